@@ -1,0 +1,102 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GUARD = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { GUARD = 0 };
+#endif
+
+enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = 16 };
+
+typedef struct Chunk {
+    struct Chunk *next;
+    _Alignas(ALIGNMENT) char bytes[];
+} Chunk;
+
+struct Arena {
+    Chunk *chunks;
+    char *cursor;
+    size_t left;
+};
+
+static void *checked(void *memory)
+{
+    if (!memory) {
+        fputs("matgen: error: out of memory [memory]\n", stderr);
+        exit(4);
+    }
+    return memory;
+}
+
+Arena *arena_create(void)
+{
+    return checked(calloc(1, sizeof(Arena)));
+}
+
+void arena_reset(Arena *arena)
+{
+    while (arena->chunks) {
+        Chunk *next = arena->chunks->next;
+        free(arena->chunks);
+        arena->chunks = next;
+    }
+    *arena = (Arena){0};
+}
+
+void arena_destroy(Arena *arena)
+{
+    if (arena)
+        arena_reset(arena);
+    free(arena);
+}
+
+static char *add_chunk(Arena *arena, size_t size)
+{
+    Chunk *chunk = checked(size < SIZE_MAX / 2 ? malloc(sizeof(Chunk) + size) : NULL);
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->bytes;
+}
+
+static void *take(Arena *arena, size_t size)
+{
+    if (size > CHUNK_SIZE / 4)
+        return add_chunk(arena, size);
+    size_t padded = (size + GUARD + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
+    if (padded >= arena->left) {
+        arena->cursor = add_chunk(arena, CHUNK_SIZE);
+        arena->left = CHUNK_SIZE;
+        ASAN_POISON_MEMORY_REGION(arena->cursor, CHUNK_SIZE);
+    }
+    char *memory = arena->cursor;
+    arena->cursor += padded;
+    arena->left -= padded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(take(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size)
+{
+    void *memory = take(arena, size);
+    return size ? memcpy(memory, data, size) : memory;
+}
+
+void *arena_grow(Arena *arena, const void *items, size_t *capacity, size_t item_size)
+{
+    size_t old = items ? *capacity : 0;
+    *capacity = old ? old * 2 : 8;
+    void *memory = take(arena, *capacity * item_size);
+    return old ? memcpy(memory, items, old * item_size) : memory;
+}

@@ -1,0 +1,182 @@
+#include "base/fs.h"
+
+#include "base/map.h"
+#include "base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+FsInfo fs_info(const char *path)
+{
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return (FsInfo){.kind = FS_ABSENT};
+    FsKind kind = S_ISDIR(info.st_mode) ? FS_FOLDER : FS_OTHER;
+    return (FsInfo){S_ISREG(info.st_mode) ? FS_FILE : kind, (uint64_t)info.st_size,
+                    (int64_t)info.st_ctim.tv_sec * 1000000000 + info.st_ctim.tv_nsec};
+}
+
+static const char *read_all(int fd, size_t limit, Buf *buf)
+{
+    struct stat info;
+    if (fstat(fd, &info) != 0)
+        return strerror(errno);
+    if (!S_ISREG(info.st_mode))
+        return "not a regular file";
+    for (size_t step = (size_t)info.st_size + 1;; step = 4096) {
+        if ((uint64_t)info.st_size > limit || buf->len > limit)
+            return text_format(buf->arena, "larger than the limit of %zu MB", limit >> 20);
+        ssize_t got = read(fd, buf_extend(buf, step), step);
+        buf->len -= step - (got > 0 ? (size_t)got : 0);
+        buf->ptr[buf->len] = '\0';
+        if (got < 0 && errno != EINTR)
+            return strerror(errno);
+        if (got == 0 || buf->len == (size_t)info.st_size)
+            return NULL;
+    }
+}
+
+const char *fs_read(Arena *arena, const char *path, size_t limit, Str *content)
+{
+    *content = str_from("");
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return strerror(errno);
+    Buf buf = {.arena = arena};
+    const char *error = read_all(fd, limit, &buf);
+    close(fd);
+    if (!error)
+        *content = buf_str(&buf);
+    return error;
+}
+
+const char *fs_write(const char *path, Str content)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return strerror(errno);
+    const char *error = NULL;
+    while (content.len && !error) {
+        ssize_t done = write(fd, content.ptr, content.len);
+        if (done >= 0)
+            content = (Str){content.ptr + done, content.len - (size_t)done};
+        else if (errno != EINTR)
+            error = strerror(errno);
+    }
+    if (close(fd) != 0 && !error)
+        error = strerror(errno);
+    if (error)
+        unlink(path);
+    return error;
+}
+
+const char *fs_update(const char *path, Str content, bool *written)
+{
+    Arena *arena = arena_create();
+    const char *error = NULL;
+    Str old;
+    bool same = !fs_read(arena, path, content.len, &old) && str_equal(old, content);
+    if (!same) {
+        const char *temporary = text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld",
+                                            path_folder(arena, path), (long)getpid());
+        error = fs_write(temporary, content);
+        if (!error && rename(temporary, path) != 0) {
+            error = strerror(errno);
+            unlink(temporary);
+        }
+    }
+    if (written)
+        *written = !same && !error;
+    arena_destroy(arena);
+    return error;
+}
+
+const char *fs_make_folders(const char *path)
+{
+    if (fs_info(path).kind == FS_FOLDER)
+        return NULL;
+    Arena *arena = arena_create();
+    const char *parent = path_folder(arena, path);
+    const char *error = text_equal(parent, path) ? NULL : fs_make_folders(parent);
+    arena_destroy(arena);
+    if (error || mkdir(path, 0777) == 0)
+        return error;
+    error = strerror(errno);
+    return fs_info(path).kind == FS_FOLDER ? NULL : error;
+}
+
+const char *fs_remove(const char *path)
+{
+    return remove(path) == 0 ? NULL : strerror(errno);
+}
+
+Names fs_list(Arena *arena, const char *folder)
+{
+    Names names = {0};
+    DIR *dir = opendir(folder);
+    if (!dir)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(dir));)
+        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
+            VEC_PUSH(arena, names, str_dup(arena, str_from(entry->d_name)));
+    closedir(dir);
+    return names;
+}
+
+static void walk(Arena *arena, const char *folder, Map *visited, Names *files)
+{
+    if (!map_add(visited, str_from(fs_real_path(arena, folder))))
+        return;
+    Names names = fs_list(arena, folder);
+    /* An output folder can hold a million files and never holds a material. */
+    if (names_find(&names, "interface.json") >= 0 && names_find(&names, "manifest.json") >= 0)
+        return;
+    names_sort(&names);
+    VEC_EACH (name, names) {
+        if (**name == '.')
+            continue;
+        const char *path = path_join(arena, folder, *name);
+        if (fs_info(path).kind == FS_FOLDER)
+            walk(arena, path, visited, files);
+        else
+            VEC_PUSH(arena, *files, path);
+    }
+}
+
+void fs_walk(Arena *arena, const char *folder, Names *files)
+{
+    Map visited = {.arena = arena};
+    walk(arena, folder, &visited, files);
+}
+
+const char *fs_real_path(Arena *arena, const char *path)
+{
+    char *real = realpath(path, NULL);
+    const char *result = real ? str_dup(arena, str_from(real)) : path;
+    free(real);
+    return result;
+}
+
+int fs_lock_folder(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0 && flock(fd, LOCK_EX) != 0) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+void fs_unlock(int lock)
+{
+    if (lock < 0)
+        return;
+    flock(lock, LOCK_UN);
+    close(lock);
+}

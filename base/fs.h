@@ -1,0 +1,38 @@
+/* Files and folders. A function that returns `const char *` gives NULL, or why it failed. */
+#ifndef MATGEN_BASE_FS_H
+#define MATGEN_BASE_FS_H
+
+#include "base/str.h"
+
+/* The names of half-written files start with this. */
+#define FS_TEMPORARY_PREFIX ".matgen-tmp-"
+
+typedef enum { FS_ABSENT, FS_FILE, FS_FOLDER, FS_OTHER } FsKind;
+
+typedef struct {
+    FsKind kind;
+    uint64_t size;
+    int64_t changed_ns; /* of the content or the metadata; a program cannot set it back */
+} FsInfo;
+
+FsInfo fs_info(const char *path); /* follows links */
+const char *fs_read(Arena *arena, const char *path, size_t limit, Str *content);
+/* Writes in place, so a crash can leave a part of the file. */
+const char *fs_write(const char *path, Str content);
+/* Replaces the file in one step, unless it already holds `content`. `written` may be NULL. */
+const char *fs_update(const char *path, Str content, bool *written);
+const char *fs_make_folders(const char *path);
+const char *fs_remove(const char *path); /* a file, or an empty folder */
+/* The folder's entries in the system's order. Empty when it cannot be read. */
+Names fs_list(Arena *arena, const char *folder);
+/* Adds every file below `folder`, sorted. Skips hidden entries, and visits no folder twice. */
+void fs_walk(Arena *arena, const char *folder, Names *files);
+/* The absolute path without links, or `path` when there is no such file. */
+const char *fs_real_path(Arena *arena, const char *path);
+
+/* Waits until no other process holds the folder. Gives -1 where the system has no such locks.
+ * The lock ends with fs_unlock or with the process. */
+int fs_lock_folder(const char *path);
+void fs_unlock(int lock);
+
+#endif

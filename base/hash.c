@@ -1,0 +1,57 @@
+#include "base/hash.h"
+
+#include <xxhash.h>
+
+static const char DIGITS[] = "0123456789abcdef";
+
+Hash hash_of(Str data)
+{
+    XXH128_canonical_t canonical;
+    XXH128_canonicalFromHash(&canonical, XXH3_128bits(data.ptr, data.len));
+    Hash hash;
+    memcpy(hash.bytes, canonical.digest, sizeof hash.bytes);
+    return hash;
+}
+
+Hash hash_mix(Hash key, Str field)
+{
+    Hash pair[2] = {key, hash_of(field)};
+    return hash_of((Str){(const char *)pair, sizeof pair});
+}
+
+Hash hash_mix_number(Hash key, uint64_t number)
+{
+    char bytes[8];
+    for (int i = 0; i < 8; i++)
+        bytes[i] = (char)(number >> (8 * i));
+    return hash_mix(key, (Str){bytes, sizeof bytes});
+}
+
+HashHex hash_hex(Hash hash)
+{
+    HashHex hex = {{0}};
+    for (size_t i = 0; i < sizeof hash.bytes; i++) {
+        hex.text[2 * i] = DIGITS[hash.bytes[i] >> 4];
+        hex.text[2 * i + 1] = DIGITS[hash.bytes[i] & 15];
+    }
+    return hex;
+}
+
+bool hash_parse(Str hex, Hash *hash)
+{
+    *hash = (Hash){{0}};
+    if (hex.len != 2 * sizeof hash->bytes)
+        return false;
+    for (size_t i = 0; i < hex.len; i++) {
+        const char *digit = memchr(DIGITS, hex.ptr[i], 16);
+        if (!digit)
+            return false;
+        hash->bytes[i / 2] = (uint8_t)(hash->bytes[i / 2] << 4 | (digit - DIGITS));
+    }
+    return true;
+}
+
+uint64_t hash_short(Str data)
+{
+    return XXH3_64bits(data.ptr, data.len);
+}

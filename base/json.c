@@ -1,0 +1,62 @@
+#include "base/json.h"
+
+#include <math.h>
+
+json_t *json_from_text(const char *text)
+{
+    json_t *string = json_string(text);
+    if (string)
+        return string;
+    string = json_string_nocheck(text);
+    for (char *c = (char *)json_string_value(string); *c; c++)
+        if (*c & 0x80)
+            *c = '?';
+    return string;
+}
+
+json_t *json_from_names(const Names *names)
+{
+    json_t *array = json_array();
+    VEC_EACH (name, *names)
+        json_array_append_new(array, json_from_text(*name));
+    return array;
+}
+
+json_t *json_from_number(double value)
+{
+    return fabs(value) < 1e15 && value == floor(value) ? json_integer((json_int_t)value)
+                                                       : json_real(value);
+}
+
+json_t *json_from_diags(const Diags *diags)
+{
+    json_t *array = json_array();
+    VEC_EACH (diagnostic, diags->all) {
+        json_t *entry =
+            json_pack("{s:s, s:s, s:o}", "severity", severity_name(diagnostic->severity), "id",
+                      diagnostic->id, "message", json_from_text(diagnostic->message));
+        if (diagnostic->pos.source) {
+            SourceLine line = source_line(diagnostic->pos);
+            json_object_set_new(entry, "file", json_from_text(diagnostic->pos.source->path));
+            json_object_set_new(entry, "line", json_integer(line.line));
+            json_object_set_new(entry, "column", json_integer(line.column));
+        }
+        json_array_append_new(array, entry);
+    }
+    return array;
+}
+
+static int append(const char *text, size_t size, void *buf)
+{
+    buf_add(buf, text, size);
+    return 0;
+}
+
+Str json_to_text(Arena *arena, json_t *json)
+{
+    Buf buf = {.arena = arena};
+    json_dump_callback(json, append, &buf, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    buf_add_text(&buf, "\n");
+    json_decref(json);
+    return buf_str(&buf);
+}

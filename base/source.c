@@ -1,0 +1,74 @@
+#include "base/source.h"
+
+#include "base/fs.h"
+
+Sources *sources_create(Arena *arena)
+{
+    Sources *sources = NEW(arena, Sources);
+    *sources = (Sources){.arena = arena, .by_path = {.arena = arena}};
+    return sources;
+}
+
+Source *source_from_text(Arena *arena, const char *path, Str text)
+{
+    Source *source = NEW(arena, Source);
+    if (str_starts_with(text, "\xEF\xBB\xBF"))
+        text = (Str){text.ptr + 3, text.len - 3};
+    *source = (Source){.path = path, .text = text, .hash = hash_of(text)};
+    if (str_starts_with(text, "\xFF\xFE") || str_starts_with(text, "\xFE\xFF"))
+        source->error = "it is saved as UTF-16; save it as UTF-8";
+    return source;
+}
+
+const Source *sources_load(Sources *sources, const char *path)
+{
+    Source *source = map_get(&sources->by_path, str_from(path));
+    if (source)
+        return source;
+    Str text;
+    const char *error = fs_read(sources->arena, path, SOURCE_MAX_SIZE, &text);
+    source = source_from_text(sources->arena, str_dup(sources->arena, str_from(path)), text);
+    if (error) {
+        FsKind kind = fs_info(path).kind;
+        source->error = error;
+        source->absent = kind == FS_ABSENT || kind == FS_FOLDER;
+        source->hash = source->absent ? (Hash){{0}} : hash_mix(source->hash, str_from(error));
+    }
+    map_put(&sources->by_path, str_from(path), source);
+    VEC_PUSH(sources->arena, sources->all, source);
+    return source;
+}
+
+SourceLine source_line(Pos pos)
+{
+    Str text = pos.source->text;
+    size_t offset = pos.offset < text.len ? pos.offset : text.len, start = 0;
+    SourceLine line = {.line = 1, .column = 1};
+    for (size_t i = 0; i < offset; i++) {
+        if (text.ptr[i] == '\n' || (text.ptr[i] == '\r' && text.ptr[i + 1] != '\n')) {
+            line.line++;
+            line.column = 1;
+            start = i + 1;
+        } else if ((text.ptr[i] & 0xC0) != 0x80) {
+            line.column++;
+        }
+    }
+    size_t end = offset;
+    while (end < text.len && text.ptr[end] != '\n' && text.ptr[end] != '\r')
+        end++;
+    line.text = (Str){text.ptr + start, end - start};
+    line.prefix = offset - start;
+    return line;
+}
+
+const Source *source_embedded(Arena *arena, const char *path)
+{
+    for (const EmbeddedFile *file = EMBEDDED_FILES; file->path; file++) {
+        if (text_equal(file->path, path)) {
+            Source *source = source_from_text(arena, file->path, file->content);
+            source->builtin = true;
+            return source;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,56 @@
+/* The input files of one run. Each is read once, so what is hashed is what is compiled, even when
+ * the file changes meanwhile. */
+#ifndef MATGEN_BASE_SOURCE_H
+#define MATGEN_BASE_SOURCE_H
+
+#include "base/hash.h"
+#include "base/map.h"
+
+enum { SOURCE_MAX_SIZE = 16 << 20 };
+
+typedef struct {
+    const char *path;
+    Str text;          /* without a UTF-8 byte-order mark; a NUL follows it */
+    Hash hash;         /* of `text`; zero when absent */
+    bool absent;       /* no such file */
+    const char *error; /* why it cannot be used, absence included; else NULL */
+    bool builtin;      /* a part of matgen, not a file of the user's */
+} Source;
+
+/* A place in a file. Zero means none. */
+typedef struct {
+    const Source *source;
+    uint32_t offset;
+} Pos;
+
+typedef VEC(const Source *) SourceList;
+
+typedef struct {
+    Arena *arena;
+    Map by_path;
+    SourceList all; /* in the order first asked for, absent ones too */
+} Sources;
+
+Sources *sources_create(Arena *arena);
+const Source *sources_load(Sources *sources, const char *path); /* never NULL */
+/* A source that is not on disk. `text` must outlive it. */
+Source *source_from_text(Arena *arena, const char *path, Str text);
+
+typedef struct {
+    unsigned line, column; /* from 1; columns count characters */
+    Str text;              /* the whole line, without its end */
+    size_t prefix;         /* bytes of `text` before the position */
+} SourceLine;
+
+SourceLine source_line(Pos pos);
+
+/* Files compiled into the program, named by their path in the source tree. */
+typedef struct {
+    const char *path;
+    Str content;
+} EmbeddedFile;
+
+extern const EmbeddedFile EMBEDDED_FILES[];                    /* ends with a NULL path */
+const Source *source_embedded(Arena *arena, const char *path); /* NULL when there is none */
+
+#endif

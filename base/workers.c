@@ -1,0 +1,320 @@
+#include "base/workers.h"
+
+#include "base/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+/* Requests are sent ahead, so that a worker stays busy while the parent does its own work. */
+enum { MAX_AHEAD = 16, SOCKET_BUFFER = 1 << 20, READ_SIZE = 1 << 16 };
+
+typedef struct Request {
+    struct Request *next;
+    Str head, body;
+    void *tag;
+} Request;
+
+typedef struct {
+    Request *first, *last;
+    size_t count;
+} Queue;
+
+typedef struct {
+    uint64_t size;
+    double start, end;
+} ReplyHeader;
+
+typedef struct {
+    pid_t pid; /* 0 when not running */
+    int fd;
+    Queue assigned;  /* the first is the one being worked on */
+    Request *unsent; /* the first of `assigned` that is not wholly sent */
+    size_t sent;     /* bytes of it */
+    Buf inbox;
+    size_t consumed; /* bytes of `inbox` already handed out */
+    double busy_since;
+    bool closed;
+} Worker;
+
+struct Workers {
+    Arena *arena;
+    WorkerHandler handler;
+    double time_limit;
+    int count;
+    Worker *all;
+    struct pollfd *polls;
+    Queue waiting, spare;
+    size_t pending;
+};
+
+static void queue_push(Queue *queue, Request *request)
+{
+    request->next = NULL;
+    *(queue->count++ ? &queue->last->next : &queue->first) = request;
+    queue->last = request;
+}
+
+static Request *queue_pop(Queue *queue)
+{
+    Request *request = queue->first;
+    queue->first = request->next;
+    queue->count--;
+    return request;
+}
+
+static bool transfer(int fd, void *data, size_t size, bool writing)
+{
+    for (char *at = data; size;) {
+        ssize_t done = writing ? write(fd, at, size) : read(fd, at, size);
+        if (done < 0 && errno == EINTR)
+            continue;
+        if (done <= 0)
+            return false;
+        at += done;
+        size -= (size_t)done;
+    }
+    return true;
+}
+
+static _Noreturn void serve(int fd, WorkerHandler handler)
+{
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_DFL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    Arena *arena = arena_create();
+    void *state = NULL;
+    for (uint64_t size; transfer(fd, &size, sizeof size, false); arena_reset(arena)) {
+        char *request = arena_alloc(arena, size + 1);
+        if (!transfer(fd, request, size, false))
+            break;
+        ReplyHeader header = {.start = system_seconds()};
+        Buf reply = {.arena = arena};
+        handler(&state, (Str){request, size}, &reply);
+        header.size = reply.len;
+        header.end = system_seconds();
+        Buf message = {.arena = arena};
+        memcpy(buf_extend(&message, sizeof header + reply.len), &header, sizeof header);
+        memcpy(message.ptr + sizeof header, buf_str(&reply).ptr, reply.len);
+        if (!transfer(fd, message.ptr, message.len, true))
+            break;
+    }
+    _exit(0);
+}
+
+static bool start(Workers *workers, Worker *worker)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        setsockopt(ends[i], SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BUFFER}, sizeof(int));
+        fcntl(ends[i], F_SETFD, FD_CLOEXEC);
+    }
+    pid_t pid = fork();
+    if (pid == 0) {
+        close(ends[0]);
+        for (int i = 0; i < workers->count; i++)
+            if (workers->all[i].pid)
+                close(workers->all[i].fd);
+        serve(ends[1], workers->handler);
+    }
+    close(ends[1]);
+    if (pid < 0) {
+        close(ends[0]);
+        return false;
+    }
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    *worker = (Worker){.pid = pid, .fd = ends[0], .inbox = {.arena = workers->arena}};
+    return true;
+}
+
+static void stop(Worker *worker)
+{
+    if (!worker->pid)
+        return;
+    kill(worker->pid, SIGKILL);
+    close(worker->fd);
+    while (waitpid(worker->pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    *worker = (Worker){0};
+}
+
+Workers *workers_create(int count, WorkerHandler handler, double time_limit)
+{
+    Arena *arena = arena_create();
+    Workers *workers = NEW(arena, Workers);
+    *workers =
+        (Workers){.arena = arena, .handler = handler, .time_limit = time_limit, .count = count};
+    workers->all = NEW_ARRAY(arena, Worker, (size_t)count);
+    workers->polls = NEW_ARRAY(arena, struct pollfd, (size_t)count);
+    return workers;
+}
+
+void workers_destroy(Workers *workers)
+{
+    for (int i = 0; i < workers->count; i++)
+        stop(&workers->all[i]);
+    arena_destroy(workers->arena);
+}
+
+void workers_submit(Workers *workers, Str head, Str body, void *tag)
+{
+    Request *request =
+        workers->spare.count ? queue_pop(&workers->spare) : NEW(workers->arena, Request);
+    *request = (Request){.head = head, .body = body, .tag = tag};
+    queue_push(&workers->waiting, request);
+    workers->pending++;
+}
+
+size_t workers_pending(const Workers *workers)
+{
+    return workers->pending;
+}
+
+/* Gives waiting requests to the least loaded workers. Near the end none runs far ahead. */
+static bool assign(Workers *workers)
+{
+    while (workers->waiting.count) {
+        Worker *best = &workers->all[0];
+        for (int i = 1; i < workers->count; i++)
+            if (workers->all[i].assigned.count < best->assigned.count)
+                best = &workers->all[i];
+        size_t ahead = 1 + workers->waiting.count / (4 * (size_t)workers->count);
+        if (best->assigned.count >= (ahead < MAX_AHEAD ? ahead : MAX_AHEAD))
+            break;
+        if (!best->pid && !start(workers, best))
+            return workers->pending > workers->waiting.count;
+        if (!best->assigned.count)
+            best->busy_since = system_seconds();
+        queue_push(&best->assigned, queue_pop(&workers->waiting));
+        if (!best->unsent)
+            best->unsent = best->assigned.last;
+    }
+    return true;
+}
+
+static void send_requests(Worker *worker)
+{
+    while (worker->unsent) {
+        const Request *request = worker->unsent;
+        uint64_t size = request->head.len + request->body.len;
+        struct iovec parts[] = {{&size, sizeof size},
+                                {(void *)request->head.ptr, request->head.len},
+                                {(void *)request->body.ptr, request->body.len}};
+        size_t first = 0, skip = worker->sent;
+        while (first < 2 && skip >= parts[first].iov_len)
+            skip -= parts[first++].iov_len;
+        parts[first] =
+            (struct iovec){(char *)parts[first].iov_base + skip, parts[first].iov_len - skip};
+        struct msghdr message = {.msg_iov = parts + first, .msg_iovlen = COUNT_OF(parts) - first};
+        ssize_t done = sendmsg(worker->fd, &message, MSG_NOSIGNAL);
+        if (done < 0)
+            return;
+        worker->sent += (size_t)done;
+        if (worker->sent == sizeof size + size) {
+            worker->unsent = request->next;
+            worker->sent = 0;
+        }
+    }
+}
+
+static void receive(Worker *worker)
+{
+    Buf *inbox = &worker->inbox;
+    if (worker->consumed) {
+        inbox->len -= worker->consumed;
+        memmove(inbox->ptr, inbox->ptr + worker->consumed, inbox->len);
+        worker->consumed = 0;
+    }
+    ssize_t got = read(worker->fd, buf_extend(inbox, READ_SIZE), READ_SIZE);
+    inbox->len -= READ_SIZE - (got > 0 ? (size_t)got : 0);
+    worker->closed = got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
+    if (got > 0)
+        worker->busy_since = system_seconds();
+}
+
+static void finish(Workers *workers, Queue *queue, WorkResult *result)
+{
+    Request *request = queue_pop(queue);
+    result->tag = request->tag;
+    queue_push(&workers->spare, request);
+    workers->pending--;
+}
+
+static bool take_reply(Workers *workers, Worker *worker, WorkResult *result)
+{
+    ReplyHeader header;
+    size_t available = worker->inbox.len - worker->consumed;
+    if (available < sizeof header)
+        return false;
+    const char *bytes = worker->inbox.ptr + worker->consumed;
+    memcpy(&header, bytes, sizeof header);
+    if (available - sizeof header < header.size)
+        return false;
+    worker->consumed += sizeof header + header.size;
+    *result = (WorkResult){.outcome = WORK_DONE,
+                           .reply = {bytes + sizeof header, header.size},
+                           .worker = (int)(worker - workers->all),
+                           .start = header.start,
+                           .end = header.end};
+    finish(workers, &worker->assigned, result);
+    return true;
+}
+
+/* Fails the request that a dead or stuck worker was on, and puts its others back in line. */
+static bool take_failure(Workers *workers, Worker *worker, WorkResult *result)
+{
+    bool late = system_seconds() - worker->busy_since > workers->time_limit;
+    if (!worker->assigned.count || !(worker->closed || late)) {
+        if (worker->closed)
+            stop(worker);
+        return false;
+    }
+    *result = (WorkResult){.outcome = worker->closed ? WORK_CRASHED : WORK_TIMED_OUT};
+    finish(workers, &worker->assigned, result);
+    while (worker->assigned.count)
+        queue_push(&workers->waiting, queue_pop(&worker->assigned));
+    stop(worker);
+    return true;
+}
+
+bool workers_wait(Workers *workers, WorkResult *result)
+{
+    for (bool polled = false; workers->pending && !system_interrupted(); polled = true) {
+        if (!assign(workers)) {
+            *result = (WorkResult){.outcome = WORK_NOT_STARTED};
+            finish(workers, &workers->waiting, result);
+            return true;
+        }
+        for (int i = 0; i < workers->count; i++)
+            send_requests(&workers->all[i]);
+        /* A worker counts as late only after a poll has shown that it has sent nothing. */
+        for (int i = 0; i < workers->count; i++)
+            if (take_reply(workers, &workers->all[i], result) ||
+                (polled && take_failure(workers, &workers->all[i], result)))
+                return true;
+        for (int i = 0; i < workers->count; i++) {
+            const Worker *worker = &workers->all[i];
+            workers->polls[i] =
+                (struct pollfd){.fd = worker->pid ? worker->fd : -1,
+                                .events = worker->unsent ? POLLIN | POLLOUT : POLLIN};
+        }
+        poll(workers->polls, (nfds_t)workers->count, 100);
+        for (int i = 0; i < workers->count; i++)
+            if (workers->polls[i].revents & ~POLLOUT)
+                receive(&workers->all[i]);
+    }
+    return false;
+}

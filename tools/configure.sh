@@ -1,0 +1,42 @@
+#!/bin/sh
+# Prints the compiler and linker flags for the libraries, as make variables. Installs nothing, and
+# names what is missing. Usage: configure.sh BUILD_FOLDER
+set -eu
+: "${CC:=cc}" "${CXX:=c++}"
+probe=$1/probe
+modules='yaml-0.1 libxxhash sqlite3 libzstd jansson libcurl spirv-cross-c-shared'
+
+give_up() {
+    echo "matgen cannot be built here; missing:$1" >&2
+    echo "On Debian, 'make deps' installs everything; tools/packages/build.txt is the list." >&2
+    exit 1
+}
+
+missing=
+for program in "$CC" "$CXX" pkg-config; do
+    command -v "${program%% *}" >/dev/null || missing="$missing $program"
+done
+[ -z "$missing" ] || give_up "$missing"
+for module in $modules SPIRV-Tools shaderc; do
+    pkg-config --exists "$module" || missing="$missing $module"
+done
+cflags=$(pkg-config --cflags $modules shaderc 2>/dev/null || true)
+echo '#include <spirv/unified1/spirv.h>' | $CC $cflags ${CPPFLAGS:-} -E - >/dev/null 2>&1 || missing="$missing SPIRV-Headers"
+[ -z "$missing" ] || give_up "$missing"
+
+# On some systems shaderc links and then crashes, so each way to link it must compile a shader.
+$CC $cflags ${CPPFLAGS:-} -c -o "$probe.o" tools/probe_shaderc.c
+tools=$(pkg-config --libs SPIRV-Tools)
+for shaderc in "-lshaderc_combined $(pkg-config --libs spirv glslang 2>/dev/null || true)" "$(pkg-config --libs shaderc)" -lshaderc_shared ''; do
+    [ -n "$shaderc" ] || give_up ' a shaderc that links and runs'
+    $CXX ${LDFLAGS:-} -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools 2>/dev/null && "$probe" 2>/dev/null && break
+done
+cross=$(pkg-config --libs spirv-cross-c-shared)
+
+# shaderc cannot tell its version, so the libraries' own bytes identify the toolchain.
+toolchain=$($CXX ${LDFLAGS:-} -Wl,--trace -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools $cross |
+    sed -nE 's/^[^/]*(\/[^()]*(shaderc|glslang|SPIRV|spirv|HLSL|MachineIndependent)[^()/]*).*/\1/p' | sort -u | tr '\n' ' ')
+
+echo "LIBRARY_CFLAGS := $cflags"
+echo "LIBRARY_LIBS := $shaderc -lSPIRV-Tools-opt $tools $(pkg-config --libs $modules) -lm"
+echo "TOOLCHAIN_FILES := $toolchain"
