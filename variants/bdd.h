@@ -1,0 +1,41 @@
+/* Reduced ordered binary decision diagrams. They let a set of 2^40 variants be counted, and a few
+ * survivors of it be listed, without visiting the rest. */
+#ifndef MATGEN_VARIANTS_BDD_H
+#define MATGEN_VARIANTS_BDD_H
+
+#include "base/arena.h"
+
+typedef uint32_t BddRef;
+enum { BDD_FALSE = 0, BDD_TRUE = 1, BDD_MAX_NODES = 1 << 20 };
+
+/* Counts are exact up to COUNT_MAX. COUNT_OVERFLOW stands for anything larger. */
+typedef uint64_t Count;
+#define COUNT_MAX ((Count)1 << 63)
+#define COUNT_OVERFLOW UINT64_MAX
+
+Count count_add(Count a, Count b);
+
+typedef struct {
+    uint32_t level; /* the variable's place in the order; `levels` for the two constants */
+    BddRef off, on;
+} BddNode;
+
+typedef struct {
+    Arena *arena;
+    uint32_t levels;
+    VEC(BddNode) nodes; /* a node's children precede it */
+    BddRef *table;
+    struct BddMemo *memo;
+    size_t table_size;
+    bool exhausted; /* BDD_MAX_NODES was reached, and every result since then is meaningless */
+} Bdd;
+
+Bdd *bdd_create(Arena *arena, uint32_t levels);
+BddRef bdd_variable(Bdd *bdd, uint32_t level);
+BddRef bdd_if(Bdd *bdd, BddRef test, BddRef then, BddRef otherwise);
+BddRef bdd_and(Bdd *bdd, BddRef a, BddRef b);
+BddRef bdd_or(Bdd *bdd, BddRef a, BddRef b);
+BddRef bdd_not(Bdd *bdd, BddRef a);
+Count bdd_count(const Bdd *bdd, BddRef root);
+
+#endif

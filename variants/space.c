@@ -1,0 +1,253 @@
+#include "variants/space.h"
+
+#include <stdlib.h>
+
+static int index_of(const Space *space, const char *keyword)
+{
+    return keywords_find(space->keywords, str_from(keyword));
+}
+
+Mask space_keywords(const Space *space)
+{
+    Mask mask = {{0}};
+    VEC_EACH (set, space->sets)
+        VEC_EACH (keyword, set->keywords)
+            mask_set(&mask, index_of(space, *keyword));
+    return mask;
+}
+
+static bool names_pass(const Space *space, const char *name)
+{
+    return text_equal(space->pass, name) || text_equal(space->kind, name);
+}
+
+static bool holds(const Space *space, const Condition *condition, const Mask *variant)
+{
+    if (condition->kind == COND_KEYWORD)
+        return mask_has(variant, index_of(space, condition->name));
+    if (condition->kind == COND_PASS)
+        return names_pass(space, condition->name);
+    VEC_EACH (operand, condition->operands)
+        if (holds(space, *operand, variant) != (condition->kind == COND_AND))
+            return condition->kind == COND_OR;
+    return condition->kind != COND_OR;
+}
+
+const Limit *space_removed_by(const Space *space, Mask variant)
+{
+    for (FunnelStep step = 0; step < STEP_COUNT; step++)
+        VEC_EACH (limit, space->limits)
+            if (limit->step == step && !holds(space, limit->keep, &variant))
+                return limit;
+    return NULL;
+}
+
+const KeywordSet *space_broken_set(const Space *space, Mask variant)
+{
+    VEC_EACH (set, space->sets) {
+        int on = 0;
+        VEC_EACH (keyword, set->keywords)
+            on += mask_has(&variant, index_of(space, *keyword));
+        if (on > 1 || (on == 0 && !set->optional))
+            return set;
+    }
+    return NULL;
+}
+
+/* A diagram is small when keywords that constrain each other are near each other in its order. So
+ * the order is a depth-first walk of the graph that sets and rules make of the keywords. */
+typedef struct {
+    Solution *solution;
+    uint32_t levels;
+    Mask present, *same_set, *same_rule;
+} Ordering;
+
+static void place(Ordering *ordering, int keyword)
+{
+    Solution *solution = ordering->solution;
+    int total = (int)solution->space->keywords->names.count;
+    uint32_t first = ordering->levels;
+    for (int other = 0; other < total; other++) {
+        if (mask_has(&ordering->same_set[keyword], other) && solution->level_of[other] < 0) {
+            solution->keyword_at[ordering->levels] = other;
+            solution->level_of[other] = (int)ordering->levels++;
+        }
+    }
+    for (uint32_t level = first, end = ordering->levels; level < end; level++)
+        for (int other = 0; other < total; other++)
+            if (mask_has(&ordering->same_rule[solution->keyword_at[level]], other) &&
+                solution->level_of[other] < 0)
+                place(ordering, other);
+}
+
+static void connect(Mask *neighbours, Mask group, int total)
+{
+    for (int keyword = 0; keyword < total; keyword++)
+        if (mask_has(&group, keyword))
+            neighbours[keyword] = mask_or(neighbours[keyword], group);
+}
+
+static void connect_rule(Ordering *ordering, Arena *scratch, const Condition *rule)
+{
+    /* Long rules are mostly lists of small independent clauses, and those say what belongs
+     * together. */
+    enum { SMALL_RULE = 6 };
+    const Space *space = ordering->solution->space;
+    ConditionList leaves = {0};
+    condition_leaves(scratch, rule, &leaves);
+    if (leaves.count > SMALL_RULE) {
+        VEC_EACH (operand, rule->operands)
+            connect_rule(ordering, scratch, *operand);
+        return;
+    }
+    Mask group = {{0}};
+    VEC_EACH (leaf, leaves)
+        if ((*leaf)->kind == COND_KEYWORD)
+            mask_set(&group, index_of(space, (*leaf)->name));
+    connect(ordering->same_rule, mask_and(group, ordering->present),
+            (int)space->keywords->names.count);
+}
+
+static uint32_t choose_order(Solution *solution)
+{
+    const Space *space = solution->space;
+    int total = (int)space->keywords->names.count;
+    Arena *scratch = arena_create();
+    Ordering ordering = {.solution = solution,
+                         .present = space_keywords(space),
+                         .same_set = NEW_ARRAY(scratch, Mask, (size_t)total),
+                         .same_rule = NEW_ARRAY(scratch, Mask, (size_t)total)};
+    VEC_EACH (set, space->sets) {
+        Mask group = {{0}};
+        VEC_EACH (keyword, set->keywords)
+            mask_set(&group, index_of(space, *keyword));
+        connect(ordering.same_set, group, total);
+    }
+    VEC_EACH (limit, space->limits)
+        if (limit->step != STEP_USAGE)
+            connect_rule(&ordering, scratch, limit->keep);
+    for (int keyword = 0; keyword < KEYWORD_LIMIT; keyword++)
+        solution->level_of[keyword] = -1;
+    for (int keyword = 0; keyword < total; keyword++)
+        if (mask_has(&ordering.present, keyword) && solution->level_of[keyword] < 0)
+            place(&ordering, keyword);
+    arena_destroy(scratch);
+    return ordering.levels;
+}
+
+static BddRef keyword_is_on(Solution *solution, int keyword)
+{
+    int level = keyword < 0 ? -1 : solution->level_of[keyword];
+    return level < 0 ? BDD_FALSE : bdd_variable(solution->bdd, (uint32_t)level);
+}
+
+/* Halving keeps the diagrams in between small, where a fold would copy the growing one each time.
+ */
+static BddRef combine(Solution *solution, const Condition *list, size_t first, size_t end)
+{
+    if (end - first == 1)
+        return solution_condition(solution, list->operands.items[first]);
+    size_t middle = first + (end - first) / 2;
+    BddRef left = combine(solution, list, first, middle),
+           right = combine(solution, list, middle, end);
+    return (list->kind == COND_OR ? bdd_or : bdd_and)(solution->bdd, left, right);
+}
+
+BddRef solution_condition(Solution *solution, const Condition *condition)
+{
+    if (condition->kind == COND_KEYWORD)
+        return keyword_is_on(solution, index_of(solution->space, condition->name));
+    if (condition->kind == COND_PASS)
+        return names_pass(solution->space, condition->name) ? BDD_TRUE : BDD_FALSE;
+    if (!condition->operands.count)
+        return condition->kind == COND_AND ? BDD_TRUE : BDD_FALSE;
+    BddRef result = combine(solution, condition, 0, condition->operands.count);
+    return condition->kind == COND_NOT ? bdd_not(solution->bdd, result) : result;
+}
+
+static BddRef solve_set(Solution *solution, const KeywordSet *set)
+{
+    Bdd *bdd = solution->bdd;
+    BddRef none = BDD_TRUE, one = BDD_FALSE;
+    for (size_t i = set->keywords.count; i-- > 0;) {
+        BddRef on = keyword_is_on(solution, index_of(solution->space, set->keywords.items[i]));
+        one = bdd_if(bdd, on, none, one);
+        none = bdd_if(bdd, on, BDD_FALSE, none);
+    }
+    return set->optional ? bdd_or(bdd, none, one) : one;
+}
+
+Solution *space_solve(Arena *arena, const Space *space)
+{
+    Solution *solution = NEW(arena, Solution);
+    solution->space = space;
+    Bdd *bdd = solution->bdd = bdd_create(arena, choose_order(solution));
+    BddRef kept = BDD_TRUE;
+    for (size_t i = space->sets.count; i-- > 0;)
+        kept = bdd_and(bdd, solve_set(solution, &space->sets.items[i]), kept);
+    for (FunnelStep step = 0; step < STEP_COUNT; step++) {
+        VEC_EACH (limit, space->limits)
+            if (limit->step == step)
+                kept = bdd_and(bdd, kept, solution_condition(solution, limit->keep));
+        solution->after[step] = kept;
+    }
+    return bdd->exhausted ? NULL : solution;
+}
+
+Count solution_count(const Solution *solution, FunnelStep step)
+{
+    return bdd_count(solution->bdd, solution->after[step]);
+}
+
+Mask solution_keywords(Solution *solution, FunnelStep step)
+{
+    Mask mask = {{0}};
+    for (uint32_t level = 0; level < solution->bdd->levels; level++)
+        if (bdd_and(solution->bdd, solution->after[step], bdd_variable(solution->bdd, level)))
+            mask_set(&mask, solution->keyword_at[level]);
+    return mask;
+}
+
+/* Adds the variants under `ref` until there are `limit`. Every path that it enters ends in one. */
+static void collect(Arena *arena, const Solution *solution, BddRef ref, uint32_t level,
+                    Mask variant, size_t limit, Masks *masks)
+{
+    if (ref == BDD_FALSE || masks->count == limit)
+        return;
+    if (level == solution->bdd->levels) {
+        VEC_PUSH(arena, *masks, variant);
+        return;
+    }
+    BddNode node = solution->bdd->nodes.items[ref];
+    collect(arena, solution, node.level == level ? node.off : ref, level + 1, variant, limit,
+            masks);
+    mask_set(&variant, solution->keyword_at[level]);
+    collect(arena, solution, node.level == level ? node.on : ref, level + 1, variant, limit, masks);
+}
+
+Masks solution_list(Arena *arena, const Solution *solution)
+{
+    Masks masks = {0};
+    collect(arena, solution, solution->after[STEP_USAGE], 0, (Mask){{0}}, SIZE_MAX, &masks);
+    if (masks.count > 1)
+        qsort(masks.items, masks.count, sizeof(Mask), mask_compare);
+    return masks;
+}
+
+Masks solution_cover(Arena *arena, Solution *solution)
+{
+    Bdd *bdd = solution->bdd;
+    BddRef kept = solution->after[STEP_USAGE];
+    Masks masks = {0};
+    collect(arena, solution, kept, 0, (Mask){{0}}, 1, &masks);
+    for (uint32_t i = 0; i < 2 * bdd->levels; i++) {
+        bool on = i % 2, covered = false;
+        VEC_EACH (mask, masks)
+            covered |= mask_has(mask, solution->keyword_at[i / 2]) == on;
+        BddRef variable = bdd_variable(bdd, i / 2);
+        if (!covered)
+            collect(arena, solution, bdd_and(bdd, kept, on ? variable : bdd_not(bdd, variable)), 0,
+                    (Mask){{0}}, masks.count + 1, &masks);
+    }
+    return masks;
+}
