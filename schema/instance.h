@@ -1,0 +1,11 @@
+/* A material's `instances`, and the keywords that its properties drive. */
+#ifndef MATGEN_SCHEMA_INSTANCE_H
+#define MATGEN_SCHEMA_INSTANCE_H
+
+#include "schema/material.h"
+
+/* Call it once the properties and layers are read. A driven keyword that is in no set gets a
+ * shader_feature set of its own. */
+void instances_read(Reader *reader, const Node *node, Material *material);
+
+#endif

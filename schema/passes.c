@@ -1,0 +1,184 @@
+#include "schema/passes.h"
+
+#include "schema/yaml.h"
+
+static const char FILE_KEYS[] = "format groups passes options";
+static const char GROUP_KEYS[] = "include keywords exclude";
+static const char PASS_KEYS[] =
+    "path role default needs source defines outputs include keywords exclude unlit with state";
+static const char EFFECT_KEYS[] = "remove path except drop";
+
+const PassDef *pass_table_find(const PassTable *table, const char *name)
+{
+    VEC_EACH (pass, table->passes)
+        if (text_equal_fold(pass->name, name))
+            return pass;
+    return NULL;
+}
+
+const KeywordGroup *pass_table_group(const PassTable *table, const char *name)
+{
+    VEC_EACH (group, table->groups)
+        if (text_equal(group->name, name))
+            return group;
+    return NULL;
+}
+
+Names pass_table_names(Arena *arena, const PassTable *table)
+{
+    Names names = {0};
+    VEC_EACH (pass, table->passes)
+        VEC_PUSH(arena, names, pass->name);
+    return names;
+}
+
+static unsigned read_flags(Reader *reader, const Node *node, const char *what, const char *choices)
+{
+    unsigned flags = 0;
+    Nodes words = read_words(reader, node);
+    VEC_EACH (word, words)
+        flags |= 1U << read_choice(reader, *word, what, choices, 0);
+    return flags;
+}
+
+static Nodes read_group_names(Reader *reader, const Node *groups, const Node *node)
+{
+    Nodes words = read_words(reader, node);
+    VEC_EACH (word, words)
+        if (!node_get(groups, (*word)->text))
+            reader_error(reader, *word, "unknown-value", "there is no keyword group '%s'",
+                         (*word)->text);
+    return words;
+}
+
+static KeywordGroup read_group(Reader *reader, const Node *groups, const NodeEntry *entry)
+{
+    KeywordGroup group = {.name = read_identifier(reader, entry->key, "")};
+    group.include = read_group_names(reader, groups, node_get(entry->value, "include"));
+    group.keywords = keyword_list_read(reader, node_get(entry->value, "keywords"));
+    group.rules = rules_read(reader, entry->value);
+    VEC_EACH (option, group.keywords.options)
+        diag_error(reader->diags, option->pos, "unknown-option",
+                   "a pass lists keyword sets only; '%s' belongs in a material, or under 'include'",
+                   option->name);
+    VEC_EACH (set, group.keywords.sets)
+        if (set->kind != SET_MULTI_COMPILE)
+            diag_error(reader->diags, set->set.pos, "unsupported",
+                       "the sets of a pass are 'multi_compile'");
+    return group;
+}
+
+static const char *read_option_name(Reader *reader, const Node *key)
+{
+    const OptionInfo *info = option_info(key->text);
+    if (!text_equal(info ? info->name : NULL, key->text))
+        reader_error(reader, key, "unknown-option", "unknown option '%s'", key->text);
+    return key->text;
+}
+
+static const Source *read_source(Reader *reader, const NodeEntry *entry)
+{
+    const Node *node = node_get(entry->value, "source");
+    if (!node) {
+        reader_error(reader, entry->key, "missing-key", "pass '%s' needs a 'source'",
+                     entry->key->text);
+        return NULL;
+    }
+    const Source *source = node->pos.source->builtin
+                               ? NULL
+                               : sources_load(reader->sources, read_path(reader, node, ""));
+    if (!source || source->absent) {
+        const Source *builtin = source_embedded(
+            reader->arena, text_format(reader->arena, "generator/library/%s", node->text));
+        source = builtin ? builtin : source;
+    }
+    if (!source || source->error)
+        reader_error(reader, node, "read", "cannot read '%s': %s", node->text,
+                     source ? source->error : "not built in");
+    return source;
+}
+
+static PassDef read_pass(Reader *reader, const Node *groups, const NodeEntry *entry)
+{
+    const Node *node = entry->value;
+    PassDef pass = {.own = read_group(reader, groups, entry),
+                    .unlit = node_get(node, "unlit"),
+                    .with = node_get(node, "with")};
+    pass.name = pass.own.name;
+    pass.path = read_identifier(reader, node_get(node, "path"), NULL);
+    pass.role =
+        (PassRole)read_choice(reader, node_get(node, "role"), "role", PASS_ROLES, ROLE_BASE);
+    pass.by_default = read_bool(reader, node_get(node, "default"), false);
+    pass.needs = read_flags(reader, node_get(node, "needs"), "need", PASS_NEEDS);
+    pass.source = read_source(reader, entry);
+    pass.defines = read_identifiers(reader, node_get(node, "defines"));
+    pass.outputs = read_identifiers(reader, node_get(node, "outputs"));
+    pass.state = state_read(reader, node_get(node, "state"), &(Properties){0});
+    if (pass.outputs.count > PASS_MAX_OUTPUTS)
+        reader_error(reader, node_get(node, "outputs"), "limit", "a pass has at most %d outputs",
+                     PASS_MAX_OUTPUTS);
+    read_group_names(reader, groups, pass.unlit);
+    if (read_mapping(reader, pass.with, "'with'", NULL)) {
+        VEC_EACH (with, pass.with->entries) {
+            read_option_name(reader, with->key);
+            read_group_names(reader, groups, with->value);
+        }
+    }
+    return pass;
+}
+
+static OptionEffect read_effect(Reader *reader, const NodeEntry *entry)
+{
+    OptionEffect effect = {.option = read_option_name(reader, entry->key)};
+    effect.remove = read_identifiers(reader, node_get(entry->value, "remove"));
+    effect.path = read_identifier(reader, node_get(entry->value, "path"), NULL);
+    effect.except_roles = read_flags(reader, node_get(entry->value, "except"), "role", PASS_ROLES);
+    effect.drop_roles = read_flags(reader, node_get(entry->value, "drop"), "role", PASS_ROLES);
+    return effect;
+}
+
+enum { GROUPS, PASSES, EFFECTS, SECTION_COUNT };
+
+static void add_file(Reader *reader, const Source *source, Pos wanted_at, Node **sections)
+{
+    static const char *const NAMES[] = {"groups", "passes", "options"};
+    const Node *document = yaml_read(reader->arena, reader->diags, source, wanted_at);
+    if (!read_format(reader, document) || !read_mapping(reader, document, "a pass file", FILE_KEYS))
+        return;
+    for (int i = 0; i < SECTION_COUNT; i++) {
+        const Node *section = node_get(document, NAMES[i]);
+        if (read_mapping(reader, section, NAMES[i], NULL))
+            VEC_EACH (entry, section->entries)
+                node_set(reader->arena, sections[i], entry->key->text, entry->value);
+    }
+}
+
+PassTable pass_table_read(Reader *reader, const Node *pass_files)
+{
+    Arena *arena = reader->arena;
+    PassTable table = {0};
+    Node *sections[SECTION_COUNT];
+    for (int i = 0; i < SECTION_COUNT; i++)
+        sections[i] = node_create(arena, NODE_MAP, (Pos){0});
+    add_file(reader, source_embedded(arena, "schema/passes.yaml"), (Pos){0}, sections);
+    Nodes files = read_list(reader, pass_files);
+    VEC_EACH (file, files)
+        add_file(reader, sources_load(reader->sources, read_path(reader, *file, "")), (*file)->pos,
+                 sections);
+
+    VEC_EACH (entry, sections[GROUPS]->entries)
+        if (read_mapping(reader, entry->value, "a keyword group", GROUP_KEYS))
+            VEC_PUSH(arena, table.groups, read_group(reader, sections[GROUPS], entry));
+    VEC_EACH (entry, sections[PASSES]->entries)
+        if (read_mapping(reader, entry->value, "a pass", PASS_KEYS))
+            VEC_PUSH(arena, table.passes, read_pass(reader, sections[GROUPS], entry));
+    VEC_EACH (entry, sections[EFFECTS]->entries)
+        if (read_mapping(reader, entry->value, "an option's effect", EFFECT_KEYS))
+            VEC_PUSH(arena, table.effects, read_effect(reader, entry));
+    for (int i = 0; i < SECTION_COUNT; i++)
+        table.hash = node_hash(table.hash, sections[i]);
+    VEC_EACH (pass, table.passes)
+        if (pass->source)
+            table.hash = hash_mix(table.hash, hash_str(&pass->source->hash));
+    return table;
+}

@@ -1,0 +1,59 @@
+/* A program is one body of the user's code with its options: a surface function, or the two
+ * stages of a hand-written pass. */
+#ifndef MATGEN_SCHEMA_PROGRAM_H
+#define MATGEN_SCHEMA_PROGRAM_H
+
+#include "schema/project.h"
+
+/* Code, and where each of its lines is in the user's file. */
+typedef struct {
+    const Source *source;
+    Str text;
+    VEC(uint32_t) line_offsets; /* empty when `text` is the whole of `source` */
+} Code;
+
+typedef enum { BLENDING_NONE, BLENDING_FADE, BLENDING_PREMULTIPLIED, BLENDING_ADD } Blending;
+
+/* A function or model that the user named, and where. */
+typedef struct {
+    const char *name;
+    Pos pos;
+} NameRef;
+
+typedef struct {
+    Pos pos;
+    Language language;
+    bool strict; /* functions that nothing calls must compile too */
+    VEC(Code) code;
+    KeywordList keywords;
+    State state;
+
+    /* A surface program. With no `code` it is the plain shadow caster. */
+    NameRef surface, lighting;
+    const LightingModel *model; /* NULL for custom lighting */
+    Blending blending;
+    /* Whether it can be lit on those paths. For custom lighting the generator finds out. */
+    bool deferred, prepass;
+
+    /* A hand-written pass. */
+    NameRef vertex, fragment;
+} Program;
+
+/* Reads `code`, `source`, `language` and `keywords` from `node`. `material` is the whole document,
+ * for `common`, `strict` and the default language. */
+Program *program_read(Reader *reader, const Node *node, const Node *material);
+/* Reads `surface` and `lighting` too, and settles what the options imply. */
+void program_read_surface(Reader *reader, const Project *project, const Node *node,
+                          Program *program);
+
+static inline const Option *program_option(const Program *program, const char *name)
+{
+    return keyword_list_option(&program->keywords, name);
+}
+
+static inline bool program_is_hand_written(const Program *program)
+{
+    return program->fragment.name != NULL;
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* A project: matgen.yaml, with a profile and then the command line laid over it. */
+#ifndef MATGEN_SCHEMA_PROJECT_H
+#define MATGEN_SCHEMA_PROJECT_H
+
+#include "schema/lighting.h"
+#include "schema/passes.h"
+#include "schema/target.h"
+
+enum { EMIT_FILES = 1, EMIT_PACK = 2, EMIT_HEADER = 4, EMIT_SOURCE = 8 };
+enum { DEFAULT_MAX_VARIANTS = 1000000, DEFAULT_TIME_LIMIT = 60 };
+
+typedef struct {
+    const char *name, *value;
+} Define;
+
+typedef struct {
+    const LightingModel *from, *to;
+} LightingSwap;
+
+typedef struct {
+    const Source *source; /* NULL when there is no project file */
+    const char *root;     /* the folder of that file, else "." */
+    const char *profile;  /* or NULL */
+    /* Every setting, merged. `usage`, `budgets`, `cache` and `post` have loaders of their own. */
+    const Node *document;
+
+    Nodes materials; /* paths and globs */
+    const char *output;
+    Targets targets;
+    unsigned emit;
+    Names include_dirs;
+    VEC(Define) defines;
+    Rules rules;
+    Nodes passes; /* the passes that the engine draws; none means the default ones */
+    PassTable table;
+    Properties globals;
+    int64_t max_lod;
+    VEC(LightingSwap) swaps;
+    Count max_variants;
+    double time_limit; /* seconds for one compiler call */
+} Project;
+
+/* `path` and `profile` may be NULL. `flags` is a mapping with a project's keys, or NULL; its
+ * `include_dirs` are searched before the file's. Gives NULL after a diagnostic. */
+Project *project_read(Reader *reader, const char *path, const char *profile, const Node *flags);
+
+#endif
