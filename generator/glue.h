@@ -1,0 +1,55 @@
+/* Glue is the macros through which the templates in generator/library/ call the user's code. This
+ * file has what surface programs and hand-written passes share. */
+#ifndef MATGEN_GENERATOR_GLUE_H
+#define MATGEN_GENERATOR_GLUE_H
+
+#include "generator/unit.h"
+
+/* Varyings are numbered before the unused ones are pruned. The first few are the templates'. */
+enum { LINK_FIRST_FREE = 12, LINK_LIMIT = 64 };
+
+/* A scalar or vector inside a variable of the user's. */
+typedef struct {
+    const char *path; /* an expression */
+    const ValueType *type;
+    const Field *field; /* the innermost member or parameter */
+    int part;           /* among that field's leaves: a matrix has one per row */
+} Leaf;
+
+typedef VEC(Leaf) Leaves;
+
+typedef struct {
+    Arena *arena;
+    Diags *diags;
+    const MaterialCode *code;
+    const Unit *unit;
+    Tokens macros; /* #define lines */
+    Buf links;
+    int link_count;
+} Glue;
+
+/* An error in the macro's expansion is reported at `pos`. */
+void glue_define(Glue *glue, Pos pos, const char *name, const char *body);
+/* The function that `name` refers to, or NULL after a diagnostic. */
+const Decl *glue_function(Glue *glue, NameRef name, const char *role);
+
+Leaves glue_leaves(Glue *glue, const Field *field, const char *path);
+const char *glue_zero(Glue *glue, const Field *field, const char *path); /* statements */
+/* An expression of type `to`: extra components are cut, and missing ones are those of (0, 0, 0, 1).
+ */
+const char *glue_convert(Glue *glue, const char *expression, const ValueType *from,
+                         const ValueType *to);
+/* Adds a varying and gives the name of the variable that holds it in both stages. */
+const char *glue_link(Glue *glue, const Leaf *leaf);
+/* Whether the leaf has the semantic, in any letter case. A matrix's rows count on from its index.
+ */
+bool leaf_has_semantic(const Leaf *leaf, const char *names, unsigned index);
+/* Statements that fill `path` from the vertex attributes, and that write it back to them. */
+void glue_attributes(Glue *glue, const Field *field, const char *path, Buf *read, Buf *write_back);
+
+/* `tangent_normal`: the surface function writes Normal. */
+void glue_surface(Glue *glue, bool tangent_normal);
+/* Gives the number of render targets that the pass writes. */
+unsigned glue_hand_written(Glue *glue);
+
+#endif

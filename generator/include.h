@@ -1,0 +1,25 @@
+/* Finds and reads #include files, and remembers every path that it tried: one that is absent today
+ * would change the result by appearing. */
+#ifndef MATGEN_GENERATOR_INCLUDE_H
+#define MATGEN_GENERATOR_INCLUDE_H
+
+#include "generator/token.h"
+
+typedef struct {
+    Arena *arena;
+    Sources *sources;
+    const Names *folders;
+    SourceList tried; /* each once, found or not */
+    Map seen, tokens;
+} Includes;
+
+Includes *includes_create(Arena *arena, Sources *sources, const Names *folders);
+
+/* Searches beside `from`, then the folders. NULL when there is no such file. */
+const Source *includes_find(Includes *includes, const Source *from, const char *name);
+/* Whether the library stands in for this header, so that including it needs no file. */
+bool include_is_builtin(const char *name);
+/* The tokens of `code`, read once. */
+Span includes_tokens(Includes *includes, const Code *code);
+
+#endif

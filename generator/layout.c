@@ -1,0 +1,275 @@
+#include "generator/layout.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    MaterialCode *code;
+    Arena *arena;
+    Properties all;
+    size_t given; /* how many of `all` came from the material and not from its code */
+} Layouter;
+
+const char *layout_uv_texture(Arena *arena, const Properties *properties, Str member, int *set)
+{
+    if (!str_starts_with(member, "uv") || member.len < 4)
+        return NULL;
+    bool numbered = member.ptr[2] >= '2' && member.ptr[2] <= '4';
+    *set = numbered ? member.ptr[2] - '1' : 0;
+    const char *name = str_dup(arena, (Str){member.ptr + 2 + numbered, member.len - 2 - numbered});
+    const Property *property = properties_find(properties, name);
+    if (property && type_is_texture(property->type))
+        return name;
+    if (name[0] != '_')
+        return NULL;
+    property = properties_find(properties, name + 1); /* `uv_albedo` for a texture `albedo` */
+    return property && type_is_texture(property->type) ? name + 1 : name;
+}
+
+const Decl *layout_input_struct(const Unit *unit)
+{
+    const char *name = unit->program->surface.name;
+    const Decl *surface = name ? decls_find(unit->decls, str_from(name), DECL_FUNCTION) : NULL;
+    return surface && surface->fields.count
+               ? unit_find(unit, surface->fields.items[0].type, DECL_STRUCT)
+               : NULL;
+}
+
+static Property *find(const Layouter *layouter, const char *name)
+{
+    return (Property *)properties_find(&layouter->all, name);
+}
+
+static bool interface_has(const Layouter *layouter, const char *name)
+{
+    const Block *block;
+    const Resources *interface = layouter->code->generator->interface;
+    return resources_uniform(interface, str_from(name), &block) ||
+           resources_texture(interface, str_from(name));
+}
+
+static Value identity_transform(Arena *arena)
+{
+    Value value = {0};
+    for (int i = 0; i < 4; i++)
+        VEC_PUSH(arena, value.numbers, i < 2);
+    return value;
+}
+
+static void add_transform(Layouter *layouter, const char *texture, Pos pos)
+{
+    const char *name = text_format(layouter->arena, "%s_ST", texture);
+    if (!find(layouter, name) && !interface_has(layouter, name) &&
+        !properties_find(&layouter->code->plan->material->properties, name))
+        VEC_PUSH(layouter->arena, layouter->all,
+                 (Property){.name = name,
+                            .pos = pos,
+                            .type = type_named("vec4"),
+                            .value = identity_transform(layouter->arena)});
+}
+
+static void add_given(Layouter *layouter, const Material *material)
+{
+    VEC_EACH (property, material->properties) {
+        if (str_starts_with(str_from(property->name), "mg_") ||
+            interface_has(layouter, property->name))
+            diag_error(layouter->code->diags, property->pos, "reserved-name",
+                       "'%s' is taken: by a global, or by matgen if it starts with 'mg_'",
+                       property->name);
+        if (find(layouter, property->name))
+            continue;
+        VEC_PUSH(layouter->arena, layouter->all, *property);
+        if (type_is_texture(property->type))
+            add_transform(layouter, property->name, property->pos);
+    }
+    VEC_EACH (program, material->programs)
+        VEC_EACH (declared, (*program)->keywords.sets)
+            if (declared->kind == SET_DYNAMIC_BRANCH)
+                VEC_EACH (keyword, declared->set.keywords) {
+                    Property flag = {
+                        .name = *keyword, .pos = declared->set.pos, .type = type_named("bool")};
+                    bool on = keyword == declared->set.keywords.items && !declared->set.optional;
+                    VEC_EACH (driver, material->properties)
+                        if (names_find(&driver->keywords, *keyword) >= 0)
+                            on = text_equal(property_keyword(driver, &driver->value), *keyword);
+                    VEC_PUSH(layouter->arena, flag.value.numbers, on);
+                    if (!find(layouter, *keyword))
+                        VEC_PUSH(layouter->arena, layouter->all, flag);
+                }
+    layouter->given = layouter->all.count;
+}
+
+static Value initial_value(Arena *arena, const Unit *unit, const Field *field,
+                           const ValueType *type)
+{
+    Value value = {.texture = ""};
+    if (type_is_texture(type))
+        return value;
+    const char *name = str_dup(arena, field->name);
+    if (!field->initialiser.count)
+        return type == type_named("vec4") &&
+                       (text_ends_with(name, "_ST") || text_ends_with(name, "_HDR"))
+                   ? identity_transform(arena)
+                   : (Value){0};
+    Value given;
+    if (!decls_constants(arena, unit->decls, field->initialiser, &given) || !given.numbers.count)
+        return (Value){0};
+    value.texture = NULL;
+    bool by_rows = unit->program->language == LANGUAGE_HLSL, lone = given.numbers.count == 1;
+    for (size_t column = 0; column < type->columns; column++) {
+        for (size_t row = 0; row < type->rows; row++) {
+            size_t index = lone      ? 0
+                           : by_rows ? row * type->columns + column
+                                     : column * type->rows + row;
+            bool off_diagonal = lone && !by_rows && type->columns > 1 && row != column;
+            VEC_PUSH(arena, value.numbers,
+                     index < given.numbers.count && !off_diagonal ? given.numbers.items[index] : 0);
+        }
+    }
+    return value;
+}
+
+/* A uniform that cannot be laid out is left for the stage that uses it to report. */
+static void add_declared(Layouter *layouter, const Unit *unit, const Field *field, bool instanced)
+{
+    const ValueType *type = type_spelt(unit->program->language, field->type);
+    const char *name = str_dup(layouter->arena, field->name);
+    Property *known = find(layouter, name);
+    if (!type || field->count > PROPERTY_MAX_COUNT || (field->count && type_is_texture(type)) ||
+        layouter->all.count > 2 * PROPERTY_LIMIT)
+        return;
+    if (!known && !interface_has(layouter, name) &&
+        !decls_find(unit->library->decls, field->name, DECL_VARIABLE)) {
+        Property property = {.name = name,
+                             .pos = field->pos,
+                             .type = type,
+                             .count = field->count,
+                             .instanced = instanced};
+        property.value = initial_value(layouter->arena, unit, field, type);
+        VEC_PUSH(layouter->arena, layouter->all, property);
+    } else if (known) {
+        bool from_code = known >= layouter->all.items + layouter->given;
+        known->instanced |= instanced;
+        if (type_is_texture(type) ? type_is_texture(known->type)
+                                  : from_code && type->rows > known->type->rows &&
+                                        type->columns == known->type->columns)
+            known->type = type;
+        if (from_code && known->count && field->count > known->count)
+            known->count = field->count;
+    }
+}
+
+static void add_from_code(Layouter *layouter, const Unit *unit)
+{
+    VEC_EACH (decl, unit->decls->all)
+        if ((*decl)->kind == DECL_UNIFORM)
+            VEC_EACH (field, (*decl)->fields)
+                add_declared(layouter, unit, field,
+                             str_is(field->semantic, "MG_INSTANCED") && !field->count);
+    const Decl *input = layout_input_struct(unit);
+    if (!input)
+        return;
+    VEC_EACH (member, input->fields) {
+        int set;
+        const char *texture =
+            layout_uv_texture(layouter->arena, &layouter->all, member->name, &set);
+        if (texture)
+            add_transform(layouter, texture, member->pos);
+    }
+}
+
+static int compare_properties(const void *a, const void *b)
+{
+    return strcmp(((const Property *)a)->name, ((const Property *)b)->name);
+}
+
+static bool is_lent(const Layouter *layouter, const Unit *unit)
+{
+    VEC_EACH (program, layouter->code->plan->material->programs)
+        if (*program == unit->program)
+            return false;
+    return true;
+}
+
+static void add_material(Layouter *layouter, const Material *material, const Units *units,
+                         bool lent)
+{
+    add_given(layouter, material);
+    VEC_EACH (unit, *units)
+        if ((*unit)->decls && is_lent(layouter, *unit) == lent)
+            add_from_code(layouter, *unit);
+    if (layouter->all.count > layouter->given)
+        qsort(layouter->all.items + layouter->given, layouter->all.count - layouter->given,
+              sizeof(Property), compare_properties);
+}
+
+/* When slots are short, textures that no code names go without. */
+static void assign_slots(Layouter *layouter, const Map *names_used)
+{
+    Resources *resources = &layouter->code->resources;
+    unsigned wanted = 0, slot = 0;
+    VEC_EACH (property, layouter->all)
+        wanted += type_is_texture(property->type);
+    VEC_EACH (property, layouter->all) {
+        if (!type_is_texture(property->type) ||
+            (wanted > resources->free_slots && !map_get(names_used, str_from(property->name))))
+            continue;
+        if (slot == resources->free_slots) {
+            diag_error(layouter->code->diags, property->pos, "slots",
+                       "no sampler slot is left for '%s': of the %d, passes keep %d and the "
+                       "project's globals %u",
+                       property->name, TEXTURE_SLOTS, TEXTURE_SLOTS - MATERIAL_TEXTURE_SLOTS,
+                       MATERIAL_TEXTURE_SLOTS - resources->free_slots);
+            return;
+        }
+        VEC_PUSH(layouter->arena, resources->textures,
+                 (Texture){*property, resources->blocks[BLOCK_MATERIAL].set,
+                           TEXTURE_FIRST_BINDING + slot++, NULL});
+    }
+}
+
+static void fill_blocks(Layouter *layouter)
+{
+    Block *blocks = layouter->code->resources.blocks;
+    uint32_t instance_size = 0;
+    VEC_EACH (property, layouter->all) {
+        if (type_is_texture(property->type))
+            continue;
+        uint32_t before = blocks[BLOCK_MATERIAL].size;
+        block_add(layouter->arena, &blocks[BLOCK_MATERIAL], property);
+        instance_size += property->instanced ? 16U * property->type->columns : 0;
+        if (blocks[BLOCK_MATERIAL].size > MAX_BLOCK_SIZE || instance_size > PORTABLE_BLOCK_SIZE) {
+            diag_error(layouter->code->diags, property->pos, "limit",
+                       "with '%s' the material's uniforms pass the limit of %d bytes",
+                       property->name, MAX_BLOCK_SIZE);
+            return;
+        }
+        if (before <= PORTABLE_BLOCK_SIZE && blocks[BLOCK_MATERIAL].size > PORTABLE_BLOCK_SIZE)
+            diag_warning(
+                layouter->code->diags, property->pos, "block-size",
+                "with '%s' the material's block passes the %d bytes that every device takes",
+                property->name, PORTABLE_BLOCK_SIZE);
+    }
+    VEC_EACH (property, layouter->all) {
+        if (!property->instanced || !instance_size || type_is_texture(property->type))
+            continue;
+        Property array = *property;
+        array.count = PORTABLE_BLOCK_SIZE / instance_size < MAX_INSTANCES
+                          ? PORTABLE_BLOCK_SIZE / instance_size
+                          : MAX_INSTANCES;
+        block_add(layouter->arena, &blocks[BLOCK_INSTANCE_PROPERTIES], &array);
+    }
+}
+
+bool layout_create(MaterialCode *code, const Units *units, const Map *names_used)
+{
+    size_t errors = code->diags->errors;
+    Layouter layouter = {.code = code, .arena = code->arena};
+    code->resources = *code->generator->interface;
+    code->resources.textures.capacity = code->resources.textures.count; /* so that a push copies */
+    add_material(&layouter, code->plan->material, units, false);
+    if (code->plan->lender)
+        add_material(&layouter, code->plan->lender, units, true);
+    assign_slots(&layouter, names_used);
+    fill_blocks(&layouter);
+    return errors == code->diags->errors;
+}

@@ -1,0 +1,20 @@
+// The shader library. Outside unity/ it is written in what HLSL and GLSL share: no implicit
+// conversions, and no matrix constructors or indexing, which transpose between the two.
+//
+// Keywords are specialisation constants, so the library tests them with `if`, never with `#if`, and
+// avoids an early `return` under one. A uniform declared here is an optional property: the
+// material's when it has one of that name, else the constant given.
+
+#include "state.hlsl"
+#include "helpers.hlsl"
+#include "lighting/types.hlsl"
+#include "lighting/lights.hlsl"
+#include "lighting/gi.hlsl"
+#include "lighting/brdf.hlsl"
+#include "lighting/classic.hlsl"
+#include "lighting/metallic.hlsl"
+#include "fog.hlsl"
+
+#ifdef MG_HLSL
+#include "unity/unity.hlsl"
+#endif

@@ -1,0 +1,194 @@
+#include "generator/unit.h"
+
+#include "generator/layout.h"
+
+typedef struct {
+    VEC(Mask) tests; /* the distinct `tested` masks */
+    Map by_outcome;
+} ProgramUnits;
+
+typedef struct {
+    Mask tested, on;
+} Outcome;
+
+static Names dynamic_keywords(Arena *arena, const Program *program)
+{
+    Names names = {0};
+    VEC_EACH (declared, program->keywords.sets)
+        if (declared->kind == SET_DYNAMIC_BRANCH)
+            VEC_EACH (keyword, declared->set.keywords)
+                VEC_PUSH(arena, names, *keyword);
+    return names;
+}
+
+static Unit *make_unit(Generator *generator, Includes *includes, const Keywords *keywords,
+                       const Program *program, Mask on)
+{
+    Arena *arena = includes->arena;
+    Diags *diags = diags_create(arena, NULL);
+    Unit *unit = NEW(arena, Unit);
+    unit->library = generator_library(generator, program->language);
+    Preprocessor pp = {.macros = macros_create(arena, diags, unit->library->user_macros),
+                       .includes = includes,
+                       .keywords = keywords,
+                       .on = on,
+                       .dynamic = dynamic_keywords(arena, program)};
+    bool ok = true;
+    VEC_EACH (code, program->code)
+        ok = ok && preprocess_code(&pp, code);
+    const Decls *decls = ok ? decls_read(arena, diags, program->language, SPAN_OF(pp.out)) : NULL;
+    *unit = (Unit){
+        program, unit->library, pp.tested, mask_and(on, pp.tested), diags->errors ? NULL : decls,
+        diags};
+    return unit;
+}
+
+static const Unit *find_unit(MaterialCode *code, const Program *program, Mask on, bool *is_new)
+{
+    ProgramUnits *known = map_get(&code->programs, KEY_OF(program));
+    if (!known) {
+        known = NEW(code->arena, ProgramUnits);
+        known->by_outcome.arena = code->arena;
+        map_put(&code->programs, KEY_OF(program), known);
+    }
+    *is_new = false;
+    VEC_EACH (tested, known->tests) {
+        Outcome outcome = {*tested, mask_and(on, *tested)};
+        const Unit *unit = map_get(&known->by_outcome, KEY_OF(outcome));
+        if (unit)
+            return unit;
+    }
+    *is_new = true;
+    const Unit *unit =
+        make_unit(code->generator, code->includes, code->plan->keywords, program, on);
+    Outcome outcome = {unit->tested, unit->on};
+    map_put(&known->by_outcome, KEY_OF(outcome), unit);
+    if (map_add(&known->by_outcome, KEY_OF(unit->tested)))
+        VEC_PUSH(code->arena, known->tests, unit->tested);
+    return unit;
+}
+
+/* Breadth first: each unit leads to those with one more of its tested keywords on. Returns whether
+ * it saw every outcome. */
+static bool survey(MaterialCode *code, const Program *program, Units *units)
+{
+    size_t first = units->count;
+    bool is_new;
+    VEC_PUSH(code->arena, *units, find_unit(code, program, (Mask){{0}}, &is_new));
+    for (size_t i = first; i < units->count; i++) {
+        const Unit *unit = units->items[i];
+        for (int keyword = 0; keyword < (int)code->plan->keywords->names.count; keyword++) {
+            if (!mask_has(&unit->tested, keyword))
+                continue;
+            Mask on = unit->on;
+            mask_set(&on, keyword);
+            bool last = units->count - first == UNIT_SURVEY_LIMIT;
+            if (last)
+                memset(&on, 0xFF, sizeof on);
+            const Unit *next = find_unit(code, program, on, &is_new);
+            if (is_new)
+                VEC_PUSH(code->arena, *units, next);
+            if (last)
+                return false;
+        }
+    }
+    return true;
+}
+
+static void warn_of_unread_keywords(MaterialCode *code, const Program *program, const Units *units,
+                                    const Map *names_used)
+{
+    Mask tested = {{0}};
+    VEC_EACH (unit, *units) {
+        if (!(*unit)->decls && (*unit)->program == program)
+            return;
+        tested = mask_or(tested, (*unit)->tested);
+    }
+    VEC_EACH (declared, program->keywords.sets) {
+        Names unread = {0};
+        VEC_EACH (keyword, declared->set.keywords) {
+            int index = keywords_find(code->plan->keywords, str_from(*keyword));
+            bool builtin = index >= 0 && index < code->plan->builtin_count;
+            if (!builtin && !mask_has(&tested, index) && !map_get(names_used, str_from(*keyword)))
+                VEC_PUSH(code->arena, unread, *keyword);
+        }
+        /* One keyword of a set without "_" can be the #else of the others. */
+        if (unread.count > (declared->set.optional ? 0U : 1U))
+            diag_warning(code->diags, declared->set.pos, "unread-keyword", "no code reads %s",
+                         names_join(code->arena, &unread, ", "));
+    }
+}
+
+static Map names_used_by(Arena *arena, const Units *units)
+{
+    Map names = {.arena = arena};
+    VEC_EACH (unit, *units)
+        if ((*unit)->decls)
+            VEC_EACH (decl, (*unit)->decls->all)
+                if ((*decl)->kind != DECL_UNIFORM)
+                    VEC_EACH (token, (*decl)->tokens)
+                        if (token->kind == TOKEN_NAME)
+                            map_add(&names, token->text);
+    return names;
+}
+
+MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const Plan *plan)
+{
+    MaterialCode *code = NEW(arena, MaterialCode);
+    *code = (MaterialCode){.arena = arena,
+                           .diags = diags,
+                           .generator = generator,
+                           .plan = plan,
+                           .programs = {.arena = arena}};
+    code->includes = includes_create(arena, generator->sources, &generator->project->include_dirs);
+    Units units = {0};
+    bool complete = true;
+    VEC_EACH (program, plan->material->programs)
+        complete &= survey(code, *program, &units);
+    VEC_EACH (pass, plan->passes)
+        if (!map_get(&code->programs, KEY_OF(pass->program)))
+            survey(code, pass->program, &units);
+    Map names_used = names_used_by(arena, &units);
+    VEC_EACH (program, plan->material->programs)
+        if (complete)
+            warn_of_unread_keywords(code, *program, &units, &names_used);
+    return layout_create(code, &units, &names_used) ? code : NULL;
+}
+
+const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)
+{
+    bool is_new;
+    const Unit *unit = find_unit(code, pass->program, mask_or(variant, pass->fixed), &is_new);
+    VEC_EACH (diagnostic, unit->diags->all)
+        diag_add(code->diags, *diagnostic);
+    return unit->decls ? unit : NULL;
+}
+
+const Decl *unit_find(const Unit *unit, Str name, DeclKind kind)
+{
+    const Decl *decl = decls_find(unit->decls, name, kind);
+    return decl ? decl : decls_find(unit->library->decls, name, kind);
+}
+
+void generator_inspect_lighting(Generator *generator, Material *material)
+{
+    VEC_EACH (layer, material->layers) {
+        Program *program = layer->surface;
+        if (!program || program->model)
+            continue;
+        Arena *scratch = arena_create();
+        Includes *includes =
+            includes_create(scratch, generator->sources, &generator->project->include_dirs);
+        const Unit *unit = make_unit(generator, includes, NULL, program, (Mask){{0}});
+        const char *name = program->lighting.name;
+        program->deferred =
+            unit->decls &&
+            unit_find(unit, str_from(text_format(scratch, "Lighting%s_Deferred", name)),
+                      DECL_FUNCTION);
+        program->prepass =
+            unit->decls &&
+            unit_find(unit, str_from(text_format(scratch, "Lighting%s_PrePass", name)),
+                      DECL_FUNCTION);
+        arena_destroy(scratch);
+    }
+}
