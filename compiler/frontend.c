@@ -1,0 +1,134 @@
+#include "compiler/frontend.h"
+
+#include "compiler/normalise.h"
+#include "compiler/optimise.h"
+
+#include <shaderc/shaderc.h>
+#include <stdlib.h>
+
+/* shaderc does this much for HLSL unasked, to make it legal. The specialiser does the rest. */
+static const char *const GLSL_PASSES[] = {
+    "--wrap-opkill",
+    "--eliminate-dead-branches",
+    "--merge-return",
+    "--inline-entry-points-exhaustive",
+    "--eliminate-dead-functions",
+    "--private-to-local",
+    "--scalar-replacement=100",
+    "--convert-local-access-chains",
+    "--ssa-rewrite",
+    "--simplify-instructions",
+    "--eliminate-dead-code-aggressive",
+};
+
+Frontend *frontend_create(void)
+{
+    return (Frontend *)shaderc_compiler_initialize();
+}
+
+/* `s:LINE: error: 'WORD' : TEXT`, where the line and the word can be missing. */
+static bool parse_message(Arena *arena, Str line, CompilerMessage *message)
+{
+    size_t error = str_find(line, str_from("error: ")),
+           warning = str_find(line, str_from("warning: "));
+    if (error == SIZE_MAX && warning == SIZE_MAX)
+        return false;
+    size_t start = error < warning ? error + strlen("error: ") : warning + strlen("warning: ");
+    *message = (CompilerMessage){.severity = error < warning ? DIAG_ERROR : DIAG_WARNING,
+                                 .text = str_trim((Str){line.ptr + start, line.len - start})};
+    if (str_starts_with(line, "s:"))
+        message->line = (uint32_t)strtoul(line.ptr + 2, NULL, 10);
+    size_t quote_end = str_find(message->text, str_from("' :"));
+    if (str_starts_with(message->text, "'") && quote_end != SIZE_MAX && quote_end > 0) {
+        message->word = (Str){message->text.ptr + 1, quote_end - 1};
+        message->text =
+            str_trim((Str){message->text.ptr + quote_end + 3, message->text.len - quote_end - 3});
+    }
+    if (str_is(message->text, "Expected"))
+        message->text = str_from(text_format(arena, "expected '%.*s'", STR_ARG(message->word)));
+    else if (message->word.len)
+        message->text = str_from(
+            text_format(arena, "'%.*s': %.*s", STR_ARG(message->word), STR_ARG(message->text)));
+    return true;
+}
+
+/* Errors after the first only follow from it. Cg code truncates vectors freely and means it. */
+static bool parse_log(Arena *arena, const char *log, CompilerMessages *messages)
+{
+    for (Str rest = str_from(str_dup(arena, str_from(log))); rest.len;) {
+        CompilerMessage message;
+        if (!parse_message(arena, str_cut(&rest, '\n'), &message) ||
+            str_find(message.text, str_from("implicit truncation")) != SIZE_MAX)
+            continue;
+        VEC_PUSH(arena, *messages, message);
+        if (message.severity == DIAG_ERROR)
+            return true;
+    }
+    return false;
+}
+
+static Module *fail(Arena *arena, CompilerMessages *messages, const char *text)
+{
+    VEC_PUSH(arena, *messages, (CompilerMessage){.severity = DIAG_ERROR, .text = str_from(text)});
+    return NULL;
+}
+
+static Module *finish(Arena *arena, Language language, const uint32_t *words, size_t count,
+                      CompilerMessages *messages)
+{
+    uint32_t *optimised = NULL;
+    if (language == LANGUAGE_GLSL)
+        words = optimised =
+            spirv_optimise(words, count, GLSL_PASSES, COUNT_OF(GLSL_PASSES), &count);
+    Module *module = words ? module_from_spirv(arena, words, count) : NULL;
+    free(optimised);
+    const char *error = module ? module_normalise(module) : "the optimiser cannot handle this code";
+    return error ? fail(arena, messages, error) : module;
+}
+
+Module *frontend_compile(Frontend *frontend, Arena *arena, Language language, Stage stage, Str text,
+                         CompilerMessages *messages)
+{
+    shaderc_compile_options_t options = shaderc_compile_options_initialize();
+    shaderc_compile_options_set_source_language(options, language == LANGUAGE_HLSL
+                                                             ? shaderc_source_language_hlsl
+                                                             : shaderc_source_language_glsl);
+    shaderc_compilation_result_t result = shaderc_compile_into_spv(
+        (shaderc_compiler_t)frontend, text.ptr, text.len,
+        stage == STAGE_VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader, "s", "main",
+        options);
+    const char *log = shaderc_result_get_error_message(result);
+    bool failed = parse_log(arena, log, messages);
+    Module *module = NULL;
+    if (!failed &&
+        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success)
+        module = finish(arena, language, (const uint32_t *)shaderc_result_get_bytes(result),
+                        shaderc_result_get_length(result) / 4, messages);
+    else if (!failed)
+        fail(arena, messages, text_format(arena, "the compiler failed: %s", log));
+    shaderc_result_release(result);
+    shaderc_compile_options_release(options);
+    return module;
+}
+
+bool probe_writes_normal(const Module *module)
+{
+    static const float UNTOUCHED[] = {0.125F, 0.375F, 0.625F, 0.875F};
+    VEC_EACH (entry, module->insts) {
+        const Inst *variable =
+            (*entry)->op == SpvOpStore ? module_variable(module, (*entry)->args[0]) : NULL;
+        if (!variable || variable->args[0] != SpvStorageClassOutput)
+            continue;
+        const Inst *value = module->defs[(*entry)->args[1]];
+        if (value->op != SpvOpConstantComposite || value->count != COUNT_OF(UNTOUCHED))
+            return true;
+        for (size_t i = 0; i < COUNT_OF(UNTOUCHED); i++) {
+            const Inst *component = module->defs[value->args[i]];
+            uint32_t bits;
+            memcpy(&bits, &UNTOUCHED[i], sizeof bits);
+            if (component->op != SpvOpConstant || component->args[0] != bits)
+                return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,29 @@
+/* Source text to one inlined SPIR-V function in SSA form, with keywords still open. This is the
+ * only place that knows shaderc. */
+#ifndef MATGEN_COMPILER_FRONTEND_H
+#define MATGEN_COMPILER_FRONTEND_H
+
+#include "base/diag.h"
+#include "compiler/module.h"
+#include "schema/target.h"
+#include "schema/types.h"
+
+typedef struct Frontend Frontend;
+
+typedef struct {
+    Severity severity;
+    uint32_t line; /* 0 when it has none */
+    Str word;      /* the token that it is about; may be empty */
+    Str text;
+} CompilerMessage;
+
+typedef VEC(CompilerMessage) CompilerMessages;
+
+Frontend *frontend_create(void); /* lasts as long as the process */
+/* NULL on failure, and then the last message is the error. */
+Module *frontend_compile(Frontend *frontend, Arena *arena, Language language, Stage stage, Str text,
+                         CompilerMessages *messages);
+/* For a compiled stage_create_probe(): whether the surface function writes Normal. */
+bool probe_writes_normal(const Module *module);
+
+#endif
