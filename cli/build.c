@@ -1,0 +1,125 @@
+#include "cli/build.h"
+
+#include "base/system.h"
+#include "cli/progress.h"
+#include "cli/watch.h"
+#include "pipeline/build.h"
+#include "pipeline/depfile.h"
+#include "report/gate.h"
+
+#include <inttypes.h>
+
+static const Flag FLAGS[] = {
+    {"output", 'o', "DIR", "the output folder (default: matgen-out)"},
+    {"emit", 0, "A,B", "files (the default), pack, header, source"},
+    {"depfile", 0, "FILE", "write the build's inputs for Make or Ninja"},
+    {"watch", 0, NULL, "build again whenever an input is saved"},
+    {"explain", 0, NULL, "say why each material missed the cache"},
+    {"baseline", 0, "REPORT.json", "the report that growth budgets compare with"},
+    {"max-variants", 0, "N", "refuse a larger build (default: 1000000)"},
+    {"trace", 0, "FILE", "write where the time went, as a Chrome trace"},
+    {0},
+};
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void print_result(const Arguments *arguments, const BuildStats *stats, bool check_only,
+                         double seconds)
+{
+    const Diags *diags = arguments->diags;
+    size_t hits = stats->modules - stats->compiled;
+    if (arguments_have(arguments, "json")) {
+        cli_print_json(arguments,
+                       json_pack("{s:i, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:f, s:o}",
+                                 "format", FORMAT_VERSION, "ok", !diags->errors, "materials",
+                                 (json_int_t)stats->materials, "variants",
+                                 (json_int_t)stats->variants, "modules", (json_int_t)stats->modules,
+                                 "compiled", (json_int_t)stats->compiled, "cache_hits",
+                                 (json_int_t)hits, "shaderc_calls",
+                                 (json_int_t)stats->shaderc_calls, "cross_compiled",
+                                 (json_int_t)stats->cross_compiled, "files_written",
+                                 (json_int_t)stats->files_written, "seconds", seconds,
+                                 "diagnostics", json_from_diags(diags)));
+    } else if (!arguments_have(arguments, "quiet") && stats->materials) {
+        printf("%s %zu material%s: %" PRIu64
+               " variant%s, %zu module%s (%zu compiled, %zu cache hit%s)",
+               check_only ? "Checked" : "Built", stats->materials, plural(stats->materials),
+               stats->variants, plural(stats->variants), stats->modules, plural(stats->modules),
+               stats->compiled, hits, plural(hits));
+        if (!check_only)
+            printf(", %zu file%s written", stats->files_written, plural(stats->files_written));
+        printf(" in %.2f s%s\n", seconds, diags->errors ? ", with errors" : "");
+    }
+    fflush(stdout);
+}
+
+static BuildStats build_workspace(const Arguments *arguments, Workspace *workspace,
+                                  BuildOptions options)
+{
+    const char *baseline = arguments_value(arguments, "baseline");
+    BuildStats stats = {0};
+    Cache *cache = options.check_only || gate_before_build(workspace, baseline)
+                       ? cli_open_cache(arguments, workspace)
+                       : NULL;
+    if (!cache)
+        return stats;
+    Progress progress = progress_start(arguments->diags);
+    options.progress = arguments_have(arguments, "quiet") ? NULL : progress_update;
+    options.context = &progress;
+    stats = build_run(workspace, cache, &options);
+    progress_clear(&progress);
+    double start = system_seconds();
+    cache_close(cache);
+    trace_step(options.trace, "close cache", NULL, start);
+    if (!options.check_only && !arguments->diags->errors && !system_interrupted())
+        gate_after_build(workspace, baseline);
+    if (arguments_have(arguments, "depfile") && !arguments->diags->errors && !system_interrupted())
+        depfile_write(workspace, arguments_value(arguments, "depfile"));
+    return stats;
+}
+
+Workspace *cli_build_once(const Arguments *arguments, bool check_only)
+{
+    const char *trace_path = arguments_value(arguments, "trace");
+    BuildOptions options = {.jobs = cli_jobs(arguments),
+                            .check_only = check_only,
+                            .explain = arguments_have(arguments, "explain"),
+                            .trace = trace_path ? trace_create(arguments->arena) : NULL};
+    double start = system_seconds();
+    Selection selection = cli_selection(arguments);
+    Workspace *workspace = arguments->diags->errors
+                               ? NULL
+                               : workspace_open(arguments->arena, arguments->diags, &selection);
+    trace_step(options.trace, "read materials", NULL, start);
+    system_catch_interrupts();
+    BuildStats stats = workspace ? build_workspace(arguments, workspace, options) : (BuildStats){0};
+    trace_write(options.trace, arguments->diags, trace_path);
+    if (!system_interrupted())
+        print_result(arguments, &stats, check_only, system_seconds() - start);
+    return workspace;
+}
+
+static void run(const Arguments *arguments)
+{
+    if (arguments_have(arguments, "watch"))
+        cli_watch(arguments);
+    else
+        cli_build_once(arguments, false);
+}
+
+const Command COMMAND_BUILD = {
+    "build",
+    "[PATH...]",
+    "Build every variant of the materials, for each target",
+    "A PATH is a material, a .shader, a folder or a project file. The default is ./matgen.yaml,\n"
+    "else the working folder.\n\n"
+    "Examples:\n"
+    "  matgen build\n"
+    "  matgen build materials/rock.mat.yaml -t essl,spirv -o out\n"
+    "  matgen build --profile mobile --emit pack,header --json\n",
+    {FLAGS, PROJECT_FLAGS, COMPILER_FLAGS, OUTPUT_FLAGS},
+    run,
+};

@@ -1,0 +1,86 @@
+#include "cli/common.h"
+
+#include "base/system.h"
+
+const Flag PROJECT_FLAGS[] = {
+    {"target", 't', "A,B", "glsl, essl, hlsl, msl, spirv, or a version such as glsl330"},
+    {"profile", 0, "NAME", "use a profile of the project"},
+    {"pass", 0, "A,B", "the passes that the engine draws"},
+    {"skip", 0, "K,L", "leave out the variants that have these keywords"},
+    {"usage", 0, "FILE", "keep only the variants that a usage file lists"},
+    {"include", 'I', "DIR", "search DIR for #include files"},
+    {"define", 'D', "NAME[=V]", "define a macro"},
+    {0},
+};
+
+const Flag COMPILER_FLAGS[] = {
+    {"jobs", 'j', "N", "worker processes (default: one for each core)"},
+    {"cache", 0, "DIR", "the cache folder (default: $MATGEN_CACHE, or .matgen)"},
+    {"no-cache", 0, NULL, "neither read nor write the cache"},
+    {"time-limit", 0, "SECONDS", "give up on a compiler call after this long (default: 60)"},
+    {0},
+};
+
+const Flag OUTPUT_FLAGS[] = {
+    {"json", 0, NULL, "print the result as JSON"},
+    {"quiet", 'q', NULL, "print no progress or summary"},
+    {0},
+};
+
+Selection cli_selection(const Arguments *arguments)
+{
+    static const struct {
+        const char *flag, *key;
+        bool repeats;
+    } SETTINGS[] = {
+        {"target", "targets", true},
+        {"pass", "passes", true},
+        {"skip", "skip", true},
+        {"usage", "usage", true},
+        {"include", "include_dirs", true},
+        {"define", "defines", true},
+        {"emit", "emit", true},
+        {"output", "output", false},
+        {"max-variants", "max_variants", false},
+        {"time-limit", "time_limit", false},
+    };
+    Arena *arena = arguments->arena;
+    Node *flags = node_create(arena, NODE_MAP, (Pos){0});
+    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++) {
+        Names values = arguments_values(arguments, SETTINGS[i].flag);
+        Node *list = node_create(arena, NODE_LIST, (Pos){0});
+        VEC_EACH (value, values) {
+            const Node *scalar = node_scalar(arena, *value, (Pos){0});
+            node_append(arena, list, scalar);
+            node_set(arena, flags, SETTINGS[i].key, SETTINGS[i].repeats ? list : scalar);
+        }
+    }
+    return (Selection){arguments->operands, arguments_value(arguments, "profile"), flags};
+}
+
+Cache *cli_open_cache(const Arguments *arguments, Workspace *workspace)
+{
+    size_t errors = arguments->diags->errors;
+    const char *folder = arguments_value(arguments, "cache");
+    bool disabled = arguments_have(arguments, "no-cache");
+    if (folder && disabled)
+        usage_error(arguments, "give --cache or --no-cache, not both");
+    CacheSettings settings =
+        cache_settings_read(&workspace->reader, node_get(workspace->project->document, "cache"),
+                            workspace->project->root, folder, disabled);
+    return errors == arguments->diags->errors ? cache_open(&settings, arguments->diags) : NULL;
+}
+
+int cli_jobs(const Arguments *arguments)
+{
+    enum { MAX_JOBS = 512 };
+    const char *jobs = arguments_value(arguments, "jobs");
+    Reader reader = {arguments->arena, arguments->diags, NULL};
+    return (int)read_integer(&reader, jobs ? node_scalar(arguments->arena, jobs, (Pos){0}) : NULL,
+                             1, MAX_JOBS, system_core_count());
+}
+
+void cli_print_json(const Arguments *arguments, json_t *json)
+{
+    fputs(json_to_text(arguments->arena, json).ptr, stdout);
+}

@@ -1,0 +1,21 @@
+/* Flags and steps that several commands share. */
+#ifndef MATGEN_CLI_COMMON_H
+#define MATGEN_CLI_COMMON_H
+
+#include "base/json.h"
+#include "cache/cache.h"
+#include "cli/command.h"
+#include "pipeline/workspace.h"
+
+extern const Flag PROJECT_FLAGS[];  /* --target, --profile, --pass, --skip, --usage, -I, -D */
+extern const Flag COMPILER_FLAGS[]; /* --jobs, --cache, --no-cache, --time-limit */
+extern const Flag OUTPUT_FLAGS[];   /* --json, --quiet */
+
+/* The operands, and those flags that stand for project settings, --output and --emit among them. */
+Selection cli_selection(const Arguments *arguments);
+Cache *cli_open_cache(const Arguments *arguments,
+                      Workspace *workspace); /* NULL after a diagnostic */
+int cli_jobs(const Arguments *arguments);
+void cli_print_json(const Arguments *arguments, json_t *json); /* releases it */
+
+#endif

@@ -1,0 +1,75 @@
+#include "base/system.h"
+#include "base/version.h"
+#include "cli/command.h"
+
+static const Command *const COMMANDS[] = {&COMMAND_BUILD, &COMMAND_CHECK,   &COMMAND_REPORT,
+                                          &COMMAND_SHOW,  &COMMAND_PREVIEW, &COMMAND_IMPORT,
+                                          &COMMAND_CACHE, &COMMAND_INIT};
+
+static void print_help(FILE *stream)
+{
+    fputs("matgen builds materials into shader variants for GL, D3D, Metal and Vulkan.\n\n"
+          "Usage: matgen COMMAND [FLAGS]\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(stream, "  %-8s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs(
+        "\nExamples:\n"
+        "  matgen init && matgen build\n"
+        "  matgen report --html report.html\n"
+        "  matgen build --help\n\n"
+        "Exit status: 0 done, 1 bad input, 2 bad usage, 3 over budget, 4 the environment failed.\n",
+        stream);
+}
+
+static const Command *find_command(const Arguments *arguments, const char *name)
+{
+    Names known = {0};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (text_equal(COMMANDS[i]->name, name))
+            return COMMANDS[i];
+        VEC_PUSH(arguments->arena, known, COMMANDS[i]->name);
+    }
+    const char *hint = names_suggest(arguments->arena, &known, name);
+    usage_error(arguments, "unknown command '%s'%s", name, *hint ? hint : "; see 'matgen --help'");
+    return NULL;
+}
+
+static void dispatch(Arguments *arguments)
+{
+    Str first = str_from(arguments->argv[1]);
+    bool help = str_in(first, "--help -h help");
+    if (str_in(first, "--version -V")) {
+        printf("matgen %s (build %s)\n", MATGEN_VERSION, MATGEN_BUILD_ID);
+        return;
+    }
+    if (help && arguments->argc == 2) {
+        print_help(stdout);
+        return;
+    }
+    const Command *command = find_command(arguments, arguments->argv[help ? 2 : 1]);
+    if (!command || (!help && !arguments_parse(arguments, command)))
+        return;
+    if (help || arguments_have(arguments, "help"))
+        command_print_help(command);
+    else
+        command->run(arguments);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_BAD_USAGE;
+    }
+    Arena *arena = arena_create();
+    Arguments arguments = {
+        .arena = arena, .diags = diags_create(arena, stderr), .argc = argc, .argv = argv};
+    dispatch(&arguments);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        diag_cannot_write(arguments.diags, "standard output", "the write failed");
+    ExitStatus status = arguments.diags->status;
+    arena_destroy(arena);
+    system_finish_interrupt();
+    return (int)status;
+}

@@ -1,0 +1,235 @@
+#include "pipeline/record.h"
+
+#include "base/version.h"
+#include "base/wire.h"
+#include "pipeline/reflect.h"
+#include "pipeline/tasks.h"
+
+static Hash mix_path(const Workspace *workspace, Arena *scratch, Hash hash, const char *path)
+{
+    return hash_mix(hash, str_from(workspace_relative(workspace, scratch, path)));
+}
+
+static Hash hash_files(const Workspace *workspace, Arena *scratch, Hash hash,
+                       const Material *material)
+{
+    if (material)
+        VEC_EACH (file, material->files)
+            hash = hash_mix(mix_path(workspace, scratch, hash, (*file)->path),
+                            hash_str(&(*file)->hash));
+    return hash;
+}
+
+static Hash hash_settings(const Workspace *workspace, Arena *scratch)
+{
+    static const char *const KEYS[] = {"defines", "globals", "lighting", "max_lod"};
+    const Project *project = workspace->project;
+    Hash hash = project->table.hash;
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
+        hash = node_hash(hash, node_get(project->document, KEYS[i]));
+    VEC_EACH (folder, project->include_dirs)
+        hash = mix_path(workspace, scratch, hash, *folder);
+    VEC_EACH (def, project->table.passes)
+        hash = def->source->builtin ? hash : mix_path(workspace, scratch, hash, def->source->path);
+    return hash;
+}
+
+/* The variants themselves stand for every rule, skip, instance and usage file that chose them. */
+static Hash hash_variants(const MaterialJob *job, Arena *scratch)
+{
+    const Plan *plan = job->item->plan;
+    Buf all = {.arena = scratch};
+    VEC_EACH (pass, plan->passes) {
+        wire_put_str(&all, str_from(pass->name));
+        VEC_EACH (limit, pass->space.limits)
+            wire_put_str(&all, str_from(limit->label));
+    }
+    VEC_EACH (variant, job->variants) {
+        wire_put_u32(&all, (uint32_t)(variant->pass - plan->passes.items));
+        buf_add(&all, &variant->keywords, sizeof(Mask));
+    }
+    return hash_of(buf_str(&all));
+}
+
+Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
+{
+    Arena *scratch = arena_create();
+    const Plan *plan = job->item->plan;
+    Inputs inputs = {0};
+    inputs.parts[INPUT_TOOLCHAIN] = hash_of(str_from(MATGEN_BUILD_ID));
+    inputs.parts[INPUT_FILES] =
+        hash_files(workspace, scratch, hash_files(workspace, scratch, (Hash){{0}}, plan->material),
+                   plan->lender);
+    VEC_EACH (target, workspace->project->targets)
+        inputs.parts[INPUT_TARGETS] =
+            hash_mix(inputs.parts[INPUT_TARGETS], str_from((*target)->name));
+    inputs.parts[INPUT_SETTINGS] = hash_settings(workspace, scratch);
+    inputs.parts[INPUT_VARIANTS] = hash_variants(job, scratch);
+    arena_destroy(scratch);
+    return inputs;
+}
+
+Hash record_key(const Inputs *inputs)
+{
+    return cache_key("material", hash_of(KEY_OF(*inputs)));
+}
+
+Hash built_json_key(Hash json)
+{
+    return cache_key("json", json);
+}
+
+/* Not a cache_key: it must still be found after matgen changes. */
+static Hash last_build_key(const Workspace *workspace, const MaterialJob *job)
+{
+    const char *profile = workspace->project->profile;
+    return hash_mix(hash_mix(hash_of(str_from("last build 1")), str_from(job->item->name)),
+                    str_from(profile ? profile : ""));
+}
+
+static void put_path(const Workspace *workspace, Buf *record, const Source *source)
+{
+    wire_put_str(record, str_from(source && !source->builtin
+                                      ? workspace_relative(workspace, record->arena, source->path)
+                                      : ""));
+}
+
+static const Source *get_path(const Workspace *workspace, Arena *scratch, Wire *record)
+{
+    Str path = wire_str(record);
+    return path.len ? sources_load(workspace->reader.sources,
+                                   workspace_resolve(workspace, scratch, str_dup(scratch, path)))
+                    : NULL;
+}
+
+static void put_probes(const Workspace *workspace, Buf *record, const SourceList *tried)
+{
+    wire_put_u32(record, (uint32_t)tried->count);
+    VEC_EACH (source, *tried) {
+        put_path(workspace, record, *source);
+        wire_put_hash(record, (*source)->hash);
+    }
+}
+
+/* What has changed among the files that #include tried, or NULL. */
+static const char *check_probes(const Workspace *workspace, Arena *scratch, Wire *record)
+{
+    for (uint32_t count = wire_u32(record); count && !record->failed; count--) {
+        const Source *source = get_path(workspace, scratch, record);
+        Hash then = wire_hash(record);
+        if (source && !hash_equal(then, source->hash))
+            return text_format(scratch, "'%s' %s", source->path,
+                               source->absent                  ? "is gone"
+                               : hash_equal(then, (Hash){{0}}) ? "has appeared"
+                                                               : "changed");
+    }
+    return NULL;
+}
+
+static Built *read_built(Arena *arena, const Workspace *workspace, const MaterialJob *job,
+                         Wire *record)
+{
+    size_t targets = workspace->project->targets.count;
+    Built *built = NEW(arena, Built);
+    *built = (Built){.item = job->item, .json = wire_hash(record)};
+    uint32_t count = wire_u32(record);
+    built->modules.items = NEW_ARRAY(arena, BuiltModule, count < record->rest.len ? count : 0);
+    for (; built->modules.count < count && count < record->rest.len + built->modules.count &&
+           !record->failed;
+         built->modules.count++) {
+        BuiltModule *module = &built->modules.items[built->modules.count];
+        module->spirv = wire_hash(record);
+        module->stage = wire_u32(record);
+        module->files = NEW_ARRAY(arena, ModuleFile, targets);
+        for (size_t i = 0; i < targets; i++) {
+            module->files[i].hash = wire_hash(record);
+            module->files[i].size = wire_u32(record);
+        }
+    }
+    return record->failed || built->modules.count != count ? NULL : built;
+}
+
+Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+                    const Inputs *inputs)
+{
+    ShaderModules modules = job_list_modules(job);
+    Str json = json_to_text(job->arena,
+                            reflect_material(job, &modules, workspace->project,
+                                             reflect_layout_hash(workspace->generator->interface)));
+    cache_put(cache, built_json_key(hash_of(json)), json);
+
+    Buf record = {.arena = job->arena}, last = {.arena = job->arena};
+    put_probes(workspace, &record, &job->code->includes->tried);
+    buf_add(&last, inputs, sizeof *inputs);
+    buf_add(&last, record.ptr, record.len);
+    size_t built_at = record.len;
+    wire_put_hash(&record, hash_of(json));
+    wire_put_u32(&record, (uint32_t)modules.count);
+    VEC_EACH (module, modules) {
+        wire_put_hash(&record, (*module)->spirv);
+        wire_put_u32(&record, (*module)->stage);
+        for (size_t i = 0; i < workspace->project->targets.count; i++) {
+            wire_put_hash(&record, (*module)->files[i].hash);
+            wire_put_u32(&record, (*module)->files[i].size);
+        }
+    }
+    VEC_EACH (diagnostic, job->diags->all) {
+        wire_put_u32(&record, diagnostic->severity);
+        put_path(workspace, &record, diagnostic->pos.source);
+        wire_put_u32(&record, diagnostic->pos.offset);
+        wire_put_str(&record, str_from(diagnostic->id));
+        wire_put_str(&record, str_from(diagnostic->message));
+    }
+    cache_put(cache, record_key(inputs), buf_str(&record));
+    cache_put(cache, last_build_key(workspace, job), buf_str(&last));
+    return read_built(arena, workspace, job,
+                      &(Wire){{record.ptr + built_at, record.len - built_at}, false});
+}
+
+Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+                   const Inputs *inputs)
+{
+    Wire record = {0};
+    if (!cache_get(cache, job->arena, record_key(inputs), &record.rest) ||
+        check_probes(workspace, job->arena, &record))
+        return NULL;
+    Built *built = read_built(arena, workspace, job, &record);
+    while (built && record.rest.len && !record.failed) {
+        Diagnostic diagnostic = {.severity =
+                                     wire_u32(&record) == DIAG_NOTE ? DIAG_NOTE : DIAG_WARNING};
+        diagnostic.pos.source = get_path(workspace, job->arena, &record);
+        diagnostic.pos.offset = wire_u32(&record);
+        diagnostic.id = str_dup(job->arena, wire_str(&record));
+        diagnostic.message = str_dup(job->arena, wire_str(&record));
+        diag_add(job->diags, diagnostic);
+    }
+    return built;
+}
+
+const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob *job,
+                           const Inputs *inputs)
+{
+    const char *reasons[INPUT_COUNT] = {
+        "matgen or its toolchain changed",
+        text_format(job->arena,
+                    job->item->plan->material->files.count > 1 || job->item->plan->lender
+                        ? "'%s' or a file that it names changed"
+                        : "'%s' changed",
+                    job->item->plan->material->source->path),
+        "the targets changed",
+        "defines, include folders, globals, pass files or the profile's lighting changed",
+        "its passes or variants changed",
+    };
+    Wire last = {0};
+    if (!cache_get(cache, job->arena, last_build_key(workspace, job), &last.rest))
+        return "this cache has not seen it before";
+    Names changes = {0};
+    for (InputPart part = 0; part < INPUT_COUNT; part++)
+        if (!hash_equal(wire_hash(&last), inputs->parts[part]))
+            VEC_PUSH(job->arena, changes, reasons[part]);
+    const char *include = check_probes(workspace, job->arena, &last);
+    if (include)
+        VEC_PUSH(job->arena, changes, include);
+    return changes.count ? names_join(job->arena, &changes, "; ")
+                         : "its entries are no longer in the cache";
+}

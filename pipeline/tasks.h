@@ -1,0 +1,42 @@
+/* Compiler jobs, each done once: a task is answered from the cache, or joins an equal one that is
+ * under way, or goes to a worker. */
+#ifndef MATGEN_PIPELINE_TASKS_H
+#define MATGEN_PIPELINE_TASKS_H
+
+#include "base/workers.h"
+#include "cache/cache.h"
+#include "pipeline/trace.h"
+
+typedef struct Task {
+    Hash key;
+    Str head, body;   /* see compiler/jobs.h */
+    bool stored;      /* the reply is cached under `key`; else `done` sees to that */
+    const char *name; /* for the trace */
+    /* `result->reply` lasts for the call. `fresh` is set for the one task that a worker ran. */
+    void (*done)(struct Task *task, const WorkResult *result, bool fresh);
+    void *owner, *subject;
+    struct Task *next_waiting;
+} Task;
+
+typedef VEC(Task *) TaskList;
+
+typedef struct {
+    Arena *arena;
+    Cache *cache;
+    Workers *workers;
+    Trace *trace; /* or NULL */
+    Map running;
+} Tasks;
+
+Tasks *tasks_create(Cache *cache, Trace *trace, int jobs, double time_limit);
+void tasks_destroy(Tasks *tasks);
+
+/* A task that the cache answers is done before this returns. Tasks must outlive their `done`. */
+void tasks_start(Tasks *tasks, const TaskList *list);
+/* Finishes one job. False when none is under way, or after an interrupt. */
+bool tasks_step(Tasks *tasks);
+
+/* A cache key of this build of matgen, for one `kind` of entry. */
+Hash cache_key(const char *kind, Hash subject);
+
+#endif

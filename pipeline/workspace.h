@@ -1,0 +1,42 @@
+/* What a command works on: the project, and the chosen materials, each read and planned. A bad
+ * material is reported and left out; the others go on. */
+#ifndef MATGEN_PIPELINE_WORKSPACE_H
+#define MATGEN_PIPELINE_WORKSPACE_H
+
+#include "generator/generator.h"
+#include "schema/plan.h"
+
+typedef struct {
+    Names paths;         /* materials, folders, and at most one project file */
+    const char *profile; /* or NULL */
+    const Node *flags;   /* project settings from the command line, or NULL */
+} Selection;
+
+typedef struct {
+    const Plan *plan;
+    const char *name;
+    const char *slug;
+    Count variants;
+} WorkItem;
+
+typedef struct {
+    Reader reader;
+    Project *project;
+    Generator *generator;
+    VEC(WorkItem) items; /* by name */
+    Names folders;       /* those that were searched for materials */
+    /* The items are all the materials there are, so any other in the output is stale. */
+    bool whole;
+} Workspace;
+
+/* NULL when the project itself cannot be read. Everything lives in `arena`. */
+Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection);
+Count workspace_variants(const Workspace *workspace);
+/* A file name that is safe on any system, and differs for different names. */
+const char *material_slug(Arena *arena, const char *name);
+
+/* The path from the project's folder when it is spelt as inside it, so that a project can move. */
+const char *workspace_relative(const Workspace *workspace, Arena *arena, const char *path);
+const char *workspace_resolve(const Workspace *workspace, Arena *arena, const char *relative);
+
+#endif
