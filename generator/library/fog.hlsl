@@ -1,6 +1,9 @@
 // Fog, by depth along the view axis.
 
-float mg_eye_depth(float3 world_position) { return abs(mul(mg_View, float4(world_position, 1.0)).z); }
+// Its sign depends on the engine's handedness. Interpolate this, not its absolute value, which is
+// wrong for a triangle that reaches behind the camera.
+float mg_view_z(float3 world_position) { return mul(mg_View, float4(world_position, 1.0)).z; }
+float mg_eye_depth(float3 world_position) { return abs(mg_view_z(world_position)); }
 
 float3 mg_apply_fog(float3 color, float3 fog_color, float depth)
 {

@@ -2,11 +2,14 @@
 
 float2 mg_screen_uv() { return mg_screen_position.xy / mg_screen_position.w; }
 
-float3 mg_lighting_view()
+// Set by a pass that shades several lights, for which one half vector per vertex cannot serve.
+static bool mg_many_lights = false;
+
+float3 mg_lighting_view(float3 to_light)
 {
     float3 view = mg_view_direction;
     if (MG_HALF_AS_VIEW)
-        view = normalize(mg_vertex_view);
+        view = mg_safe_normalize(mg_many_lights ? mg_view_direction + to_light : mg_vertex_view);
     return view;
 }
 
@@ -54,12 +57,12 @@ float4 mg_shade(UnityGI gi, float attenuation)
 #elif defined(MG_LIGHTING_TAKES_GI) && MG_LIGHTING_ARITY == 2
     float4 mg_result = MG_LIGHTING(mg_surface, gi);
 #elif defined(MG_LIGHTING_TAKES_GI)
-    float4 mg_result = MG_LIGHTING(mg_surface, mg_lighting_view(), gi);
+    float4 mg_result = MG_LIGHTING(mg_surface, mg_lighting_view(gi.light.dir), gi);
 #else
 #if MG_LIGHTING_ARITY == 3
     float4 mg_result = MG_LIGHTING(mg_surface, gi.light.dir, attenuation);
 #else
-    float4 mg_result = MG_LIGHTING(mg_surface, gi.light.dir, mg_lighting_view(), attenuation);
+    float4 mg_result = MG_LIGHTING(mg_surface, gi.light.dir, mg_lighting_view(gi.light.dir), attenuation);
 #endif
     mg_result.rgb += mg_surface.Albedo * gi.indirect.diffuse;
 #endif

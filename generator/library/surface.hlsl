@@ -54,7 +54,7 @@ void mg_vertex()
     mg_clip_position = mg_clip_position_for_pass();
 #ifdef MG_SURFACE
     mg_vertex_light = mg_vertex_lights(mg_world_position, mg_world_normal);
-    mg_depth = mg_eye_depth(mg_world_position);
+    mg_depth = mg_view_z(mg_world_position);
     mg_screen_position = ComputeScreenPos(mg_clip_position);
     mg_vertex_view = normalize(UnityWorldSpaceViewDir(mg_world_position));
     if (MG_HALF_AS_VIEW)
@@ -78,6 +78,7 @@ float3 mg_input_view_direction()
 // Fills mg_input, and gives mg_surface its starting values.
 void mg_prepare_surface()
 {
+    mg_depth = abs(mg_depth);
     mg_view_direction = normalize(UnityWorldSpaceViewDir(mg_world_position));
     if (MG_INTERPOLATE_VIEW && !MG_HALF_AS_VIEW)
         mg_view_direction = normalize(mg_vertex_view);

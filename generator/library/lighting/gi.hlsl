@@ -36,10 +36,14 @@ float3 mg_indirect_diffuse(float3 normal, float4 lightmap_uv, float3 vertex_ligh
     return sum;
 }
 
+// The reflection probe is the specular half of ambient light, so `noambient` takes it away too.
 float3 mg_reflection(float3 direction, float perceptual_roughness)
 {
     float level = perceptual_roughness * (1.7 - 0.7 * perceptual_roughness) * mg_ReflectionParams.y;
-    return MG_SAMPLE_LEVEL(mg_ReflectionProbe, direction, level).rgb * mg_ReflectionParams.x;
+    float3 radiance = MG_ZERO3;
+    if (!MG_NO_AMBIENT)
+        radiance = MG_SAMPLE_LEVEL(mg_ReflectionProbe, direction, level).rgb * mg_ReflectionParams.x;
+    return radiance;
 }
 
 Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(float smoothness, float3 view, float3 normal, float3 fresnel0)

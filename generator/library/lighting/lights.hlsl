@@ -112,6 +112,8 @@ float mg_mix_shadow_mask(float lit, float4 mask, float4 channel)
     return mixed;
 }
 
+bool mg_light_reaches(int index) { return (mg_LightLayers[index].x & mg_RenderingLayers) != 0u; }
+
 // One light of MatgenLights: the direction to it, and in w how much of it arrives.
 float4 mg_listed_light(int index, float3 position)
 {
@@ -120,8 +122,7 @@ float4 mg_listed_light(int index, float3 position)
     float3 offset = source.xyz - position * source.w;
     float3 to_light = mg_safe_normalize(offset);
     float local = mg_distance_falloff(dot(offset, offset), falloff.x) * mg_cone_falloff(to_light, mg_LightAxes[index].xyz, falloff);
-    float reaches = float((mg_LightLayers[index].x & mg_RenderingLayers) != 0u);
-    return float4(to_light, lerp(1.0, local, source.w) * reaches);
+    return float4(to_light, lerp(1.0, local, source.w) * float(mg_light_reaches(index)));
 }
 
 float3 mg_vertex_lights(float3 position, float3 normal)

@@ -15,6 +15,7 @@ float4 mg_select_light(int index, float shadow, float4 mask, float visibility)
 
 void mg_fragment()
 {
+    mg_many_lights = true;
     mg_evaluate_surface();
     float4 mask = mg_shadow_mask(mg_lightmap_uv.xy);
     float visibility = 1.0;
@@ -23,7 +24,7 @@ void mg_fragment()
 
     int first = min(mg_LightCounts.x, 1);
     float4 light = mg_select_light(0, mg_directional_shadow(mg_world_position, mg_depth), mask, visibility);
-    _LightColor0 *= float(first);
+    _LightColor0 *= float(first == 1 && mg_light_reaches(0));
     UnityGI gi = mg_full_gi(light.xyz, light.w);
     gi.indirect.diffuse *= visibility;
     gi.indirect.specular *= visibility;
@@ -34,7 +35,7 @@ void mg_fragment()
     if (_ADDITIONAL_LIGHTS)
         count += mg_LightCounts.y;
     for (int i = first; i < count; i++) {
-        if ((mg_LightLayers[i].x & mg_RenderingLayers) != 0u) {
+        if (mg_light_reaches(i)) {
             light = mg_select_light(i, 1.0, mask, visibility);
             color.rgb += mg_shade(mg_direct_gi(light.xyz, light.w), light.w).rgb;
         }
