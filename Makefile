@@ -58,7 +58,7 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/embedded.o $(BUILD)/iden
 	@$(AR) rcs $@ $^
 
 $(BUILD)/matgen: $(call objects,$(wildcard cli/*.c)) $(LIBRARY)
-	$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+	$(LINK) -o $@ $^ $(if $(SANITIZE),,$(ALLOCATOR)) $(LIBRARY_LIBS)
 
 deps:
 	@sh tools/install-packages.sh $(wildcard tools/packages/build*.txt)

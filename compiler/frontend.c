@@ -16,10 +16,14 @@ static const char *const GLSL_PASSES[] = {
     "--private-to-local",
     "--scalar-replacement=100",
     "--convert-local-access-chains",
+    "--eliminate-dead-code-aggressive",
     "--ssa-rewrite",
     "--simplify-instructions",
-    "--eliminate-dead-code-aggressive",
 };
+
+/* What that leaves in memory: vectors that are written a component at a time. */
+static const char *const HLSL_PASSES[] = {"--convert-local-access-chains",
+                                          "--eliminate-dead-code-aggressive", "--ssa-rewrite"};
 
 Frontend *frontend_create(void)
 {
@@ -76,11 +80,11 @@ static Module *fail(Arena *arena, CompilerMessages *messages, const char *text)
 static Module *finish(Arena *arena, Language language, const uint32_t *words, size_t count,
                       CompilerMessages *messages)
 {
-    uint32_t *optimised = NULL;
-    if (language == LANGUAGE_GLSL)
-        words = optimised =
-            spirv_optimise(words, count, GLSL_PASSES, COUNT_OF(GLSL_PASSES), &count);
-    Module *module = words ? module_from_spirv(arena, words, count) : NULL;
+    uint32_t *optimised =
+        language == LANGUAGE_GLSL
+            ? spirv_optimise(words, count, GLSL_PASSES, COUNT_OF(GLSL_PASSES), &count)
+            : spirv_optimise(words, count, HLSL_PASSES, COUNT_OF(HLSL_PASSES), &count);
+    Module *module = optimised ? module_from_spirv(arena, optimised, count) : NULL;
     free(optimised);
     const char *error = module ? module_normalise(module) : "the optimiser cannot handle this code";
     return error ? fail(arena, messages, error) : module;

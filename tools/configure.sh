@@ -4,7 +4,7 @@
 set -eu
 : "${CC:=cc}" "${CXX:=c++}"
 probe=$1/probe
-modules='yaml-0.1 libxxhash sqlite3 libzstd jansson libcurl spirv-cross-c-shared'
+modules='yaml-0.1 libxxhash sqlite3 libzstd jansson libcurl'
 
 give_up() {
     echo "matgen cannot be built here; missing:$1" >&2
@@ -17,10 +17,10 @@ for program in "$CC" "$CXX" pkg-config; do
     command -v "${program%% *}" >/dev/null || missing="$missing $program"
 done
 [ -z "$missing" ] || give_up "$missing"
-for module in $modules SPIRV-Tools shaderc; do
+for module in $modules SPIRV-Tools shaderc spirv-cross-c-shared; do
     pkg-config --exists "$module" || missing="$missing $module"
 done
-cflags=$(pkg-config --cflags $modules shaderc 2>/dev/null || true)
+cflags=$(pkg-config --cflags $modules shaderc spirv-cross-c-shared 2>/dev/null || true)
 echo '#include <spirv/unified1/spirv.h>' | $CC $cflags ${CPPFLAGS:-} -E - >/dev/null 2>&1 || missing="$missing SPIRV-Headers"
 [ -z "$missing" ] || give_up "$missing"
 
@@ -31,12 +31,22 @@ for shaderc in "-lshaderc_combined $(pkg-config --libs spirv glslang 2>/dev/null
     [ -n "$shaderc" ] || give_up ' a shaderc that links and runs'
     $CXX ${LDFLAGS:-} -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools 2>/dev/null && "$probe" 2>/dev/null && break
 done
-cross=$(pkg-config --libs spirv-cross-c-shared)
+
+links() {
+    $CXX ${LDFLAGS:-} -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools "$@" 2>/dev/null
+}
+
+# Both choices are for speed: cross-compiling is most of a build, and much of that is in malloc.
+cross=$(printf -- '-lspirv-cross-%s ' c msl hlsl cpp reflect glsl core)
+links -u spvc_context_create $cross || cross=$(pkg-config --libs spirv-cross-c-shared)
+allocator='-Wl,--push-state,--no-as-needed -lmimalloc -Wl,--pop-state'
+links $allocator || allocator=
 
 # shaderc cannot tell its version, so the libraries' own bytes identify the toolchain.
 toolchain=$($CXX ${LDFLAGS:-} -Wl,--trace -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools $cross |
     sed -nE 's/^[^/]*(\/[^()]*(shaderc|glslang|SPIRV|spirv|HLSL|MachineIndependent)[^()/]*).*/\1/p' | sort -u | tr '\n' ' ')
 
 echo "LIBRARY_CFLAGS := $cflags"
-echo "LIBRARY_LIBS := $shaderc -lSPIRV-Tools-opt $tools $(pkg-config --libs $modules) -lm"
+echo "LIBRARY_LIBS := $shaderc -lSPIRV-Tools-opt $tools $cross $(pkg-config --libs $modules) -lm"
+echo "ALLOCATOR := $allocator"
 echo "TOOLCHAIN_FILES := $toolchain"
