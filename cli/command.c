@@ -4,11 +4,13 @@
 
 enum { FIRST_LONG_ONLY = 256 };
 
+const Command *const COMMANDS[] = {&COMMAND_BUILD, &COMMAND_CHECK,   &COMMAND_REPORT,
+                                   &COMMAND_SHOW,  &COMMAND_PREVIEW, &COMMAND_IMPORT,
+                                   &COMMAND_CACHE, &COMMAND_INIT,    NULL};
+
 static const Flag HELP_FLAG = {"help", 'h', NULL, "show this help"};
 
-typedef VEC(const Flag *) Flags;
-
-static Flags all_flags(Arena *arena, const Command *command)
+Flags command_flags(Arena *arena, const Command *command)
 {
     Flags flags = {0};
     for (size_t i = 0; i < MAX_FLAG_TABLES; i++)
@@ -40,18 +42,30 @@ static void add_value(Arguments *arguments, const Flag *flag, const char *value)
 static bool report_unknown(const Arguments *arguments, const Command *command, const Flags *flags,
                            const char *given)
 {
+    Str rest = str_from(given);
+    const char *name = str_dup(arguments->arena, str_cut(&rest, '='));
     Names known = {0};
     VEC_EACH (flag, *flags)
         VEC_PUSH(arguments->arena, known, text_format(arguments->arena, "--%s", (*flag)->name));
-    const char *hint = names_suggest(arguments->arena, &known, given);
-    return usage_error(arguments, "'%s' has no flag '%s'%s", command->name, given,
+    if (names_find(&known, name) >= 0)
+        return usage_error(arguments, "'%s' takes no value", name);
+    const char *hint = names_suggest(arguments->arena, &known, name);
+    return usage_error(arguments, "'%s' has no flag '%s'%s", command->name, name,
                        *hint ? hint : "; see --help");
+}
+
+/* getopt takes any unique prefix of a name, and a script that relied on one would break as soon as
+ * a flag was added. */
+static bool is_shortened(const char *given, const Flag *flag)
+{
+    Str rest = str_from(given);
+    return str_starts_with(rest, "--") && str_cut(&rest, '=').len != strlen(flag->name) + 2;
 }
 
 bool arguments_parse(Arguments *arguments, const Command *command)
 {
     Arena *arena = arguments->arena;
-    Flags flags = all_flags(arena, command);
+    Flags flags = command_flags(arena, command);
     struct option *options = NEW_ARRAY(arena, struct option, flags.count + 1);
     Buf letters = {.arena = arena};
     buf_add_text(&letters, "-:"); /* operands come in order, and errors are ours to print */
@@ -73,9 +87,15 @@ bool arguments_parse(Arguments *arguments, const Command *command)
             return report_unknown(arguments, command, &flags, argv[at]);
         if (code == 1)
             VEC_PUSH(arena, arguments->operands, optarg);
-        for (size_t i = 0; i < flags.count; i++)
-            if (options[i].val == code)
-                add_value(arguments, flags.items[i], optarg);
+        for (size_t i = 0; i < flags.count; i++) {
+            if (options[i].val != code)
+                continue;
+            if (is_shortened(argv[at], flags.items[i]))
+                return usage_error(arguments, "write '--%s' in full", flags.items[i]->name);
+            if (flags.items[i]->value && !*optarg)
+                return usage_error(arguments, "'--%s' needs a value", flags.items[i]->name);
+            add_value(arguments, flags.items[i], optarg);
+        }
     }
     for (int i = optind; i < argc; i++)
         VEC_PUSH(arena, arguments->operands, argv[i]);
@@ -87,7 +107,7 @@ void command_print_help(const Command *command)
     Arena *arena = arena_create();
     printf("Usage: matgen %s %s\n\n%s.\n\nFlags:\n", command->name, command->operands,
            command->summary);
-    Flags flags = all_flags(arena, command);
+    Flags flags = command_flags(arena, command);
     VEC_EACH (entry, flags) {
         const Flag *flag = *entry;
         const char *letter = flag->letter ? text_format(arena, "-%c,", flag->letter) : "";

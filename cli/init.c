@@ -4,6 +4,18 @@
 
 static const char *const FILES[] = {"matgen.yaml", "materials/painted.mat.yaml"};
 
+static void create(const Arguments *arguments, const char *path)
+{
+    Arena *arena = arguments->arena;
+    const Source *starter =
+        source_embedded(arena, path_join(arena, "cli/starter", path_name(path)));
+    const char *error = fs_make_folders(path_folder(arena, path));
+    if (error || (error = fs_update(path, starter->text, NULL)))
+        diag_cannot_write(arguments->diags, path, error);
+    else
+        printf("Created %s\n", path);
+}
+
 static void run(const Arguments *arguments)
 {
     Arena *arena = arguments->arena;
@@ -17,21 +29,8 @@ static void run(const Arguments *arguments)
             diag_error(arguments->diags, (Pos){0}, "exists",
                        "'%s' exists, and 'init' overwrites nothing",
                        path_join(arena, folder, FILES[i]));
-    for (size_t i = 0; i < COUNT_OF(FILES) && !arguments->diags->errors; i++) {
-        const char *path = path_join(arena, folder, FILES[i]),
-                   *error = fs_make_folders(path_folder(arena, path));
-        error =
-            error
-                ? error
-                : fs_update(path,
-                            source_embedded(arena, path_join(arena, "cli/starter", path_name(path)))
-                                ->text,
-                            NULL);
-        if (error)
-            diag_cannot_write(arguments->diags, path, error);
-        else
-            printf("Created %s\n", path);
-    }
+    for (size_t i = 0; i < COUNT_OF(FILES) && !arguments->diags->errors; i++)
+        create(arguments, path_join(arena, folder, FILES[i]));
 }
 
 const Command COMMAND_INIT = {

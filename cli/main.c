@@ -2,16 +2,12 @@
 #include "base/version.h"
 #include "cli/command.h"
 
-static const Command *const COMMANDS[] = {&COMMAND_BUILD, &COMMAND_CHECK,   &COMMAND_REPORT,
-                                          &COMMAND_SHOW,  &COMMAND_PREVIEW, &COMMAND_IMPORT,
-                                          &COMMAND_CACHE, &COMMAND_INIT};
-
 static void print_help(FILE *stream)
 {
     fputs("matgen builds materials into shader variants for GL, D3D, Metal and Vulkan.\n\n"
           "Usage: matgen COMMAND [FLAGS]\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         fprintf(stream, "  %-8s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs(
         "\nExamples:\n"
@@ -25,7 +21,7 @@ static void print_help(FILE *stream)
 static const Command *find_command(const Arguments *arguments, const char *name)
 {
     Names known = {0};
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+    for (size_t i = 0; COMMANDS[i]; i++) {
         if (text_equal(COMMANDS[i]->name, name))
             return COMMANDS[i];
         VEC_PUSH(arguments->arena, known, COMMANDS[i]->name);
@@ -45,6 +41,10 @@ static void dispatch(Arguments *arguments)
     }
     if (help && arguments->argc == 2) {
         print_help(stdout);
+        return;
+    }
+    if (help && arguments->argc > 3) {
+        usage_error(arguments, "'%s' takes one command at most", first.ptr);
         return;
     }
     const Command *command = find_command(arguments, arguments->argv[help ? 2 : 1]);
