@@ -1,8 +1,116 @@
 #include "schema/unity/shaderlab.h"
 
+#include "schema/unity/subshader.h"
+
+typedef VEC(Node *) Levels;
+
+static double lod_of(const Node *level)
+{
+    double lod = 0;
+    return node_get(level, "lod") && parse_number(node_get(level, "lod")->text, &lod) ? lod : 0;
+}
+
+/* Unity draws the first SubShader that the hardware can run and the LOD limit allows. */
+static Levels usable_levels(Lab *lab, const ShaderFile *file)
+{
+    Levels levels = {0};
+    VEC(Obstacle) obstacles = {0};
+    VEC_EACH (subshader, file->subshaders) {
+        Obstacle obstacle = {0};
+        Node *level = subshader_convert(lab, subshader, &obstacle);
+        if (obstacle.message)
+            VEC_PUSH(lab->arena, obstacles, obstacle);
+        else if (levels.count && lod_of(level) > lod_of(levels.items[levels.count - 1]))
+            lab_remark(lab, DIAG_WARNING, level->pos, "subshader",
+                       "this SubShader is left out: an earlier one has a lower LOD, so Unity "
+                       "never reaches it");
+        else
+            VEC_PUSH(lab->arena, levels, level);
+    }
+    VEC_EACH (obstacle, obstacles) {
+        if (levels.count)
+            lab_remark(lab, DIAG_WARNING, obstacle->pos, "subshader",
+                       "a SubShader is left out, and another is used: %s", obstacle->message);
+        else
+            lab_fail(lab, obstacle->pos, obstacle->id, "%s", obstacle->message);
+    }
+    return levels;
+}
+
+/* In Unity a script may set such a value without a property. Here the engine needs one to set. */
+static void declare_drivers(Lab *lab, const ShaderFile *file)
+{
+    Arena *arena = lab->arena;
+    size_t added = 0;
+    VEC_EACH (name, file->drivers) {
+        Pos pos = (*name)->pos;
+        if (node_get(file->properties, (*name)->text) ||
+            !lab_within_limit(lab, pos, ++added, "undeclared properties"))
+            continue;
+        const char *value = text_equal((*name)->text, "unity_GUIZTestMode") ? "4" : "0";
+        Node *property = lab_child(lab, file->properties, (*name)->text, NODE_MAP, pos);
+        node_set(arena, property, "type", node_scalar(arena, "float", pos));
+        node_set(arena, property, "default", node_scalar(arena, value, pos));
+        lab_remark(lab, DIAG_WARNING, pos, "unknown-property",
+                   "'%s' is no property; it becomes one, with the default %s", (*name)->text,
+                   value);
+    }
+}
+
+static void share_common_code(Arena *arena, Node *document, const Levels *levels)
+{
+    const Node *common = node_get(levels->items[0], "common");
+    Hash wanted = node_hash((Hash){{0}}, common);
+    VEC_EACH (level, *levels)
+        if (!hash_equal(wanted, node_hash((Hash){{0}}, node_get(*level, "common"))))
+            return;
+    node_set(arena, document, "common", common);
+    VEC_EACH (level, *levels)
+        node_set(arena, *level, "common", NULL);
+}
+
+static const Node *assemble(Lab *lab, const ShaderFile *file, const Levels *levels)
+{
+    Arena *arena = lab->arena;
+    Pos pos = file->name->pos;
+    Node *document = node_create(arena, NODE_MAP, pos);
+    node_set(arena, document, "name", *file->name->text ? file->name : NULL);
+    node_set(arena, document, "properties",
+             file->properties->entries.count ? file->properties : NULL);
+    node_set(arena, document, "fallback",
+             file->fallback && *file->fallback->text ? file->fallback : NULL);
+    node_set(arena, document, "editor", file->editor->entries.count ? file->editor : NULL);
+    node_set(arena, document, "strict", node_scalar(arena, "false", pos));
+    if (levels->count == 1)
+        return node_merge(arena, document, levels->items[0]);
+    share_common_code(arena, document, levels);
+    VEC_EACH (level, *levels) {
+        if (!node_get(*level, "lod"))
+            node_set(arena, *level, "lod", node_scalar(arena, "0", (*level)->pos));
+        node_append(arena, lab_child(lab, document, "lods", NODE_LIST, (*level)->pos), *level);
+    }
+    return document;
+}
+
+const Node *shaderlab_read_commented(Reader *reader, const Source *source, bool *skipped,
+                                     Nodes *comments)
+{
+    if (skipped && !has_surface_pragma(source->text)) {
+        *skipped = true;
+        return NULL;
+    }
+    Lab lab = lab_open(reader, source);
+    ShaderFile file = syntax_read(&lab);
+    if (lab.failed)
+        return NULL;
+    Levels levels = usable_levels(&lab, &file);
+    declare_drivers(&lab, &file);
+    *comments = lab.comments;
+    return lab.failed || !levels.count ? NULL : assemble(&lab, &file, &levels);
+}
+
 const Node *shaderlab_read(Reader *reader, const Source *source, bool *skipped)
 {
-    (void)skipped;
-    diag_error(reader->diags, (Pos){source, 0}, "unsupported", "ShaderLab cannot be read");
-    return NULL;
+    Nodes comments;
+    return shaderlab_read_commented(reader, source, skipped, &comments);
 }

@@ -7,5 +7,8 @@
 /* NULL after a diagnostic. When `skipped` is not NULL, a shader with no surface block sets it and
  * gives NULL with no error. */
 const Node *shaderlab_read(Reader *reader, const Source *source, bool *skipped);
+/* The same, and the comments that stand outside the code. */
+const Node *shaderlab_read_commented(Reader *reader, const Source *source, bool *skipped,
+                                     Nodes *comments);
 
 #endif

@@ -1,0 +1,294 @@
+#include "schema/unity/lexer.h"
+
+static const struct {
+    const char *start, *end;
+    LexemeKind kind;
+    Dialect dialect;
+} BLOCKS[] = {
+    {"CGPROGRAM", "ENDCG", LEX_PROGRAM, DIALECT_CG},
+    {"CGINCLUDE", "ENDCG", LEX_INCLUDE, DIALECT_CG},
+    {"HLSLPROGRAM", "ENDHLSL", LEX_PROGRAM, DIALECT_HLSL},
+    {"HLSLINCLUDE", "ENDHLSL", LEX_INCLUDE, DIALECT_HLSL},
+    {"GLSLPROGRAM", "ENDGLSL", LEX_PROGRAM, DIALECT_GLSL},
+    {"GLSLINCLUDE", "ENDGLSL", LEX_INCLUDE, DIALECT_GLSL},
+};
+
+static bool same_word(Str text, const char *word)
+{
+    size_t same = 0;
+    while (same < text.len && word[same] && char_lower(text.ptr[same]) == char_lower(word[same]))
+        same++;
+    return same == text.len && !word[same];
+}
+
+size_t comment_length(Str text)
+{
+    size_t len = 2;
+    if (str_starts_with(text, "//")) {
+        while (len < text.len && !char_ends_line(text.ptr[len]))
+            len++;
+        return len;
+    }
+    if (!str_starts_with(text, "/*"))
+        return 0;
+    size_t end = str_find(str_after(text, 2), str_from("*/"));
+    return end == SIZE_MAX ? text.len : end + 4;
+}
+
+size_t string_length(Str text)
+{
+    if (!text.len || text.ptr[0] != '"')
+        return 0;
+    size_t len = 1;
+    while (len < text.len && text.ptr[len] != '"' && !char_ends_line(text.ptr[len]))
+        len++;
+    return len + (len < text.len && text.ptr[len] == '"');
+}
+
+Pos lab_pos(const Lab *lab, const char *byte)
+{
+    return (Pos){lab->source, (uint32_t)(byte - lab->source->text.ptr)};
+}
+
+Node *lab_node(Lab *lab, Str text)
+{
+    char *copy = str_dup(lab->arena, text);
+    for (size_t i = 0; i < text.len; i++)
+        if (!copy[i])
+            copy[i] = ' ';
+    return node_scalar(lab->arena, copy, lab_pos(lab, text.ptr));
+}
+
+Node *lab_child(Lab *lab, Node *map, const char *key, NodeKind kind, Pos pos)
+{
+    if (!node_get(map, key))
+        node_set(lab->arena, map, key, node_create(lab->arena, kind, pos));
+    return (Node *)node_get(map, key);
+}
+
+bool lab_fail(Lab *lab, Pos pos, const char *id, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (!lab->failed)
+        diag_error(lab->reader->diags, pos, id, "%s", text_vformat(lab->arena, format, args));
+    va_end(args);
+    lab->failed = true;
+    lab->next = (Lexeme){.kind = LEX_END, .text = {lab->source->text.ptr, 0}, .pos = pos};
+    return false;
+}
+
+void lab_remark(Lab *lab, Severity severity, Pos pos, const char *id, const char *format, ...)
+{
+    if (lab->failed || ++lab->remarks > LAB_MAX_REMARKS + 1)
+        return;
+    va_list args;
+    va_start(args, format);
+    if (lab->remarks > LAB_MAX_REMARKS)
+        diag_warning(lab->reader->diags, pos, "limit",
+                     "further warnings on this file are not shown");
+    else
+        diag_add(lab->reader->diags,
+                 (Diagnostic){.severity = severity,
+                              .pos = pos,
+                              .id = id,
+                              .message = text_vformat(lab->arena, format, args)});
+    va_end(args);
+}
+
+bool lab_within_limit(Lab *lab, Pos pos, size_t count, const char *what)
+{
+    return count <= LAB_MAX_ITEMS ||
+           lab_fail(lab, pos, "limit", "more than the limit of %d %s", LAB_MAX_ITEMS, what);
+}
+
+bool lab_unexpected(Lab *lab, const char *wanted)
+{
+    enum { SHOWN = 40 };
+    Lexeme next = lab->next;
+    const char *found = "the end of the file";
+    if (next.kind == LEX_PROGRAM || next.kind == LEX_INCLUDE)
+        found = "a block of code";
+    else if (next.kind == LEX_MARK && (next.text.ptr[0] < ' ' || next.text.ptr[0] > '~'))
+        found = text_format(lab->arena, "the byte 0x%02X", (unsigned char)next.text.ptr[0]);
+    else if (next.kind != LEX_END)
+        found = text_format(lab->arena, "'%.*s'",
+                            next.text.len < SHOWN ? (int)next.text.len : SHOWN, next.text.ptr);
+    return lab_fail(lab, next.pos, "shaderlab", "expected %s, found %s", wanted, found);
+}
+
+static size_t word_length(Str text)
+{
+    size_t len = 0;
+    while (len < text.len && char_is_word(text.ptr[len]))
+        len++;
+    return len;
+}
+
+/* Code pasted from a web page brings no-break spaces, and joined files bring byte-order marks. */
+static size_t blank_length(Str text)
+{
+    if (str_starts_with(text, "\xC2\xA0"))
+        return 2;
+    if (str_starts_with(text, "\xEF\xBB\xBF") || str_starts_with(text, "\xE3\x80\x80"))
+        return 3;
+    return text.len && text.ptr[0] && strchr(" \t\r\n\f\v\x1A;", text.ptr[0]);
+}
+
+static Str skip_blanks(Lab *lab)
+{
+    for (;;) {
+        Str rest = str_after(lab->source->text, lab->at);
+        size_t comment = comment_length(rest), blank = blank_length(rest);
+        if (!comment && !blank)
+            return rest;
+        if (comment && lab->comments.count < LAB_MAX_WORDS)
+            VEC_PUSH(lab->arena, lab->comments, lab_node(lab, (Str){rest.ptr, comment}));
+        lab->at += comment + blank;
+    }
+}
+
+static void read_code(Lab *lab, size_t block)
+{
+    Str rest = str_after(lab->source->text, lab->at);
+    for (size_t at = 0; at < rest.len;) {
+        Str here = str_after(rest, at);
+        size_t word = word_length(here), len = word + comment_length(here) + string_length(here);
+        if (same_word((Str){here.ptr, word}, BLOCKS[block].end)) {
+            lab->next =
+                (Lexeme){BLOCKS[block].kind, {rest.ptr, at}, lab->next.pos, BLOCKS[block].dialect};
+            lab->at += at + word;
+            return;
+        }
+        at += len ? len : 1;
+    }
+    lab_fail(lab, lab->next.pos, "shaderlab", "this %s has no %s", BLOCKS[block].start,
+             BLOCKS[block].end);
+}
+
+static void read_enclosed(Lab *lab, Str rest, LexemeKind kind, char close)
+{
+    size_t len = 1;
+    while (len < rest.len && rest.ptr[len] != close && !char_ends_line(rest.ptr[len]))
+        len++;
+    if (len == rest.len || rest.ptr[len] != close) {
+        lab_fail(lab, lab->next.pos, "shaderlab", "this line lacks a closing '%c'", close);
+        return;
+    }
+    lab->next.kind = kind;
+    lab->next.text = (Str){rest.ptr + 1, len - 1};
+    lab->at += len + 1;
+}
+
+/* A word, or a number such as -.5 or 1e-3. */
+static size_t value_length(Str text)
+{
+    size_t len = 0;
+    for (; len < text.len; len++) {
+        char c = text.ptr[len];
+        bool signed_here = !len || (len > 1 && char_lower(text.ptr[len - 1]) == 'e');
+        if (!char_is_word(c) && c != '.' && !((c == '-' || c == '+') && signed_here))
+            break;
+    }
+    return len;
+}
+
+static void advance(Lab *lab)
+{
+    Str rest = skip_blanks(lab);
+    lab->next = (Lexeme){.kind = LEX_END, .text = {rest.ptr, 0}, .pos = lab_pos(lab, rest.ptr)};
+    if (!rest.len)
+        return;
+    if (++lab->words > LAB_MAX_WORDS) {
+        lab_fail(lab, lab->next.pos, "limit", "more than the limit of %d words of ShaderLab",
+                 LAB_MAX_WORDS);
+    } else if (rest.ptr[0] == '"') {
+        read_enclosed(lab, rest, LEX_STRING, '"');
+    } else if (rest.ptr[0] == '[') {
+        read_enclosed(lab, rest, LEX_BRACKET, ']');
+    } else {
+        size_t len = value_length(rest);
+        lab->next.kind = len ? LEX_WORD : LEX_MARK;
+        lab->next.text.len = len ? len : 1;
+        lab->at += lab->next.text.len;
+        for (size_t i = 0; i < COUNT_OF(BLOCKS); i++)
+            if (lab_sees(lab, BLOCKS[i].start))
+                read_code(lab, i);
+    }
+}
+
+Lab lab_open(Reader *reader, const Source *source)
+{
+    Lab lab = {.reader = reader, .arena = reader->arena, .source = source};
+    advance(&lab);
+    return lab;
+}
+
+Lexeme lab_take(Lab *lab)
+{
+    Lexeme taken = lab->next;
+    if (taken.kind != LEX_END)
+        advance(lab);
+    return taken;
+}
+
+bool lab_sees(const Lab *lab, const char *word)
+{
+    return (lab->next.kind == LEX_WORD || lab->next.kind == LEX_MARK) &&
+           same_word(lab->next.text, word);
+}
+
+bool lab_accept(Lab *lab, const char *word)
+{
+    bool seen = lab_sees(lab, word);
+    if (seen)
+        advance(lab);
+    return seen;
+}
+
+bool lab_expect(Lab *lab, const char *word)
+{
+    return lab_accept(lab, word) || lab_unexpected(lab, text_format(lab->arena, "'%s'", word));
+}
+
+Node *lab_scalar(Lab *lab, LexemeKind kind, const char *wanted)
+{
+    if (lab->next.kind != kind)
+        lab_unexpected(lab, wanted);
+    return lab_node(lab, lab_take(lab).text);
+}
+
+Node *lab_number(Lab *lab)
+{
+    Pos pos = lab->next.pos;
+    const char *sign = lab_accept(lab, "-") ? "-" : "";
+    Str digits = lab->next.text;
+    if (digits.len > 1 && char_lower(digits.ptr[digits.len - 1]) == 'f')
+        digits.len--;
+    const char *text = text_format(lab->arena, "%s%.*s", sign, STR_ARG(digits));
+    double value;
+    if (lab->next.kind != LEX_WORD || !parse_number(text, &value))
+        lab_unexpected(lab, "a number");
+    lab_take(lab);
+    return node_scalar(lab->arena, text, pos);
+}
+
+bool lab_inside(Lab *lab, Pos open)
+{
+    if (lab->next.kind == LEX_END)
+        return lab_fail(lab, open, "shaderlab", "this block has no closing '}'");
+    return !lab_accept(lab, "}");
+}
+
+void lab_skip_block(Lab *lab)
+{
+    Pos open = lab->next.pos;
+    for (size_t depth = lab_expect(lab, "{"); depth && !lab->failed;) {
+        if (!lab_inside(lab, open)) {
+            depth--;
+            continue;
+        }
+        depth += lab_sees(lab, "{");
+        lab_take(lab);
+    }
+}
