@@ -1,5 +1,7 @@
 #include "generator/declare.h"
 
+#include "generator/cg.h"
+
 typedef struct {
     Glue *glue;
     Reach *reach;
@@ -111,7 +113,9 @@ static void declare_uniform(Declarer *declarer, const ResourceUse *use, const Bl
                                    property->count ? " array" : ""));
         return;
     }
-    if (str_starts_with(use->name, "mg_") || (same_type && !use->assigned && !property->instanced))
+    bool renamed = declarer->hlsl && cg_is_reserved(use->name);
+    if (str_starts_with(use->name, "mg_") ||
+        (same_type && !use->assigned && !property->instanced && !renamed))
         return;
     map_add(&declarer->copied, use->name);
     const char *shared = text_format(glue->arena, UNIFORM_PREFIX "%s", property->name);

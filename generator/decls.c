@@ -45,6 +45,14 @@ const Field *decl_field(const Decl *decl, Str name)
     return NULL;
 }
 
+bool decl_same_parameters(const Decl *a, const Decl *b)
+{
+    bool same = a->fields.count == b->fields.count;
+    for (size_t i = 0; same && i < a->fields.count; i++)
+        same = str_equal(a->fields.items[i].type, b->fields.items[i].type);
+    return same;
+}
+
 /* Names of earlier constants count as their values. */
 static bool evaluate(Arena *arena, const Decls *decls, Span span, int depth, double *value)
 {
@@ -155,6 +163,7 @@ static bool read_declarator(Parser *parser, Span span, Field *field)
             evaluate(parser->arena, parser->decls, span_slice(span, at + 1, end), 0, &size) &&
             size >= 1 && size < 1e9;
         field->count = known ? (uint32_t)size : UINT32_MAX;
+        field->dimensions++;
         at = end + 1;
     }
     at = read_semantics(span, at, field);
@@ -229,6 +238,7 @@ static void read_variable(Parser *parser, Span span, Head head, Decl *decl)
         decl->fields.count = 0;
         return;
     }
+    decl->is_const = head.is_const;
     decl->kind = classify_variable(parser, &head, decl);
     if (decl->kind != DECL_VARIABLE || parser->language != LANGUAGE_HLSL || head.is_static ||
         str_in(head.field.type, SAMPLER_TYPES))

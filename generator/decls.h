@@ -11,6 +11,7 @@ typedef struct {
     Str element; /* the T of `Texture2D<T>` */
     Pos pos;
     uint32_t count; /* 0 unless it is an array; UINT32_MAX when the size is not known */
+    int dimensions;
     Span initialiser;
     bool in, out, flat;
 } Field;
@@ -28,7 +29,7 @@ typedef struct Decl {
     Span tokens;
     Field self;        /* its name, and a function's return type and semantic */
     VEC(Field) fields; /* parameters, members, or the names declared */
-    bool has_body;
+    bool has_body, is_const;
     size_t index; /* in its scope */
 } Decl;
 
@@ -46,6 +47,7 @@ DeclList decls_named(const Decls *decls, Str name);
 /* The last one of that name and kind, or NULL. */
 const Decl *decls_find(const Decls *decls, Str name, DeclKind kind);
 const Field *decl_field(const Decl *decl, Str name); /* or NULL */
+bool decl_same_parameters(const Decl *a, const Decl *b);
 /* The numbers in an initialiser such as `float3(1, 0.5, -2)`. False unless all are constants. */
 bool decls_constants(Arena *arena, const Decls *decls, Span initialiser, Value *value);
 

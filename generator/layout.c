@@ -105,6 +105,13 @@ static Value initial_value(Arena *arena, const Unit *unit, const Field *field,
     if (type_is_texture(type))
         return value;
     const char *name = str_dup(arena, field->name);
+    if (!field->initialiser.count && type == type_named("vec4") &&
+        text_ends_with(name, "_TexelSize")) {
+        value.texture = NULL;
+        for (int i = 0; i < 4; i++) /* a default texture has one texel */
+            VEC_PUSH(arena, value.numbers, 1);
+        return value;
+    }
     if (!field->initialiser.count)
         return type == type_named("vec4") &&
                        (text_ends_with(name, "_ST") || text_ends_with(name, "_HDR"))

@@ -1,7 +1,7 @@
 #include "generator/macro.h"
 
 typedef struct {
-    bool undefined, takes_arguments, variadic;
+    bool undefined, of_library, takes_arguments, variadic;
     VEC(Str) parameters;
     Span body;
 } Macro;
@@ -40,10 +40,17 @@ MacroState macros_state(const Macros *macros, Str name)
     return macro->undefined ? MACRO_UNDEFINED : MACRO_DEFINED;
 }
 
+Span macros_library_body(const Macros *macros, Str name)
+{
+    const Macro *macro = find(macros, name);
+    return macro && macro->of_library ? macro->body : (Span){0};
+}
+
 void macros_define(Macros *macros, Span line)
 {
     Macro *macro = NEW(macros->arena, Macro);
     size_t at = 1;
+    macro->of_library = line.items[0].pos.source && line.items[0].pos.source->builtin;
     macro->takes_arguments = span_is(line, 1, "(") && !line.items[1].after_space;
     if (macro->takes_arguments) {
         for (at = 2; at < line.count && !span_is(line, at, ")"); at++) {
@@ -170,6 +177,16 @@ static bool is_open(const Frame *frame, const Macro *macro)
     return frame != NULL;
 }
 
+/* `float3 NAME`, where the user declares something of their own under a library macro's name. */
+static bool is_declared_over(const Macro *macro, const Token *name, const Tokens *out)
+{
+    if (!macro->of_library || !out->count || !name->pos.source || name->pos.source->builtin)
+        return false;
+    Str before = out->items[out->count - 1].text;
+    return str_is(before, "void") || type_spelt(LANGUAGE_HLSL, before) ||
+           type_spelt(LANGUAGE_GLSL, before);
+}
+
 static bool expand(Macros *macros, Span input, Frame *outer, Tokens *out)
 {
     Frame bottom = {.outer = outer, .tokens = input, .depth = outer ? outer->depth + 1 : 0},
@@ -183,6 +200,10 @@ static bool expand(Macros *macros, Span input, Frame *outer, Tokens *out)
                               MACRO_MAX_DEPTH, MACRO_MAX_TOKENS);
         const Macro *macro =
             token.kind == TOKEN_NAME && !token.final ? find(macros, token.text) : NULL;
+        if (macro && !outer && top == &bottom && is_declared_over(macro, &token, out)) {
+            macros_undefine(macros, token.text);
+            macro = NULL;
+        }
         token.final |= macro && is_open(top, macro);
         bool is_use = macro && !macro->undefined && !token.final;
         if (is_use && macro->takes_arguments)

@@ -21,6 +21,8 @@ void macros_undefine(Macros *macros, Str name);
 
 typedef enum { MACRO_UNKNOWN, MACRO_DEFINED, MACRO_UNDEFINED } MacroState;
 MacroState macros_state(const Macros *macros, Str name);
+/* Empty unless the library defines the macro. */
+Span macros_library_body(const Macros *macros, Str name);
 
 /* Appends the expansion of `input`. False after a diagnostic. */
 bool macros_expand(Macros *macros, Span input, Tokens *out);

@@ -44,9 +44,24 @@ static bool keyword_is_on(Scan *scan, const Token *name)
     return mask_has(&pp->on, index);
 }
 
+/* The library makes X follow keywords by defining MG_DEFINED_X as those of which one must be on. */
+static bool is_implied(Scan *scan, const Token *name)
+{
+    const Macros *macros = scan->pp->macros;
+    if (macros_state(macros, name->text) != MACRO_UNKNOWN)
+        return false;
+    Span keywords = macros_library_body(
+        macros, str_from(text_format(scan->arena, "MG_DEFINED_%.*s", STR_ARG(name->text))));
+    VEC_EACH (keyword, keywords)
+        if (keyword_is_on(scan, keyword))
+            return true;
+    return false;
+}
+
 static bool is_defined(Scan *scan, const Token *name)
 {
-    return macros_state(scan->pp->macros, name->text) == MACRO_DEFINED || keyword_is_on(scan, name);
+    return macros_state(scan->pp->macros, name->text) == MACRO_DEFINED ||
+           keyword_is_on(scan, name) || is_implied(scan, name);
 }
 
 static Token truth(bool value, Pos pos)
@@ -84,7 +99,7 @@ static bool test(Scan *scan, const Token *directive, Span line)
     Tokens numbers = replace_defined(scan, SPAN_OF(expanded));
     VEC_EACH (token, numbers)
         if (token->kind == TOKEN_NAME && !str_is(token->text, "true"))
-            *token = truth(keyword_is_on(scan, token), token->pos);
+            *token = truth(keyword_is_on(scan, token) || is_implied(scan, token), token->pos);
     double value;
     if (!expression_evaluate(SPAN_OF(numbers), &value))
         return diag_error(scan->diags, directive->pos, "preprocessor",

@@ -48,14 +48,6 @@ static bool is_supplied(const Reach *reach, const Decl *decl, Str name)
     return decl->kind == DECL_UNIFORM && is_resource(reach, name);
 }
 
-static bool same_parameters(const Decl *a, const Decl *b)
-{
-    bool same = a->fields.count == b->fields.count;
-    for (size_t i = 0; same && i < a->fields.count; i++)
-        same = str_equal(a->fields.items[i].type, b->fields.items[i].type);
-    return same;
-}
-
 static void mark(Reach *reach, Visits *visits, Part part, const Decl *decl, uint8_t how)
 {
     if (!reach->marks[part][decl->index])
@@ -63,7 +55,8 @@ static void mark(Reach *reach, Visits *visits, Part part, const Decl *decl, uint
     reach->marks[part][decl->index] |= how;
 }
 
-/* `_X = `, `_X.xy *= `, `_X[i]++` or `++_X`. */
+/* GLSL is not translated, so it is judged by its looks: `_X = `, `_X.xy *= `, `_X[i]++` or `++_X`.
+ */
 static bool is_assignment(Span span, size_t at)
 {
     size_t next = at + 1;
@@ -88,7 +81,8 @@ static void use_resource(Reach *reach, Span span, size_t at)
         map_put(&reach->resource_by_name, token->text, use);
         VEC_PUSH(reach->arena, reach->resources, use);
     }
-    use->assigned |= is_assignment(span, at);
+    use->assigned |=
+        reach->unit->program->language == LANGUAGE_HLSL ? token->written : is_assignment(span, at);
 }
 
 void reach_keyword(Reach *reach, Str name)
@@ -115,7 +109,7 @@ static void follow_users_name(Reach *reach, Visits *visits, Span span, size_t at
     VEC_EACH (overload, library) {
         bool visible = defined && (*overload)->kind == DECL_FUNCTION;
         VEC_EACH (decl, own)
-            visible &= (*decl)->kind == DECL_FUNCTION && !same_parameters(*decl, *overload);
+            visible &= (*decl)->kind == DECL_FUNCTION && !decl_same_parameters(*decl, *overload);
         if (visible)
             mark(reach, visits, PART_LIBRARY, *overload, AS_IS);
     }
@@ -156,7 +150,7 @@ static void follow(Reach *reach, Visits *visits, Part from, Span span, size_t at
 
 static bool is_reference(Span span, size_t at)
 {
-    return span_is_name(span, at) && !(at && span_is(span, at - 1, "."));
+    return span_is_name(span, at) && !span.items[at].local && !(at && span_is(span, at - 1, "."));
 }
 
 static bool is_member_name(const Decl *decl, const Token *token)
@@ -165,11 +159,17 @@ static bool is_member_name(const Decl *decl, const Token *token)
     return field && field->name.ptr == token->text.ptr;
 }
 
+static Span tokens_of(const Reach *reach, Part part, const Decl *decl)
+{
+    const Span *translated = part == PART_USER ? reach->unit->translated : NULL;
+    return translated ? translated[decl->index] : decl->tokens;
+}
+
 static void drain(Reach *reach, Visits *visits)
 {
     for (size_t i = 0; i < visits->count; i++) {
         Visit visit = visits->items[i];
-        Span span = visit.decl->tokens;
+        Span span = tokens_of(reach, visit.part, visit.decl);
         for (size_t at = 0; at < span.count; at++)
             if (is_reference(span, at) && span.items[at].text.ptr != visit.decl->self.name.ptr &&
                 !is_member_name(visit.decl, &span.items[at]))
@@ -206,9 +206,38 @@ static bool is_renamed(const Reach *reach, Part part, const Token *token)
            user_owns(reach, token->text);
 }
 
-static void write_decl(const Reach *reach, Part part, const Decl *decl, uint8_t how, Tokens *out)
+static void write_text(const Reach *reach, const char *text, Tokens *out)
 {
-    Span span = decl->tokens;
+    Tokens tokens = tokens_from_text(reach->arena, str_from(text), (Pos){0});
+    tokens_append(reach->arena, out, SPAN_OF(tokens));
+}
+
+static bool calls_function(const Reach *reach, Span span)
+{
+    for (size_t at = 0; at < span.count; at++)
+        if (is_reference(span, at) && span_is(span, at + 1, "(") &&
+            unit_find(reach->unit, span.items[at].text, DECL_FUNCTION))
+            return true;
+    return false;
+}
+
+/* The HLSL compiler credits an initialiser's calls to the function before it. If nothing calls that
+ * one, it drops the functions called and crashes. So an empty function goes first, which `main`
+ * calls. */
+static void write_anchor(Reach *reach, Span variable, Tokens *out)
+{
+    if (reach->unit->program->language == LANGUAGE_HLSL && calls_function(reach, variable))
+        write_text(reach, text_format(reach->arena, "void mg_anchor%d() {}", reach->anchors++),
+                   out);
+}
+
+static void write_decl(Reach *reach, Part part, const Decl *decl, uint8_t how, Tokens *out)
+{
+    Span span = tokens_of(reach, part, decl);
+    bool is_main = part == PART_TEMPLATE && str_is(decl->self.name, "main");
+    size_t body = is_main ? span_find(span, 0, "{") : SIZE_MAX;
+    if (decl->kind == DECL_VARIABLE)
+        write_anchor(reach, span, out);
     size_t first = 0;
     if (decl->kind == DECL_UNIFORM) {
         Tokens constant = tokens_from_text(
@@ -226,10 +255,12 @@ static void write_decl(const Reach *reach, Part part, const Decl *decl, uint8_t 
             token.text = str_from(text_format(reach->arena, "mg_library%.*s", STR_ARG(token.text)));
         if (token.kind != TOKEN_DROPPED)
             VEC_PUSH(reach->arena, *out, token);
+        for (int i = 0; at == body && i < reach->anchors; i++)
+            write_text(reach, text_format(reach->arena, "mg_anchor%d();", i), out);
     }
 }
 
-void reach_write(const Reach *reach, Part part, Tokens *out)
+void reach_write(Reach *reach, Part part, Tokens *out)
 {
     VEC_EACH (decl, reach->parts[part]->all)
         for (unsigned how = RENAMED; how >= AS_IS; how--)

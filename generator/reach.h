@@ -28,6 +28,7 @@ typedef struct {
     Map resource_by_name;
     Mask keywords;
     VEC(int) keyword_order;
+    int anchors;
 } Reach;
 
 Reach *reach_create(Arena *arena, const MaterialCode *code, const Unit *unit,
@@ -36,6 +37,6 @@ void reach_name(Reach *reach, Part from, Str name);
 /* Adds the user's declarations that `other` has not reached, so that the compiler checks them. */
 void reach_rest_of_user(Reach *reach, const Reach *other);
 void reach_keyword(Reach *reach, Str name);
-void reach_write(const Reach *reach, Part part, Tokens *out);
+void reach_write(Reach *reach, Part part, Tokens *out);
 
 #endif

@@ -1,5 +1,6 @@
 #include "generator/stage.h"
 
+#include "generator/cg.h"
 #include "generator/declare.h"
 
 /* Lines of compiler text before the first token: #version, and the constants. */
@@ -81,6 +82,10 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
     declare_resources(&glue, reach, &source->tokens);
     for (Part part = 0; part < PART_COUNT; part++)
         reach_write(reach, part, &source->tokens);
+    if (source->language == LANGUAGE_HLSL) {
+        cg_check_samplers(code->diags, &code->resources, unit, SPAN_OF(source->tokens));
+        cg_rename_reserved(arena, &code->resources, SPAN_OF(source->tokens));
+    }
     VEC_EACH (keyword, reach->keyword_order)
         VEC_PUSH(code->arena, source->constants, *keyword);
     if (source->constants.count > STAGE_MAX_CONSTANTS)

@@ -18,8 +18,10 @@ typedef struct {
     Pos pos; /* for a token that came out of a macro, the use of the macro */
     uint8_t kind;
     bool starts_line, after_space;
-    bool final; /* a macro's name inside its own expansion: never expanded */
-    bool users; /* outside the user's code: it names something of the user's, if there is one */
+    bool final;   /* a macro's name inside its own expansion: never expanded */
+    bool users;   /* outside the user's code: it names something of the user's, if there is one */
+    bool local;   /* names a parameter or a local variable */
+    bool written; /* names a variable that is changed here */
 } Token;
 
 typedef VEC(Token) Tokens;

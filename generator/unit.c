@@ -1,5 +1,6 @@
 #include "generator/unit.h"
 
+#include "generator/cg.h"
 #include "generator/layout.h"
 
 typedef struct {
@@ -36,14 +37,16 @@ static Unit *make_unit(Generator *generator, Includes *includes, const Keywords 
     bool ok = true;
     VEC_EACH (code, program->code)
         ok = ok && preprocess_code(&pp, code);
+    if (ok && program->language == LANGUAGE_HLSL)
+        pp.out = cg_respell(arena, diags, SPAN_OF(pp.out));
     const Decls *decls = ok ? decls_read(arena, diags, program->language, SPAN_OF(pp.out)) : NULL;
     *unit = (Unit){
         program, unit->library, pp.tested, mask_and(on, pp.tested), diags->errors ? NULL : decls,
-        diags};
+        NULL,    diags};
     return unit;
 }
 
-static const Unit *find_unit(MaterialCode *code, const Program *program, Mask on, bool *is_new)
+static Unit *find_unit(MaterialCode *code, const Program *program, Mask on, bool *is_new)
 {
     ProgramUnits *known = map_get(&code->programs, KEY_OF(program));
     if (!known) {
@@ -54,13 +57,12 @@ static const Unit *find_unit(MaterialCode *code, const Program *program, Mask on
     *is_new = false;
     VEC_EACH (tested, known->tests) {
         Outcome outcome = {*tested, mask_and(on, *tested)};
-        const Unit *unit = map_get(&known->by_outcome, KEY_OF(outcome));
+        Unit *unit = map_get(&known->by_outcome, KEY_OF(outcome));
         if (unit)
             return unit;
     }
     *is_new = true;
-    const Unit *unit =
-        make_unit(code->generator, code->includes, code->plan->keywords, program, on);
+    Unit *unit = make_unit(code->generator, code->includes, code->plan->keywords, program, on);
     Outcome outcome = {unit->tested, unit->on};
     map_put(&known->by_outcome, KEY_OF(outcome), unit);
     if (map_add(&known->by_outcome, KEY_OF(unit->tested)))
@@ -158,10 +160,12 @@ MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const 
 const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)
 {
     bool is_new;
-    const Unit *unit = find_unit(code, pass->program, mask_or(variant, pass->fixed), &is_new);
+    Unit *unit = find_unit(code, pass->program, mask_or(variant, pass->fixed), &is_new);
+    if (unit->decls && !unit->translated && unit->program->language == LANGUAGE_HLSL)
+        unit->translated = cg_translate(code->arena, unit->diags, &code->resources, unit);
     VEC_EACH (diagnostic, unit->diags->all)
         diag_add(code->diags, *diagnostic);
-    return unit->decls ? unit : NULL;
+    return unit->diags->errors ? NULL : unit;
 }
 
 const Decl *unit_find(const Unit *unit, Str name, DeclKind kind)

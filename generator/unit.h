@@ -13,8 +13,9 @@ typedef struct {
     const Program *program;
     const Library *library;
     Mask tested, on;
-    const Decls *decls; /* NULL when it has errors */
-    const Diags *diags; /* held back until a variant that is built needs the unit */
+    const Decls *decls;     /* NULL when it has errors */
+    const Span *translated; /* HLSL only, once a variant needs it: see cg_translate() */
+    Diags *diags;           /* held back until a variant that is built needs the unit */
 } Unit;
 
 typedef VEC(const Unit *) Units;

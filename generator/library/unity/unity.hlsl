@@ -1,8 +1,20 @@
 // What Unity's headers offer a shader, beyond the names that both languages get.
+//
+// A macro's body is read in the user's code, where #if on a keyword would cost a compile for each
+// outcome, so these too branch with `if`. A directive of the user's finds X defined while one of
+// the keywords in `MG_DEFINED_X` is on.
 
-#define UNITY_INITIALIZE_OUTPUT(type, name) name = (type)0;
-#define UNITY_INSTANCING_BUFFER_START(buffer)
-#define UNITY_INSTANCING_BUFFER_END(buffer)
-#define UNITY_DEFINE_INSTANCED_PROP(type, name) type name : MG_INSTANCED;
-#define UNITY_ACCESS_INSTANCED_PROP(buffer, name) name
-#define INTERNAL_DATA
+#include "platform.hlsl"
+#include "intrinsics.hlsl"
+#include "textures.hlsl"
+#include "variables.hlsl"
+#include "instancing.hlsl"
+#include "spaces.hlsl"
+#include "encodings.hlsl"
+#include "fog.hlsl"
+#include "lights.hlsl"
+#include "shadows.hlsl"
+#include "standard_utils.hlsl"
+#include "brdf.hlsl"
+#include "gi.hlsl"
+#include "passes.hlsl"

@@ -1,0 +1,59 @@
+// For hand-written passes: image effects, UI clipping, cross-fading, the G-buffer and light baking.
+
+struct appdata_img {
+    float4 vertex : POSITION;
+    float2 texcoord : TEXCOORD0;
+};
+
+struct v2f_img {
+    float4 pos : SV_POSITION;
+    float2 uv : TEXCOORD0;
+};
+
+v2f_img vert_img(appdata_img v)
+{
+    v2f_img o = {UnityObjectToClipPos(v.vertex), v.texcoord};
+    return o;
+}
+
+// 1 inside the rectangle (left, bottom, right, top), else 0.
+float UnityGet2DClipping(float2 position, float4 rectangle) { return all(position >= rectangle.xy) && all(position <= rectangle.zw) ? 1.0 : 0.0; }
+
+#define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
+#define UNITY_APPLY_DITHER_CROSSFADE(pixel) mg_cross_fade((pixel).xy);
+void UnityApplyDitherCrossFade(float2 pixel) { mg_cross_fade(pixel); }
+
+struct UnityStandardData {
+    float3 diffuseColor;
+    float occlusion;
+    float3 specularColor;
+    float smoothness;
+    float3 normalWorld;
+};
+
+void UnityStandardDataToGbuffer(UnityStandardData data, out float4 diffuse, out float4 specular, out float4 normal)
+{
+    diffuse = float4(data.diffuseColor, data.occlusion);
+    specular = float4(data.specularColor, data.smoothness);
+    normal = float4(data.normalWorld * 0.5 + 0.5, MG_MODEL_STANDARD);
+}
+
+UnityStandardData UnityStandardDataFromGbuffer(float4 diffuse, float4 specular, float4 normal)
+{
+    UnityStandardData data = {diffuse.rgb, diffuse.a, specular.rgb, specular.a, normalize(normal.xyz * 2.0 - 1.0)};
+    return data;
+}
+
+struct UnityMetaInput {
+    float3 Albedo;
+    float3 Emission;
+    float3 SpecularColor;
+};
+
+float4 UnityMetaVertexPosition(float4 vertex, float2 baked_uv, float2 dynamic_uv, float4 baked_st, float4 dynamic_st)
+{
+    float2 corner = lerp(baked_uv * baked_st.xy + baked_st.zw, dynamic_uv * dynamic_st.xy + dynamic_st.zw, mg_MetaControl.z) * 2.0 - 1.0;
+    return float4(corner.x, corner.y * mg_MetaControl.w, 0.5, 1.0);
+}
+
+float4 UnityMetaFragment(UnityMetaInput surface) { return float4(surface.Albedo * mg_MetaControl.x + surface.Emission * mg_MetaControl.y, 1.0); }
