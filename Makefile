@@ -83,7 +83,7 @@ test:
 
 # TESTS picks some: make run-tests TESTS='tests/test_cache.py -k moved'
 run-tests: test-programs
-	MATGEN_BUILD='$(abspath $(BUILD))' $(PYTHON) -m pytest -q -n $(JOBS) $(or $(TESTS),tests)
+	MATGEN_BUILD='$(abspath $(BUILD))' $(PYTHON) -m pytest -q -n $(JOBS) --dist loadgroup $(or $(TESTS),tests)
 
 C_FILES = $(shell git ls-files '*.c' '*.h' '*.cpp')
 PYTHON_SOURCES = $(shell git ls-files '*.py' ':!tests')

@@ -4,7 +4,7 @@
 
 #include "schema/program.h"
 
-enum { MAX_EXTENDS_DEPTH = 32, MAX_NAME_LENGTH = 512, MAX_MATERIAL_PASSES = 256 };
+enum { MAX_EXTENDS_DEPTH = 32, MAX_LODS = 64, MAX_NAME_LENGTH = 512, MAX_MATERIAL_PASSES = 256 };
 
 /* One entry of `passes`. */
 typedef struct {

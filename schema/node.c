@@ -77,8 +77,12 @@ const Node *node_merge(Arena *arena, const Node *base, const Node *over)
         return over;
     Node *merged = node_copy(arena, base);
     merged->pos = over->pos.source ? over->pos : base->pos;
-    VEC_EACH (entry, over->entries) {
-        NodeEntry *old = find(merged, entry->key->text);
+    Map places = {.arena = arena};
+    VEC_EACH(entry, base->entries)
+        map_put(&places, str_from(entry->key->text), entry);
+    VEC_EACH(entry, over->entries) {
+        const NodeEntry *place = map_get(&places, str_from(entry->key->text));
+        NodeEntry *old = place ? merged->entries.items + (place - base->entries.items) : NULL;
         if (!old) {
             VEC_PUSH(arena, merged->entries, *entry);
         } else if (str_in(str_from(entry->key->text), "keywords exclude require skip")) {

@@ -6,6 +6,9 @@
 #include "schema/reader.h"
 #include "variants/space.h"
 
+/* The rest of a material's keyword table is for the passes' keywords. */
+enum { MAX_LISTED_KEYWORDS = KEYWORD_LIMIT - 64 };
+
 typedef enum {
     ARGUMENT_NONE,
     ARGUMENT_NAME,     /* a function or a property */
@@ -40,6 +43,7 @@ typedef struct {
 typedef struct {
     VEC(Option) options;
     VEC(DeclaredSet) sets;
+    size_t keyword_count;
 } KeywordList;
 
 KeywordList keyword_list_read(Reader *reader, const Node *node);

@@ -116,8 +116,10 @@ static void read_fields(StateReader *in, StateField first, size_t least, size_t 
     Nodes values = node && node->kind == NODE_SCALAR ? read_words(in->reader, node)
                                                      : read_list(in->reader, node);
     if (values.count && (values.count == least || values.count == count)) {
-        for (size_t i = 0; i < count; i++)
-            read_field(in, first + i, values.items[i % values.count]);
+        for (size_t i = 0; i < values.count; i++)
+            read_field(in, first + i, values.items[i]);
+        for (size_t i = values.count; i < count; i++)
+            in->state.fields[first + i] = in->state.fields[first + i - values.count];
     } else if (node) {
         reader_error(in->reader, node, "wrong-type", "expected a value like %s", example);
     }
