@@ -59,27 +59,32 @@ static void write_code(Emitter *emitter, const Inst *inst)
     write_inst(emitter, &emitter->code, inst);
 }
 
-/* The block that can be written as the rest of `block`, or NULL. */
-static BasicBlock *continuation(const Flow *flow, const BasicBlock *block)
+/* The block that can be written as the rest of `block`, in a run that began with `first`; or NULL.
+ * A loop's header must take in its test where it can: when the test is a block of its own,
+ * SPIRV-Cross writes a `for` loop and loses the values that the exit passes to phis. */
+static BasicBlock *continuation(const Flow *flow, const BasicBlock *first, const BasicBlock *block)
 {
-    if (!block->reached || block->merge || block->exit->op != SpvOpBranch)
+    if (!block->reached || block->exit->op != SpvOpBranch)
         return NULL;
     BasicBlock *next = flow_block(flow, block->exit->args[0]);
-    bool is_loop = next->merge && next->merge->op == SpvOpLoopMerge;
-    return next->edges == 1 && !next->required && !is_loop ? next : NULL;
+    if (next->edges != 1 || next->required || block_is_loop(next))
+        return NULL;
+    bool ends_as_a_header_can = !next->merge && exit_first_label(next->exit) < next->exit->count;
+    return !block_is_loop(first) || ends_as_a_header_can ? next : NULL;
 }
 
-static void write_block(Emitter *emitter, const BasicBlock *block)
+static void write_block(Emitter *emitter, const BasicBlock *first)
 {
+    const BasicBlock *block = first;
     write_code(emitter, block->label);
-    for (const BasicBlock *next = block; next; next = continuation(emitter->flow, block)) {
+    for (const BasicBlock *next = block; next; next = continuation(emitter->flow, first, block)) {
         block = next;
         for (size_t i = 0; i < block->body_count; i++)
             if (block->body[i]->live)
                 write_code(emitter, block->body[i]);
     }
-    if (block->merge)
-        write_code(emitter, block->merge);
+    if (first->merge || block->merge)
+        write_code(emitter, first->merge ? first->merge : block->merge);
     write_code(emitter, block->exit);
 }
 
@@ -87,8 +92,9 @@ static void write_functions(Emitter *emitter)
 {
     Flow *flow = emitter->flow;
     VEC_EACH (block, flow->blocks) {
-        const BasicBlock *next = continuation(flow, block);
-        if (next)
+        if (flow->replacement[block->label->id])
+            continue;
+        for (const BasicBlock *next = block; (next = continuation(flow, block, next));)
             flow->replacement[next->label->id] = block->label->id;
     }
     VEC_EACH (block, flow->blocks) {

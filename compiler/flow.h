@@ -50,6 +50,11 @@ size_t exit_first_label(const Inst *exit);
 bool exit_targets(const Inst *exit, Id label);
 bool inst_has_side_effects(const Inst *inst);
 
+static inline bool block_is_loop(const BasicBlock *block)
+{
+    return block->merge && block->merge->op == SpvOpLoopMerge;
+}
+
 static inline Id flow_resolve(const Flow *flow, Id id)
 {
     while (flow->replacement[id])

@@ -14,11 +14,6 @@ static void mark(Pruner *pruner, Inst *inst)
     inst->live = true;
 }
 
-static bool is_loop(const BasicBlock *block)
-{
-    return block->merge && block->merge->op == SpvOpLoopMerge;
-}
-
 /* Also gives each unreached block the terminator that it must have if it is kept. */
 static void find_parents(Flow *flow)
 {
@@ -36,7 +31,8 @@ static void find_parents(Flow *flow)
             continue;
         }
         const BasicBlock *header = block->parent < 0 ? NULL : &flow->blocks.items[block->parent];
-        bool continues = header && is_loop(header) && header->merge->args[1] == block->label->id;
+        bool continues =
+            header && block_is_loop(header) && header->merge->args[1] == block->label->id;
         inst_rewrite(flow->module, block->exit, continues ? SpvOpBranch : SpvOpUnreachable,
                      continues ? &header->label->id : NULL, continues, continues);
         block->merge = NULL;
@@ -44,16 +40,27 @@ static void find_parents(Flow *flow)
     }
 }
 
-/* When a loop never gets to its back edge, that edge now comes from the bare continue target. */
-static void repair_back_edges(Flow *flow, const BasicBlock *header)
+/* What a loop's phis get from the back edge is known only after the fold. When the loop never gets
+ * that far, the edge now comes from the bare continue target. */
+static void settle_back_edges(Flow *flow, const BasicBlock *header)
 {
     for (size_t i = 0; i < header->body_count && header->body[i]->op == SpvOpPhi; i++) {
         Inst *phi = header->body[i];
+        Id entry_value = 0;
+        bool changes = false;
         for (size_t k = 0; k < phi->count && !phi->removed; k += 2) {
-            if (!flow_block(flow, phi->args[k + 1])->reached) {
-                phi->args[k] = flow_constant(flow, SpvOpUndef, phi->type, NULL, 0);
+            const BasicBlock *from = flow_block(flow, phi->args[k + 1]);
+            if (!from->reached) {
+                phi->args[k] = phi->id;
                 phi->args[k + 1] = header->merge->args[1];
             }
+            Id value = flow_resolve(flow, phi->args[k]);
+            changes |= value != phi->id && entry_value && value != entry_value;
+            entry_value = value == phi->id ? entry_value : value;
+        }
+        if (!phi->removed && !changes) {
+            flow->replacement[phi->id] = entry_value;
+            phi->removed = true;
         }
     }
 }
@@ -66,7 +73,8 @@ static void mark_construct(Pruner *pruner, int index)
     BasicBlock *header = &flow->blocks.items[index];
     header->construct_live = true;
     mark(pruner, header->exit);
-    Id merge = header->merge->args[0], next = is_loop(header) ? header->merge->args[1] : merge;
+    Id merge = header->merge->args[0],
+       next = block_is_loop(header) ? header->merge->args[1] : merge;
     flow_block(flow, merge)->required = flow_block(flow, next)->required = true;
     for (BasicBlock *block = header + 1; block < flow_block(flow, merge); block++)
         if (block->reached && (exit_targets(block->exit, merge) || exit_targets(block->exit, next)))
@@ -79,7 +87,7 @@ static void follow(Pruner *pruner, Inst *inst)
     if (inst->block >= 0) {
         const BasicBlock *block = &flow->blocks.items[inst->block];
         mark_construct(pruner, block->parent);
-        if (is_loop(block) || (block->merge && inst == block->exit))
+        if (block_is_loop(block) || (block->merge && inst == block->exit))
             mark_construct(pruner, inst->block);
     }
     for (size_t i = 0; i < inst->count; i++) {
@@ -143,8 +151,8 @@ void flow_prune(Flow *flow)
     Pruner pruner = {.flow = flow};
     find_parents(flow);
     VEC_EACH (block, flow->blocks) {
-        if (block->reached && is_loop(block))
-            repair_back_edges(flow, block);
+        if (block->reached && block_is_loop(block))
+            settle_back_edges(flow, block);
         if (block->reached)
             find_roots(&pruner, block);
     }

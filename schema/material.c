@@ -292,7 +292,8 @@ Material *material_read(Reader *reader, const Project *project, const Source *so
         return NULL;
     Nodes lods = read_list(reader, node_get(document, "lods"));
     if (lods.count > MAX_LODS) {
-        reader_error(reader, node_get(document, "lods"), "limit", "more than the limit of %d levels of detail", MAX_LODS);
+        reader_error(reader, node_get(document, "lods"), "limit",
+                     "more than the limit of %d levels of detail", MAX_LODS);
         return NULL;
     }
     Material *best = NULL;

@@ -78,9 +78,9 @@ const Node *node_merge(Arena *arena, const Node *base, const Node *over)
     Node *merged = node_copy(arena, base);
     merged->pos = over->pos.source ? over->pos : base->pos;
     Map places = {.arena = arena};
-    VEC_EACH(entry, base->entries)
+    VEC_EACH (entry, base->entries)
         map_put(&places, str_from(entry->key->text), entry);
-    VEC_EACH(entry, over->entries) {
+    VEC_EACH (entry, over->entries) {
         const NodeEntry *place = map_get(&places, str_from(entry->key->text));
         NodeEntry *old = place ? merged->entries.items + (place - base->entries.items) : NULL;
         if (!old) {

@@ -113,11 +113,12 @@ static void read_set(Reader *reader, KeywordList *list, SetKind kind, const Node
     size_t errors = reader->diags->errors;
     Nodes words = read_words(reader, value);
     size_t before = list->keyword_count;
-    VEC_EACH(word, words)
+    VEC_EACH (word, words)
         list->keyword_count += (*word)->text[strspn((*word)->text, "_")] != '\0';
     if (list->keyword_count > MAX_LISTED_KEYWORDS) {
         if (before <= MAX_LISTED_KEYWORDS)
-            reader_error(reader, name, "limit", "more than the limit of %d keywords", MAX_LISTED_KEYWORDS);
+            reader_error(reader, name, "limit", "more than the limit of %d keywords",
+                         MAX_LISTED_KEYWORDS);
         return;
     }
     VEC_EACH (word, words) {

@@ -32,14 +32,14 @@ CODE = {
     "hlsl": f"""
 code: |
   struct Input {{ float3 worldPos; }};
-  void bend(inout appdata_full v) {{ v.vertex = mul(_M4, v.vertex); }}
+  void bend(inout appdata_full v) {{ v.texcoord1 = mul(_M4, v.vertex); }}
   void surf(Input i, inout SurfaceOutputStandard o) {{ if (_Flag) o.Albedo = mul(_M3, {SUM}); }}
 """,
     "glsl": f"""
 language: glsl
 code: |
   struct Input {{ vec3 worldPos; }};
-  void bend(inout appdata_full v) {{ v.vertex = _M4 * v.vertex; }}
+  void bend(inout appdata_full v) {{ v.texcoord1 = _M4 * v.vertex; }}
   void surf(Input i, inout SurfaceOutputStandard o) {{ if (_Flag) o.Albedo = _M3 * ({SUM}); }}
 """,
 }
