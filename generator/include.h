@@ -10,15 +10,19 @@ typedef struct {
     Sources *sources;
     const Names *folders;
     SourceList tried; /* each once, found or not */
-    Map seen, tokens;
+    Map seen, tokens, found;
 } Includes;
 
 Includes *includes_create(Arena *arena, Sources *sources, const Names *folders);
 
-/* Searches beside `from`, then the folders. NULL when there is no such file. */
+/* Searches beside `from`, then the folders, and for an `Assets/` or `Packages/` path the folders
+ * above `from`. Then it searches them all again in any letter case, as Windows and macOS would.
+ * NULL when there is no such file. */
 const Source *includes_find(Includes *includes, const Source *from, const char *name);
 /* Whether the library stands in for this header, so that including it needs no file. */
 bool include_is_builtin(const char *name);
+/* The feature that one of Unity's other headers serves, as in "terrain"; else NULL. */
+const char *include_unsupported_feature(const char *name);
 /* The tokens of `code`, read once. */
 Span includes_tokens(Includes *includes, const Code *code);
 
