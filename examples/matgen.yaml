@@ -1,7 +1,6 @@
 # The gallery. `matgen build examples` builds it for desktops, and `--profile mobile` for phones.
 format: 1
 materials: [materials]
-include_dirs: [include]
 targets: [glsl, hlsl, msl]
 
 # The engine sets these once, and every material sees them.

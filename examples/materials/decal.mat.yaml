@@ -13,7 +13,7 @@ properties:
   _Wear: {type: float, range: [0, 1], default: 0.33}
   _MainTex: {type: texture2d, default: white}
 code: |
-  #include "noise.glsl"
+  #include "../include/noise.glsl"
 
   struct Input {
       vec2 uv_MainTex;

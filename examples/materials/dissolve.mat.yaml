@@ -9,7 +9,7 @@ properties:
   _EmberColor: {type: color, default: [6, 1.1, 0.1], editor: {hdr: true}}
   _EmberWidth: {type: float, range: [0.01, 0.2], default: 0.05}
 code: |
-  #include "noise.hlsl"
+  #include "../include/noise.hlsl"
 
   struct Input {
       float3 worldPos;

@@ -10,7 +10,7 @@ properties:
   _PatinaColor: {type: color, default: [0.12, 0.42, 0.34]}
   _Patina: {type: float, range: [0, 1], default: 0}
 code: |
-  #include "noise.hlsl"
+  #include "../include/noise.hlsl"
 
   struct Input {
       float3 worldPos;

@@ -1,4 +1,4 @@
-#include "noise.glsl"
+#include "../include/noise.glsl"
 
 struct Input {
     vec3 worldPos;

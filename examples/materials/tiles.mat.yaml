@@ -11,7 +11,7 @@ properties:
   _Tiles: {type: vec2, default: [24, 12], label: Tiles across and up}
   _MainTex: {type: texture2d, default: white}
 code: |
-  #include "noise.hlsl"
+  #include "../include/noise.hlsl"
 
   struct Input {
       float2 uv_MainTex;

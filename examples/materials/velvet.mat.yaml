@@ -6,7 +6,7 @@ properties:
   _Color: {type: color, default: [0.16, 0.003, 0.03]}
   _SheenColor: {type: color, default: [1, 0.22, 0.3]}
 code: |
-  #include "noise.hlsl"
+  #include "../include/noise.hlsl"
 
   struct Input {
       float3 worldPos;
