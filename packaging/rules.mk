@@ -1,0 +1,58 @@
+# `make install`, `make uninstall` and `make deb`.
+
+PREFIX ?= /usr/local
+INSTALL ?= install
+PACKAGED := $(patsubst packaging/templates/%,$(BUILD)/packaging/%,$(wildcard packaging/templates/*))
+
+.PHONY: install uninstall deb
+
+# `sudo make install` then has nothing left to build.
+all: $(PACKAGED)
+
+$(BUILD)/describe: $(call objects,packaging/describe.c $(filter-out cli/main.c,$(wildcard cli/*.c))) $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBRARY_LIBS)
+
+$(BUILD)/packaging/%: packaging/templates/% $(BUILD)/describe
+	@mkdir -p $(@D)
+	$(BUILD)/describe $< >$@
+
+# Applies $(1) to each installed file, as: mode, source, path below the prefix.
+# `matgen preview` looks for matgen-preview, which is built where there is GL, beside matgen.
+in_folder = $(foreach file,$(3),$(call $(1),$(2),$(file),$(4)/$(notdir $(file))))
+define installed
+$(call in_folder,$(1),755,$(BUILD)/matgen $(if $(PREVIEW_CFLAGS),$(BUILD)/matgen-preview),bin)
+$(call in_folder,$(1),644,runtime/matgen_pack.h,include)
+$(call in_folder,$(1),644,packaging/matgen-config.cmake $(BUILD)/packaging/matgen-config-version.cmake,lib/cmake/matgen)
+$(call in_folder,$(1),644,$(wildcard schema/*.schema.json),share/matgen/schema)
+$(call in_folder,$(1),644,$(BUILD)/packaging/matgen.1,share/man/man1)
+$(call $(1),644,$(BUILD)/packaging/matgen.bash,share/bash-completion/completions/matgen)
+$(call $(1),644,$(BUILD)/packaging/matgen.zsh,share/zsh/site-functions/_matgen)
+$(call in_folder,$(1),644,$(BUILD)/packaging/matgen.fish,share/fish/vendor_completions.d)
+$(foreach file,$(MANUAL),$(call $(1),644,$(file),share/doc/matgen/$(file)))
+endef
+MANUAL = LICENSE $(wildcard README.md) \
+	$(shell find docs examples -type f ! -path '*/.*' ! -path '*/matgen-out/*' ! -name rules.mk)
+
+define install_file
+@$(INSTALL) -d '$(DESTDIR)$(PREFIX)/$(dir $(3))' && $(INSTALL) -m $(1) $(2) '$(DESTDIR)$(PREFIX)/$(3)'
+
+endef
+define remove_file
+@rm -f '$(DESTDIR)$(PREFIX)/$(3)'
+
+endef
+
+install: all
+	$(call installed,install_file)
+
+uninstall:
+	$(call installed,remove_file)
+
+# The package goes to DEB_FOLDER.
+DEB_FOLDER ?= $(BUILD)
+DEB_WORK = $(DEB_FOLDER)/deb-work
+
+deb: all
+	@rm -rf '$(DEB_WORK)'
+	@$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR='$(DEB_WORK)/debian/matgen'
+	@sh packaging/deb.sh '$(DEB_WORK)'

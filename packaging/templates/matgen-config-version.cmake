@@ -1,0 +1,8 @@
+# Releases only add, so this one serves whoever asks for it or for an earlier one.
+set(PACKAGE_VERSION "@VERSION@")
+if(PACKAGE_VERSION VERSION_GREATER_EQUAL PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_VERSION VERSION_EQUAL PACKAGE_FIND_VERSION)
+  set(PACKAGE_VERSION_EXACT TRUE)
+endif()
