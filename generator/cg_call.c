@@ -114,21 +114,23 @@ static Choice choose_overload(Walk *walk, const Call *call)
     return choice;
 }
 
-/* The compiler finds a call ambiguous as soon as two overloads need a conversion. */
+/* The compiler finds a call ambiguous as soon as two overloads need a conversion, and cuts no
+ * vector down to a scalar. */
 static Type call_function(Walk *walk, const Call *call, Choice choice, bool has_rivals)
 {
-    bool known = true;
+    bool certain = true;
     VEC_EACH (argument, call->arguments)
-        known &= argument->type.value || argument->type.structure;
+        certain &= !has_rivals || argument->type.value || argument->type.structure;
     for (size_t i = call->arguments.count; i-- > 0;) {
         const Field *parameter = &choice.function->fields.items[i];
+        Expr argument = call->arguments.items[i];
+        Type wanted = walk_field_type(walk, parameter);
         if (parameter->out)
-            walk_mark_written(walk, call->arguments.items[i]);
-        else if (has_rivals && known)
-            walk_cast(walk, call->arguments.items[i],
-                      number_of((Expr){.type = walk_field_type(walk, parameter)}));
+            walk_mark_written(walk, argument);
+        else if (certain && (has_rivals || conversion_cost(argument, wanted) >= COST_SPLAT))
+            walk_cast(walk, argument, number_of((Expr){.type = wanted}));
     }
-    return known || !has_rivals ? walk_field_type(walk, &choice.function->self) : (Type){0};
+    return certain ? walk_field_type(walk, &choice.function->self) : (Type){0};
 }
 
 /* The longer of the two sides that meet is cut to the shorter. */
@@ -173,6 +175,19 @@ static const char *stand_in(const Walk *walk, const Call *call, const ValueType 
     return NULL;
 }
 
+/* Scalars are left to the compiler where it spreads them by itself, to keep the source readable. */
+static const ValueType *argument_type(const Call *call, size_t index, const ValueType *common)
+{
+    Expr argument = call->arguments.items[index];
+    const ValueType *type = number_of(argument);
+    if (index == 2 && str_is(call->name, "refract"))
+        return type_named("float");
+    if (!is_scalar(type) || str_in(call->name, "cross distance dot faceforward reflect refract"))
+        return common;
+    return argument.constant && type->scalar != SCALAR_BOOL ? type
+                                                            : with_scalar(type, common->scalar);
+}
+
 static void convert_arguments(Walk *walk, const Call *call, const ValueType *common)
 {
     if (common && !is_matrix(common) && is_whole_power(walk, call)) {
@@ -182,18 +197,12 @@ static void convert_arguments(Walk *walk, const Call *call, const ValueType *com
         return;
     }
     const char *function = stand_in(walk, call, common);
-    for (size_t i = call->arguments.count; common && i-- > 0;) {
-        Expr argument = call->arguments.items[i];
-        const ValueType *type = number_of(argument);
+    for (size_t i = call->arguments.count; i-- > 0;) {
         if (i && str_in(call->name, "sincos modf frexp"))
-            walk_mark_written(walk, argument);
-        else if (function || !is_scalar(type) || str_in(call->name, "cross distance dot reflect"))
-            walk_cast(walk, argument, common);
-        else if (!argument.constant || is_scalar(common))
-            walk_cast(walk, argument,
-                      argument.constant && type->scalar != SCALAR_BOOL
-                          ? type
-                          : with_scalar(type, common->scalar));
+            walk_mark_written(walk, call->arguments.items[i]);
+        else if (common)
+            walk_cast(walk, call->arguments.items[i],
+                      function ? common : argument_type(call, i, common));
     }
     if (function)
         walk_replace(walk, call->at, function);

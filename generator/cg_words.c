@@ -16,6 +16,14 @@ static const struct {
     {"bool", "bool"},
 };
 
+static const struct {
+    const char *words, *type;
+} TEXTURES[] = {
+    {"texture2D", "Texture2D"},
+    {"texture3D", "Texture3D"},
+    {"textureCUBE TextureCUBE", "TextureCube"},
+};
+
 typedef struct {
     Arena *arena;
     Diags *diags;
@@ -118,11 +126,21 @@ static size_t respell_type(Respeller *respeller, size_t at)
 static size_t respell(Respeller *respeller, size_t at)
 {
     const Token *token = &respeller->in.items[at];
+    if (span_is_name(respeller->in, at + 1) || span_is(respeller->in, at + 1, "<")) {
+        for (size_t i = 0; i < COUNT_OF(TEXTURES); i++) {
+            if (str_in(token->text, TEXTURES[i].words)) {
+                put_text(respeller, token, TEXTURES[i].type);
+                return 1;
+            }
+        }
+    }
     if (token->kind == TOKEN_NAME)
         return str_in(token->text, "vector matrix") ? respell_generic(respeller, at)
                                                     : respell_type(respeller, at);
     const char *number =
         token->kind == TOKEN_NUMBER ? plain_number(respeller->arena, token->text) : NULL;
+    if (token->text.len == 3 && token->text.ptr[0] == '\'')
+        number = text_format(respeller->arena, "%d", token->text.ptr[1]);
     if (number)
         put_text(respeller, token, number);
     return number != NULL;

@@ -49,7 +49,8 @@ bool decl_same_parameters(const Decl *a, const Decl *b)
 {
     bool same = a->fields.count == b->fields.count;
     for (size_t i = 0; same && i < a->fields.count; i++)
-        same = str_equal(a->fields.items[i].type, b->fields.items[i].type);
+        same = str_equal(a->fields.items[i].type, b->fields.items[i].type) &&
+               a->fields.items[i].count == b->fields.items[i].count;
     return same;
 }
 

@@ -209,7 +209,7 @@ static void add_material(Layouter *layouter, const Material *material, const Uni
               sizeof(Property), compare_properties);
 }
 
-/* When slots are short, textures that no code names go without. */
+/* When slots are short, textures that no running code names go without. */
 static void assign_slots(Layouter *layouter, const Map *names_used)
 {
     Resources *resources = &layouter->code->resources;

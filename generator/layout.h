@@ -5,8 +5,8 @@
 
 #include "generator/unit.h"
 
-/* Fills `code->resources`. `names_used` is the set of names in the code, declarations of uniforms
- * aside. False after a diagnostic. */
+/* Fills `code->resources`. `names_used` is the set of names in the code that the entry points
+ * reach. False after a diagnostic. */
 bool layout_create(MaterialCode *code, const Units *units, const Map *names_used);
 
 /* The texture that an Input member such as `uv2_Detail` belongs to, and its uv set. NULL when the

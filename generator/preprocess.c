@@ -162,6 +162,10 @@ static bool run_include(Scan *scan, const Token *directive, Span line)
     const char *quoted = spell(scan->arena, span_slice(line, 0, end + 1));
     const char *name = str_dup(scan->arena, (Str){quoted + 1, strlen(quoted) - 2});
     const Source *source = includes_find(pp->includes, directive->pos.source, name);
+    if (!source && include_unsupported_feature(name))
+        return diag_error(scan->diags, pos, "unsupported",
+                          "'%s' is Unity's header for %s, which matgen does not support", name,
+                          include_unsupported_feature(name));
     if (!source)
         return include_is_builtin(name) ||
                diag_error(scan->diags, pos, "include",
@@ -192,8 +196,8 @@ static void run_pragma(Scan *scan, Span line)
              str_starts_with(word->text, "shader_feature") ||
              str_in(word->text, "dynamic_branch surface skip_variants pack_matrix"))
         diag_warning(scan->diags, word->pos, "pragma",
-                     "'#pragma %.*s' has no effect here; options and keyword sets go in the "
-                     "material's 'keywords'",
+                     "'#pragma %.*s' has no effect here; options and keyword sets count only "
+                     "in a material's 'keywords' or in a .shader file itself",
                      STR_ARG(word->text));
 }
 

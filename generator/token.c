@@ -102,6 +102,8 @@ static Token measure(const Lexer *lexer)
             len++;
         token.kind = peek(lexer, len) == '"' ? TOKEN_STRING : TOKEN_INVALID;
         token.text.len = len + (token.kind == TOKEN_STRING);
+    } else if (c == '\'' && peek(lexer, 1) >= ' ' && peek(lexer, 2) == '\'') {
+        token = (Token){.text = {rest.ptr, 3}, .kind = TOKEN_INVALID}; /* a number in Cg */
     } else if (c == '/' && peek(lexer, 1) == '*') {
         token = (Token){.text = rest, .kind = TOKEN_INVALID};
     } else if (!c || !strchr("()[]{};,.:?+-*/%&|^~!<>=#", c)) {

@@ -134,6 +134,40 @@ static Map names_used_by(Arena *arena, const Units *units)
     return names;
 }
 
+static bool is_entry(const Program *program, Str name)
+{
+    const char *entries[] = {program->surface.name, program->vertex.name, program->fragment.name};
+    for (size_t i = 0; i < COUNT_OF(entries); i++)
+        if (entries[i] && str_is(name, entries[i]))
+            return true;
+    VEC_EACH (option, program->keywords.options)
+        if (option->value && str_is(name, option->value))
+            return true;
+    return program->strict || str_starts_with(name, "Lighting");
+}
+
+/* Adds the names in the code that the unit's entry points reach. */
+static void add_reached_names(Arena *arena, const Unit *unit, Map *names)
+{
+    DeclList reached = {0};
+    Map seen = {.arena = arena};
+    VEC_EACH (decl, unit->decls->all)
+        if ((*decl)->kind != DECL_UNIFORM && is_entry(unit->program, (*decl)->self.name))
+            VEC_PUSH(arena, reached, *decl);
+    for (size_t i = 0; i < reached.count; i++) {
+        Span tokens = reached.items[i]->tokens;
+        VEC_EACH (token, tokens) {
+            if (token->kind != TOKEN_NAME || !map_add(&seen, token->text))
+                continue;
+            map_add(names, token->text);
+            DeclList named = decls_named(unit->decls, token->text);
+            VEC_EACH (decl, named)
+                if ((*decl)->kind != DECL_UNIFORM)
+                    VEC_PUSH(arena, reached, *decl);
+        }
+    }
+}
+
 MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const Plan *plan)
 {
     MaterialCode *code = NEW(arena, MaterialCode);
@@ -154,7 +188,11 @@ MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const 
     VEC_EACH (program, plan->material->programs)
         if (complete)
             warn_of_unread_keywords(code, *program, &units, &names_used);
-    return layout_create(code, &units, &names_used) ? code : NULL;
+    Map reached = {.arena = arena};
+    VEC_EACH (unit, units)
+        if ((*unit)->decls)
+            add_reached_names(arena, *unit, &reached);
+    return layout_create(code, &units, &reached) ? code : NULL;
 }
 
 const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)

@@ -52,13 +52,17 @@ float3 Shade4PointLights(float4 x, float4 y, float4 z, float3 color0, float3 col
     return mul(shares, float4x3(color0, color1, color2, color3));
 }
 
-// Ambient light and the four vertex lights, for a vertex in object space.
-float3 ShadeVertexLights(float4 vertex, float3 normal)
+// Ambient light and the first `count` vertex lights, for a vertex in object space. None is a spot.
+float3 ShadeVertexLightsFull(float4 vertex, float3 normal, int count, bool spots)
 {
-    return mg_AmbientColor.rgb + Shade4PointLights(unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0, mg_VertexLightColors[0].rgb,
-                                                   mg_VertexLightColors[1].rgb, mg_VertexLightColors[2].rgb, mg_VertexLightColors[3].rgb,
+    float4 used = step(float4(1.0, 2.0, 3.0, 4.0), (float4)count);
+    return mg_AmbientColor.rgb + Shade4PointLights(unity_4LightPosX0, unity_4LightPosY0, unity_4LightPosZ0,
+                                                   mg_VertexLightColors[0].rgb * used.x, mg_VertexLightColors[1].rgb * used.y,
+                                                   mg_VertexLightColors[2].rgb * used.z, mg_VertexLightColors[3].rgb * used.w,
                                                    unity_4LightAtten0, mg_to_world(vertex.xyz), UnityObjectToWorldNormal(normal));
 }
+
+float3 ShadeVertexLights(float4 vertex, float3 normal) { return ShadeVertexLightsFull(vertex, normal, 4, false); }
 
 float3 SHEvalLinearL0L1(float4 normal) { return float3(dot(mg_Probe[0], normal), dot(mg_Probe[1], normal), dot(mg_Probe[2], normal)); }
 float3 SHEvalLinearL2(float4 normal) { return ShadeSH9(normal) - SHEvalLinearL0L1(normal); }

@@ -19,6 +19,10 @@ v2f_img vert_img(appdata_img v)
 // 1 inside the rectangle (left, bottom, right, top), else 0.
 float UnityGet2DClipping(float2 position, float4 rectangle) { return all(position >= rectangle.xy) && all(position <= rectangle.zw) ? 1.0 : 0.0; }
 
+// UnitySprites, for a surface shader with the sprite's properties. Alpha is the texture's own.
+float4 UnityFlipSprite(float3 position, float2 flip) { return float4(position.xy * flip, position.z, 1.0); }
+#define SampleSpriteTexture(uv) tex2D(_MainTex, uv)
+
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 #define UNITY_APPLY_DITHER_CROSSFADE(pixel) mg_cross_fade((pixel).xy);
 void UnityApplyDitherCrossFade(float2 pixel) { mg_cross_fade(pixel); }

@@ -86,3 +86,4 @@ float4 texCUBEproj(TextureCube t, float4 direction) { return t.Sample(mg_sampler
 #define SAMPLE_DEPTH_TEXTURE_LOD(name, uv) (tex2Dlod(name, uv).r)
 #define SAMPLE_DEPTH_CUBE_TEXTURE(name, direction) (texCUBE(name, direction).r)
 #define UNITY_SAMPLE_DEPTH(texel) (texel).r
+#define UNITY_SAMPLE_1CHANNEL(name, uv) (tex2D(name, uv).a)

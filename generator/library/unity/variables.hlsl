@@ -58,6 +58,7 @@ static float4 unity_SHBr = mg_Probe[3];
 static float4 unity_SHBg = mg_Probe[4];
 static float4 unity_SHBb = mg_Probe[5];
 static float4 unity_SHC = mg_Probe[6];
+static float4 unity_ProbeVolumeParams = float4(0.0, 0.0, 0.0, 0.0); // x: there is no probe volume
 static float4 unity_ProbesOcclusion = mg_ProbeOcclusion;
 static float4 unity_OcclusionMaskSelector = mg_LightMaskChannel;
 
