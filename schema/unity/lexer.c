@@ -169,8 +169,11 @@ static void read_code(Lab *lab, size_t block)
 static void read_enclosed(Lab *lab, Str rest, LexemeKind kind, char close)
 {
     size_t len = 1;
-    while (len < rest.len && rest.ptr[len] != close && !char_ends_line(rest.ptr[len]))
-        len++;
+    for (int depth = 0; len < rest.len && !char_ends_line(rest.ptr[len]); len++) {
+        if (rest.ptr[len] == close && !depth--)
+            break;
+        depth += kind == LEX_BRACKET && rest.ptr[len] == '[';
+    }
     if (len == rest.len || rest.ptr[len] != close) {
         lab_fail(lab, lab->next.pos, "shaderlab", "this line lacks a closing '%c'", close);
         return;
