@@ -106,6 +106,9 @@ bool lab_unexpected(Lab *lab, const char *wanted)
 {
     enum { SHOWN = 40 };
     Lexeme next = lab->next;
+    if (lab->left_open.source) /* everything after it has been read inside out */
+        return lab_fail(lab, lab->left_open, "shaderlab", "this '%c' is not closed on its line",
+                        lab->source->text.ptr[lab->left_open.offset]);
     const char *found = "the end of the file";
     if (next.kind == LEX_PROGRAM || next.kind == LEX_INCLUDE)
         found = "a block of code";
@@ -166,16 +169,18 @@ static void read_code(Lab *lab, size_t block)
              BLOCKS[block].end);
 }
 
+/* Brackets nest, and a string may span lines. */
 static void read_enclosed(Lab *lab, Str rest, LexemeKind kind, char close)
 {
     size_t len = 1;
-    for (int depth = 0; len < rest.len && !char_ends_line(rest.ptr[len]); len++) {
-        if (rest.ptr[len] == close && !depth--)
-            break;
+    for (int depth = 0; len < rest.len && (rest.ptr[len] != close || depth--); len++) {
         depth += kind == LEX_BRACKET && rest.ptr[len] == '[';
+        if (char_ends_line(rest.ptr[len]) && !lab->left_open.source)
+            lab->left_open = lab->next.pos;
     }
-    if (len == rest.len || rest.ptr[len] != close) {
-        lab_fail(lab, lab->next.pos, "shaderlab", "this line lacks a closing '%c'", close);
+    if (len == rest.len) {
+        lab->left_open = lab->left_open.source ? lab->left_open : lab->next.pos;
+        lab_unexpected(lab, "");
         return;
     }
     lab->next.kind = kind;
@@ -258,7 +263,10 @@ Node *lab_scalar(Lab *lab, LexemeKind kind, const char *wanted)
 {
     if (lab->next.kind != kind)
         lab_unexpected(lab, wanted);
-    return lab_node(lab, lab_take(lab).text);
+    Node *node = lab_node(lab, lab_take(lab).text);
+    Names lines = names_split(lab->arena, node->text, "\r\n");
+    node->text = names_join(lab->arena, &lines, " ");
+    return node;
 }
 
 Node *lab_number(Lab *lab)

@@ -33,6 +33,7 @@ typedef struct {
     size_t at, words, remarks;
     Lexeme next;
     bool failed;
+    Pos left_open;  /* the first quote or bracket that went past the end of its line */
     Nodes comments; /* those outside the code, with their markers */
 } Lab;
 

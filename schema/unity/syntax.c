@@ -9,6 +9,7 @@ typedef struct {
     Lab *lab;
     ShaderFile file;
     size_t draws, includes;
+    Snippets earlier; /* of the SubShaders so far */
 } Parser;
 
 static Block *block_create(Lab *lab, const Block *outer, Pos pos, bool inherits)
@@ -78,13 +79,24 @@ static void read_pass(Parser *parser, Block *pass, Draw *draw)
     }
 }
 
+/* In Unity an include block also reaches the passes and SubShaders after the one that holds it. A
+ * block with includes of its own does without, so that two may define the same names. */
+static void borrow_includes(Arena *arena, Block *block, Snippets *earlier)
+{
+    if (!block->includes.count)
+        block->includes = *earlier;
+    else
+        VEC_EACH (include, block->includes)
+            VEC_PUSH(arena, *earlier, *include);
+}
+
 static bool sees_draw(const Lab *lab)
 {
     return lab->next.kind == LEX_PROGRAM || lab_sees(lab, "Pass") || lab_sees(lab, "GrabPass") ||
            lab_sees(lab, "UsePass");
 }
 
-static Draw read_draw(Parser *parser, const Block *subshader)
+static Draw read_draw(Parser *parser, const Block *subshader, Snippets *earlier)
 {
     Lab *lab = parser->lab;
     Block *block = block_create(lab, subshader, lab->next.pos, false);
@@ -99,6 +111,7 @@ static Draw read_draw(Parser *parser, const Block *subshader)
         lab_take(lab);
         read_pass(parser, block, &draw);
     }
+    borrow_includes(lab->arena, block, earlier);
     lab_within_limit(lab, block->pos, ++parser->draws, "passes");
     return draw;
 }
@@ -108,6 +121,7 @@ static void read_subshader(Parser *parser, const Block *outer, Pos pos)
     Lab *lab = parser->lab;
     Block *block = block_create(lab, outer, pos, true);
     SubShader subshader = {.block = block};
+    Snippets earlier = {0};
     Node *changes = node_create(lab->arena, NODE_MAP, pos);
     lab_expect(lab, "{");
     while (lab_inside(lab, pos)) {
@@ -120,9 +134,10 @@ static void read_subshader(Parser *parser, const Block *outer, Pos pos)
             block->state = node_copy(lab->arena, node_merge(lab->arena, block->state, changes));
             changes = node_create(lab->arena, NODE_MAP, pos);
         }
-        Draw draw = read_draw(parser, block);
+        Draw draw = read_draw(parser, block, &earlier);
         VEC_PUSH(lab->arena, subshader.draws, draw);
     }
+    borrow_includes(lab->arena, block, &parser->earlier);
     subshader.late_state = changes;
     VEC_PUSH(lab->arena, parser->file.subshaders, subshader);
     lab_within_limit(lab, pos, parser->file.subshaders.count, "SubShaders");

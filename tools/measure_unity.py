@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Measures what share of a folder's Unity surface shaders matgen builds.
+
+A shader passes when `matgen check` takes it for GLSL, HLSL and MSL, and its GLSL links in Mesa.
+Each file is tried alone, since repositories repeat shader names.
+"""
+
+import argparse
+import collections
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+COMMENT = re.compile(rb'"[^"\r\n]*"|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
+SURFACE = re.compile(rb"#[ \t]*pragma[ \t]+surface\b")
+# Linking every variant would take hours. What is left still has each pass, each of the shader's
+# own keywords, each kind of light, and shadows on and off.
+SKIPPED_FOR_LINKING = (
+    "FOG_LINEAR,FOG_EXP,FOG_EXP2,INSTANCING_ON,LIGHTMAP_ON,DYNAMICLIGHTMAP_ON,VERTEXLIGHT_ON,"
+    "UNITY_HDR_ON,SHADOWS_SOFT,DIRECTIONAL_COOKIE,POINT_COOKIE"
+)
+# A process of its own, so that a fault in the driver is counted and does not end the run.
+LINK_PROGRAM = """
+import sys
+from pathlib import Path
+from support.gl import Linker
+linker = Linker(es=False)
+for line in sys.stdin:
+    try:
+        linker.link(*map(Path, line.rstrip("\\n").split("\\t")))
+    except AssertionError as error:
+        sys.exit(str(error).split(": ", 1)[-1])
+"""
+
+
+@dataclass
+class Failure(Exception):
+    stage: str  # "check", "build", "link", "crash" or "hang"
+    message: str
+
+    @property
+    def kind(self) -> str:
+        """The message without what differs from one shader to the next."""
+        return f"{self.stage}: " + re.sub(r"\d+", "N", re.sub(r"'[^']*'", "'_'", self.message))
+
+
+def surface_shaders(paths: list[Path]) -> list[Path]:
+    files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+    return [
+        file
+        for file in files
+        if file.suffix.lower() == ".shader" and file.is_file() and SURFACE.search(COMMENT.sub(b" ", file.read_bytes()))
+    ]
+
+
+def run_matgen(options: argparse.Namespace, folder: Path, *arguments: str | Path) -> None:
+    command = [options.matgen, *arguments, "--json", "-q", "-j", "1", "--cache", folder / "cache"]
+    try:
+        done = subprocess.run(command, cwd=folder, capture_output=True, timeout=options.timeout)
+    except subprocess.TimeoutExpired:
+        raise Failure("hang", "no result within the time limit") from None
+    if done.returncode == 0:
+        return
+    if done.returncode < 0 or not done.stdout:
+        raise Failure("crash", f"status {done.returncode}")
+    error = next(d for d in json.loads(done.stdout)["diagnostics"] if d["severity"] == "error")
+    stage = "crash" if "crash" in error["id"] else "hang" if "time" in error["id"] else str(arguments[0])
+    raise Failure(stage, f"{error['message']} [{error['id']}]")
+
+
+def glsl_pairs(output: Path, most: int) -> list[str]:
+    """Of each pass, up to `most` distinct vertex and fragment pairs, spread over its variants."""
+    (entry,) = json.loads((output / "manifest.json").read_bytes())["materials"]
+    material: dict[str, Any] = json.loads((output / entry["file"]).read_bytes())
+    files = [str(output / module["files"]["glsl410"]) for module in material["modules"]]
+    chosen = []
+    for each_pass in material["passes"]:
+        pairs = list(dict.fromkeys(f"{files[v['vertex']]}\t{files[v['fragment']]}" for v in each_pass["variants"]))
+        count = min(most, len(pairs))
+        chosen += [pairs[len(pairs) - 1 - i * len(pairs) // count] for i in range(count)]
+    return chosen
+
+
+def link(options: argparse.Namespace, output: Path) -> None:
+    try:
+        done = subprocess.run(
+            [sys.executable, "-B", "-c", LINK_PROGRAM],
+            input="".join(pair + "\n" for pair in glsl_pairs(output, options.links)).encode(),
+            env={**os.environ, "PYTHONPATH": str(ROOT / "tests")},
+            capture_output=True,
+            timeout=options.timeout,
+        )
+    except subprocess.TimeoutExpired:
+        raise Failure("link", "no result within the time limit") from None
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").strip().splitlines()
+        raise Failure("link", lines[-1] if lines else f"status {done.returncode}")
+
+
+def measure(options: argparse.Namespace, shader: Path) -> Failure | None:
+    with tempfile.TemporaryDirectory() as name:
+        folder, path = Path(name), shader.resolve()
+        try:
+            run_matgen(options, folder, "check", path, "-t", "glsl,hlsl,msl")
+            run_matgen(options, folder, "build", path, "-t", "glsl", "--skip", SKIPPED_FOR_LINKING, "-o", "out")
+            link(options, folder / "out")
+        except Failure as failure:
+            return failure
+    return None
+
+
+def report(results: dict[Path, Failure | None]) -> None:
+    kinds = collections.defaultdict(list)
+    for shader, failure in results.items():
+        if failure:
+            kinds[failure.kind].append(f"{shader}: {failure.message}")
+    for kind, lines in sorted(kinds.items(), key=lambda item: -len(item[1])):
+        print(f"{len(lines)} x {kind}", *lines, sep="\n    ")
+    stages = collections.Counter(failure.stage if failure else "pass" for failure in results.values())
+    print(
+        f"{stages['pass']} of {len(results)} surface shaders pass ({stages['pass'] / len(results):.1%}); "
+        f"crashes: {stages['crash']}, hangs: {stages['hang']}"
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a folder or a .shader file")
+    parser.add_argument("--matgen", type=lambda text: Path(text).resolve(), default=ROOT / "build/matgen")
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count(), help="shaders tried at once")
+    parser.add_argument("--links", type=int, default=4, help="programs linked for each pass (default: 4)")
+    parser.add_argument("--timeout", type=float, default=300, help="seconds after which a step counts as a hang")
+    parser.add_argument("--passing", type=Path, metavar="FILE", help="list the shaders that pass in FILE")
+    options = parser.parse_args()
+    for path in [options.matgen, *options.paths]:
+        if not path.exists():
+            parser.error(f"'{path}' does not exist")
+    shaders = surface_shaders(options.paths)
+    if not shaders:
+        parser.error("there are no surface shaders there")
+    with ThreadPoolExecutor(options.jobs) as pool:
+        results = dict(zip(shaders, pool.map(lambda shader: measure(options, shader), shaders)))
+    report(results)
+    if options.passing:
+        options.passing.write_bytes(b"".join(bytes(path) + b"\n" for path, failure in results.items() if not failure))
+    return int(any(failure and failure.stage in ("crash", "hang") for failure in results.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
