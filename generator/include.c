@@ -10,7 +10,7 @@ static const char BUILTIN_HEADERS[] =
     "UnityStandardUtils.cginc UnityGlobalIllumination.cginc UnityInstancing.cginc "
     "HLSLSupport.cginc AutoLight.cginc UnityUI.cginc UnityMetaPass.cginc "
     "UnityStandardConfig.cginc UnityImageBasedLighting.cginc UnityShadowLibrary.cginc "
-    "UnityGBuffer.cginc UnityDeprecated.cginc";
+    "UnityGBuffer.cginc UnityDeprecated.cginc UnitySprites.cginc";
 
 static const struct {
     const char *feature, *headers;
@@ -27,7 +27,6 @@ static const struct {
     {"the standard particle shaders",
      "UnityStandardParticles.cginc UnityStandardParticleInstancing.cginc "
      "UnityStandardParticleShadow.cginc UnityStandardParticleEditor.cginc"},
-    {"sprites", "UnitySprites.cginc"},
     {"deferred light passes", "UnityDeferredLibrary.cginc"},
     {"custom render textures", "UnityCustomRenderTexture.cginc"},
 };

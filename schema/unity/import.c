@@ -7,10 +7,11 @@
 static const char KEY_ORDER[] = "name lighting surface keywords skip exclude properties state tags "
                                 "lod fallback editor strict common code passes layers lods";
 
-/* A key of the material, or a property. */
+/* A key of the material, or one property, pass, layer or level. A heading has no value. */
 typedef struct {
     NodeEntry entry;
     size_t indent;
+    size_t end; /* where its last value starts in the .shader */
     Nodes comments;
 } Section;
 
@@ -77,6 +78,22 @@ static const Node *prepare(Importer *in, const Node *node)
     return copy;
 }
 
+static size_t last_offset(const Node *node)
+{
+    size_t last = node->pos.offset;
+    VEC_EACH (entry, node->entries) {
+        size_t offset = last_offset(entry->value);
+        last = offset > last ? offset : last;
+    }
+    return last;
+}
+
+static void add_section(Importer *in, NodeEntry entry, size_t indent)
+{
+    VEC_PUSH(in->arena, in->sections,
+             (Section){entry, indent, entry.value ? last_offset(entry.value) : 0, {0}});
+}
+
 static void list_sections(Importer *in, const Node *document)
 {
     Names keys = names_split(in->arena, KEY_ORDER, " ");
@@ -86,13 +103,12 @@ static void list_sections(Importer *in, const Node *document)
         const Node *value = node_get(document, *key);
         if (!value)
             continue;
-        bool split = text_equal(*key, "properties");
-        VEC_PUSH(
-            in->arena, in->sections,
-            (Section){.entry = {node_scalar(in->arena, *key, value->pos), split ? NULL : value}});
+        bool split = str_in(str_from(*key), "properties passes layers lods");
+        add_section(in, (NodeEntry){node_scalar(in->arena, *key, value->pos), split ? NULL : value},
+                    0);
         if (split)
-            VEC_EACH (property, value->entries)
-                VEC_PUSH(in->arena, in->sections, (Section){.entry = *property, .indent = 2});
+            VEC_EACH (part, value->entries)
+                add_section(in, *part, 2);
     }
 }
 
@@ -110,12 +126,9 @@ static Nodes *place_for(Importer *in, const Node *comment)
 {
     size_t line = start_of_line(comment->pos);
     Section *best = NULL;
-    VEC_EACH (section, in->sections) {
-        size_t offset = section->entry.key->pos.offset;
-        if (section->entry.value && offset >= line &&
-            (!best || offset < best->entry.key->pos.offset))
+    VEC_EACH (section, in->sections)
+        if (section->entry.value && section->end >= line && (!best || section->end < best->end))
             best = section;
-    }
     return best ? &best->comments : &in->last_comments;
 }
 
@@ -146,7 +159,7 @@ Str import_text(Reader *reader, const Node *document, const Nodes *comments, Inc
     VEC_EACH (section, in.sections) {
         write_comments(&in, &out, section->indent, &section->comments);
         if (section->entry.value)
-            yaml_write_entry(&out, section->indent, section->entry.key->text, section->entry.value);
+            yaml_write_entry(&out, section->indent, section->entry.key, section->entry.value);
         else
             buf_format(&out, "%s:\n", section->entry.key->text);
     }

@@ -2,7 +2,7 @@
 
 #include <yaml.h>
 
-enum { LINE_WIDTH = 100, INDENT = 2, TAB_WIDTH = 4 };
+enum { LINE_WIDTH = 120, INDENT = 2, TAB_WIDTH = 4 };
 
 /* libyaml would escape a character of four bytes, and with it quote a whole block of code. So it
  * gets this noncharacter in the place of each. */
@@ -68,6 +68,12 @@ static int collect(void *text, unsigned char *bytes, size_t size)
     return 1;
 }
 
+/* `- alphatest: _Cutoff` reads best on a line of its own, without braces. */
+static bool is_listed_pair(const NodeEntry *entry)
+{
+    return !entry->key && entry->value->kind == NODE_MAP && entry->value->entries.count == 1;
+}
+
 /* About how wide the node is on one line. */
 static size_t flow_width(const Node *node)
 {
@@ -75,7 +81,8 @@ static size_t flow_width(const Node *node)
         return 0;
     size_t width = strchr(node->text, '\n') ? LINE_WIDTH : strlen(node->text) + 2;
     VEC_EACH (entry, node->entries)
-        width += flow_width(entry->key) + flow_width(entry->value);
+        width +=
+            is_listed_pair(entry) ? LINE_WIDTH : flow_width(entry->key) + flow_width(entry->value);
     return width;
 }
 
@@ -121,11 +128,8 @@ static void write_node(Writer *writer, const Node *node, size_t column, size_t u
     VEC_EACH (entry, node->entries) {
         if (entry->key)
             write_scalar(writer, entry->key->text);
-        /* `- alphatest: _Cutoff` needs no braces. */
-        bool pair =
-            !entry->key && entry->value->kind == NODE_MAP && entry->value->entries.count == 1;
         write_node(writer, entry->value, column + INDENT,
-                   pair ? LINE_WIDTH : column + flow_width(entry->key));
+                   is_listed_pair(entry) ? LINE_WIDTH : column + flow_width(entry->key));
     }
     if (node->kind == NODE_LIST)
         yaml_sequence_end_event_initialize(&event);
@@ -153,13 +157,13 @@ static void write_document(Writer *writer, const Node *node, size_t indent)
     yaml_emitter_delete(emitter);
 }
 
-void yaml_write_entry(Buf *out, size_t indent, const char *key, const Node *value)
+void yaml_write_entry(Buf *out, size_t indent, const Node *key, const Node *value)
 {
     Arena *arena = arena_create();
     Writer writer = {.arena = arena, .text = {.arena = arena}, .stood_for = {.arena = arena}};
-    Node *pair = node_create(arena, NODE_MAP, value->pos);
-    node_set(arena, pair, key, value);
-    write_document(&writer, pair, indent);
+    Node *holder = node_create(arena, key ? NODE_MAP : NODE_LIST, value->pos);
+    VEC_PUSH(arena, holder->entries, (NodeEntry){key, value});
+    write_document(&writer, holder, indent);
     const char *original = writer.stood_for.ptr;
     for (Str rest = buf_str(&writer.text); rest.len;) {
         Str line = str_cut(&rest, '\n');
