@@ -43,7 +43,7 @@ def test_examples_draw_as_direct_compiles_do(project):
     project.build(ROOT / "examples", "-t", "glsl450", "--emit", "files,source", "-o", "out", "--no-cache", "--skip", "FOG_LINEAR,FOG_EXP,DYNAMICLIGHTMAP_ON")
     output, draw, chosen = project.output("out"), NoiseDraw(), random.Random(2)
     drawn = [compare(draw, output, material, variant) for material in output.materials.values()
-             for variant in chosen.sample(variants_of(material), 3)]
+             for variant in chosen.choices(variants_of(material), k=3)]
     assert sum(count > 50 for count in drawn) > len(drawn) / 2
 
 

@@ -1,0 +1,78 @@
+"""Times commands, and watches their memory."""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import threading
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Optional, Sequence, Union
+
+Command = Sequence[Union[str, Path]]
+
+
+@dataclass
+class Run:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+@dataclass
+class Series:
+    """Repeated timings of one thing, in seconds."""
+
+    values: list[float] = field(default_factory=list)
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.values)
+
+    def __str__(self) -> str:
+        unit, scale = ("ms", 1e3) if self.median < 1 else ("s", 1.0)
+        low, middle, high = (f"{float(f'{value * scale:.3g}'):g}" for value in (min(self.values), self.median, max(self.values)))
+        return f"{middle} {unit} ({low}–{high})" if len(self.values) > 1 else f"{middle} {unit} (one run)"
+
+
+def note_peaks(pid: int, peaks: dict[int, int]) -> None:
+    """Records the peak resident kilobytes of a process and its children."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+        peaks[pid] = int(status.split("VmHWM:")[1].split()[0])
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            note_peaks(int(child), peaks)
+    except (OSError, IndexError):
+        return
+
+
+def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, watch_memory: bool = False) -> Run:
+    """Memory is the sum of each process's own peak, so shared pages count once for each of them."""
+    pinned: Command = ["taskset", "-c", ",".join(map(str, cores))] if cores else []
+    peaks: dict[int, int] = {}
+    done = threading.Event()
+    with tempfile.TemporaryFile("w+") as output, tempfile.NamedTemporaryFile("r") as peak:
+        timed: Command = ["/usr/bin/time", "-f", "%M", "-o", peak.name] if watch_memory else []
+        start = time.perf_counter()
+        process = subprocess.Popen([*pinned, *timed, *command], cwd=folder, stdout=output)
+
+        def watch() -> None:
+            while watch_memory and not done.wait(0.25):
+                note_peaks(process.pid, peaks)
+
+        watcher = threading.Thread(target=watch)
+        watcher.start()
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        done.set()
+        watcher.join()
+        if status:
+            raise SystemExit(f"failed with status {status}: {' '.join(map(str, command))}")
+        output.seek(0)
+        return Run(seconds, max(sum(peaks.values()), int(peak.read() or 0)) / 1024, output.read())
+
+
+def machine() -> str:
+    model = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name"))
+    return f"{len(os.sched_getaffinity(0))} cores of an {model.split(':')[1].strip()}"
