@@ -68,32 +68,23 @@ static void add_option_limits(Describer *describer, const PassDef *def, const Pr
 }
 
 /* A `require` applies only where the options have left all of its keywords. */
-static bool applies(const Space *space, const Rule *rule)
+static bool has_keywords(const Space *space, const Mask *active, const Condition *condition)
 {
-    if (rule->kind != RULE_REQUIRE)
-        return true;
-    Arena *scratch = arena_create();
-    Space declared = {
-        .keywords = space->keywords, .pass = space->pass, .kind = space->kind, .sets = space->sets};
-    VEC_EACH (limit, space->limits)
-        if (limit->step <= STEP_OPTIONS)
-            VEC_PUSH(scratch, declared.limits, *limit);
-    Solution *solution = space_solve(scratch, &declared);
-    Mask present = solution ? solution_keywords(solution, STEP_OPTIONS) : space_keywords(space);
-    ConditionList leaves = {0};
-    condition_leaves(scratch, rule->condition, &leaves);
-    bool all = true;
-    VEC_EACH (leaf, leaves)
-        if ((*leaf)->kind == COND_KEYWORD)
-            all &= mask_has(&present, keywords_find(space->keywords, str_from((*leaf)->name)));
-    arena_destroy(scratch);
+    bool all = condition->kind != COND_KEYWORD ||
+               mask_has(active, keywords_find(space->keywords, str_from(condition->name)));
+    VEC_EACH (operand, condition->operands)
+        all = all && has_keywords(space, active, *operand);
     return all;
 }
 
 static void add_rules(Arena *arena, Space *space, const Rules *rules)
 {
+    bool any_require = false;
     VEC_EACH (rule, *rules)
-        if (applies(space, rule))
+        any_require |= rule->kind == RULE_REQUIRE;
+    Mask active = any_require ? space_active(space) : (Mask){{0}};
+    VEC_EACH (rule, *rules)
+        if (rule->kind != RULE_REQUIRE || has_keywords(space, &active, rule->condition))
             VEC_PUSH(arena, space->limits, rule_limit(arena, rule, STEP_RULES));
 }
 

@@ -1,5 +1,10 @@
 #include "variants/bdd.h"
 
+#include "base/str.h"
+
+#include <inttypes.h>
+#include <math.h>
+
 struct BddMemo {
     BddRef test, then, otherwise, result;
 };
@@ -7,6 +12,15 @@ struct BddMemo {
 Count count_add(Count a, Count b)
 {
     return a > COUNT_MAX || b > COUNT_MAX - a ? COUNT_OVERFLOW : a + b;
+}
+
+const char *count_text(Arena *arena, Count count)
+{
+    if (count > COUNT_MAX)
+        return "more than 2^63";
+    if (count < 1000)
+        return text_format(arena, "%" PRIu64, count);
+    return text_format(arena, "%s,%03" PRIu64, count_text(arena, count / 1000), count % 1000);
 }
 
 static Count count_shift(Count count, uint32_t bits)
@@ -52,7 +66,7 @@ Bdd *bdd_create(Arena *arena, uint32_t levels)
     return bdd;
 }
 
-static BddRef make_node(Bdd *bdd, BddNode node)
+BddRef bdd_node(Bdd *bdd, BddNode node)
 {
     if (node.off == node.on)
         return node.off;
@@ -72,7 +86,7 @@ static BddRef make_node(Bdd *bdd, BddNode node)
 
 BddRef bdd_variable(Bdd *bdd, uint32_t level)
 {
-    return make_node(bdd, (BddNode){level, BDD_FALSE, BDD_TRUE});
+    return bdd_node(bdd, (BddNode){level, BDD_FALSE, BDD_TRUE});
 }
 
 static struct BddMemo *memo_slot(const Bdd *bdd, BddRef test, BddRef then, BddRef otherwise)
@@ -105,7 +119,7 @@ BddRef bdd_if(Bdd *bdd, BddRef test, BddRef then, BddRef otherwise)
         }
     }
     BddRef when_off = bdd_if(bdd, off[0], off[1], off[2]);
-    BddRef result = make_node(bdd, (BddNode){level, when_off, bdd_if(bdd, on[0], on[1], on[2])});
+    BddRef result = bdd_node(bdd, (BddNode){level, when_off, bdd_if(bdd, on[0], on[1], on[2])});
     *memo_slot(bdd, test, then, otherwise) = (struct BddMemo){test, then, otherwise, result};
     return result;
 }
@@ -125,20 +139,114 @@ BddRef bdd_not(Bdd *bdd, BddRef a)
     return bdd_if(bdd, a, BDD_FALSE, BDD_TRUE);
 }
 
-/* Assignments of the levels from `level` down that satisfy `ref`. */
-static Count count_from(const Bdd *bdd, Count *known, BddRef ref, uint32_t level)
+/* The inner nodes under `root`, children first, and each node's place in that list. The constants
+ * have the places 0 and 1, as in the diagram. */
+typedef struct {
+    Arena *arena;
+    VEC(BddNode) nodes; /* `off` and `on` are places */
+    BddRef *place_of, root;
+} Reached;
+
+static BddRef visit(const Bdd *bdd, Reached *reached, BddRef ref)
 {
-    BddNode node = bdd->nodes.items[ref];
-    if (ref > BDD_TRUE && !known[ref])
-        known[ref] = count_add(count_from(bdd, known, node.off, node.level + 1),
-                               count_from(bdd, known, node.on, node.level + 1));
-    return count_shift(ref > BDD_TRUE ? known[ref] : ref, node.level - level);
+    if (ref <= BDD_TRUE)
+        return ref;
+    if (!reached->place_of[ref]) {
+        BddNode node = bdd->nodes.items[ref];
+        node.off = visit(bdd, reached, node.off);
+        node.on = visit(bdd, reached, node.on);
+        reached->place_of[ref] = (BddRef)reached->nodes.count;
+        VEC_PUSH(reached->arena, reached->nodes, node);
+    }
+    return reached->place_of[ref];
+}
+
+/* The caller destroys the arena. */
+static Reached reach(const Bdd *bdd, BddRef root)
+{
+    Reached reached = {.arena = arena_create()};
+    reached.place_of = NEW_ARRAY(reached.arena, BddRef, root + 1);
+    VEC_PUSH(reached.arena, reached.nodes, bdd->nodes.items[BDD_FALSE]);
+    VEC_PUSH(reached.arena, reached.nodes, bdd->nodes.items[BDD_TRUE]);
+    reached.root = visit(bdd, &reached, root);
+    return reached;
+}
+
+BddRef bdd_merge_levels(Bdd *into, const Bdd *from, BddRef root, const bool *merged)
+{
+    Reached reached = reach(from, root);
+    BddRef *copy = NEW_ARRAY(reached.arena, BddRef, reached.nodes.count);
+    copy[BDD_TRUE] = BDD_TRUE;
+    for (size_t i = 2; i < reached.nodes.count; i++) {
+        BddNode node = reached.nodes.items[i];
+        copy[i] = merged[node.level]
+                      ? bdd_or(into, copy[node.off], copy[node.on])
+                      : bdd_node(into, (BddNode){node.level, copy[node.off], copy[node.on]});
+    }
+    BddRef result = copy[reached.root], all_off = BDD_TRUE;
+    arena_destroy(reached.arena);
+    for (uint32_t level = from->levels; level-- > 0;)
+        if (merged[level])
+            all_off = bdd_node(into, (BddNode){level, all_off, BDD_FALSE});
+    return bdd_and(into, result, all_off);
+}
+
+/* Each level that an edge passes over is free, and doubles the count; `fixed` is not free. */
+static Count count_edge(const Reached *reached, const Count *below, uint32_t level, BddRef to,
+                        uint32_t fixed)
+{
+    uint32_t end = reached->nodes.items[to].level;
+    return count_shift(below[to], end - level - (level <= fixed && fixed < end));
+}
+
+Count bdd_count_with(const Bdd *bdd, BddRef root, uint32_t level)
+{
+    Reached reached = reach(bdd, root);
+    Count *below = NEW_ARRAY(reached.arena, Count, reached.nodes.count);
+    below[BDD_TRUE] = 1;
+    for (size_t i = 2; i < reached.nodes.count; i++) {
+        BddNode node = reached.nodes.items[i];
+        BddRef off = node.level == level ? BDD_FALSE : node.off;
+        below[i] = count_add(count_edge(&reached, below, node.level + 1, off, level),
+                             count_edge(&reached, below, node.level + 1, node.on, level));
+    }
+    Count count = count_edge(&reached, below, 0, reached.root, level);
+    arena_destroy(reached.arena);
+    return count;
 }
 
 Count bdd_count(const Bdd *bdd, BddRef root)
 {
-    Arena *scratch = arena_create();
-    Count count = count_from(bdd, NEW_ARRAY(scratch, Count, root + 1), root, 0);
-    arena_destroy(scratch);
+    return bdd_count_with(bdd, root, bdd->levels);
+}
+
+double bdd_estimate(const Bdd *bdd, BddRef root)
+{
+    Reached reached = reach(bdd, root);
+    double *share = NEW_ARRAY(reached.arena, double, reached.nodes.count);
+    share[BDD_TRUE] = 1;
+    for (size_t i = 2; i < reached.nodes.count; i++)
+        share[i] = (share[reached.nodes.items[i].off] + share[reached.nodes.items[i].on]) / 2;
+    double count = ldexp(share[reached.root], (int)bdd->levels);
+    arena_destroy(reached.arena);
     return count;
+}
+
+static void mark_free_levels(const Reached *reached, uint32_t level, BddRef to, bool *on)
+{
+    for (; to != BDD_FALSE && level < reached->nodes.items[to].level; level++)
+        on[level] = true;
+}
+
+void bdd_levels_on(const Bdd *bdd, BddRef root, bool *on)
+{
+    Reached reached = reach(bdd, root);
+    mark_free_levels(&reached, 0, reached.root, on);
+    for (size_t i = 2; i < reached.nodes.count; i++) {
+        BddNode node = reached.nodes.items[i];
+        on[node.level] |= node.on != BDD_FALSE;
+        mark_free_levels(&reached, node.level + 1, node.off, on);
+        mark_free_levels(&reached, node.level + 1, node.on, on);
+    }
+    arena_destroy(reached.arena);
 }

@@ -14,6 +14,7 @@ typedef uint64_t Count;
 #define COUNT_OVERFLOW UINT64_MAX
 
 Count count_add(Count a, Count b);
+const char *count_text(Arena *arena, Count count); /* "1,056", or "more than 2^63" */
 
 typedef struct {
     uint32_t level; /* the variable's place in the order; `levels` for the two constants */
@@ -31,11 +32,22 @@ typedef struct {
 } Bdd;
 
 Bdd *bdd_create(Arena *arena, uint32_t levels);
+/* `node.off` and `node.on` must be at deeper levels. */
+BddRef bdd_node(Bdd *bdd, BddNode node);
 BddRef bdd_variable(Bdd *bdd, uint32_t level);
 BddRef bdd_if(Bdd *bdd, BddRef test, BddRef then, BddRef otherwise);
 BddRef bdd_and(Bdd *bdd, BddRef a, BddRef b);
 BddRef bdd_or(Bdd *bdd, BddRef a, BddRef b);
 BddRef bdd_not(Bdd *bdd, BddRef a);
+/* Copies `root` into another diagram of as many levels. Assignments that differ only in the levels
+ * marked in `merged` become one, which has them off. */
+BddRef bdd_merge_levels(Bdd *into, const Bdd *from, BddRef root, const bool *merged);
+
+/* These add no nodes. */
 Count bdd_count(const Bdd *bdd, BddRef root);
+Count bdd_count_with(const Bdd *bdd, BddRef root, uint32_t level); /* those that have it on */
+double bdd_estimate(const Bdd *bdd, BddRef root);                  /* also past COUNT_MAX */
+/* Marks each level that some assignment has on. */
+void bdd_levels_on(const Bdd *bdd, BddRef root, bool *on);
 
 #endif

@@ -16,6 +16,62 @@ Mask space_keywords(const Space *space)
     return mask;
 }
 
+Mask space_active(const Space *space)
+{
+    Arena *scratch = arena_create();
+    Space declared = {
+        .keywords = space->keywords, .pass = space->pass, .kind = space->kind, .sets = space->sets};
+    VEC_EACH (limit, space->limits)
+        if (limit->step <= STEP_OPTIONS)
+            VEC_PUSH(scratch, declared.limits, *limit);
+    const Solution *solution = space_solve(scratch, &declared);
+    Mask active = solution ? solution_keywords(solution, STEP_OPTIONS) : space_keywords(space);
+    arena_destroy(scratch);
+    return active;
+}
+
+Mask space_always_on(const Space *space)
+{
+    Mask mask = {{0}};
+    VEC_EACH (set, space->sets)
+        if (!set->optional && set->keywords.count == 1)
+            mask_set(&mask, index_of(space, set->keywords.items[0]));
+    return mask;
+}
+
+static void add_word(Buf *text, const char *word)
+{
+    buf_add(text, word, strlen(word) + 1);
+}
+
+static void add_condition(Buf *text, const Condition *condition)
+{
+    buf_add(text, &"kp!&|"[condition->kind], 1);
+    add_word(text, condition->name ? condition->name : "");
+    VEC_EACH (operand, condition->operands)
+        add_condition(text, *operand);
+    buf_add_text(text, ")");
+}
+
+Hash space_hash(const Space *space)
+{
+    Buf text = {.arena = arena_create()};
+    add_word(&text, space->pass);
+    add_word(&text, space->kind ? space->kind : "");
+    VEC_EACH (set, space->sets) {
+        add_word(&text, set->optional ? "?" : "=");
+        VEC_EACH (keyword, set->keywords)
+            add_word(&text, *keyword);
+    }
+    VEC_EACH (limit, space->limits) {
+        buf_add(&text, &"0123"[limit->step], 1);
+        add_condition(&text, limit->keep);
+    }
+    Hash hash = hash_of(buf_str(&text));
+    arena_destroy(text.arena);
+    return hash;
+}
+
 static bool names_pass(const Space *space, const char *name)
 {
     return text_equal(space->pass, name) || text_equal(space->kind, name);
@@ -153,15 +209,72 @@ static BddRef combine(Solution *solution, const Condition *list, size_t first, s
     return (list->kind == COND_OR ? bdd_or : bdd_and)(solution->bdd, left, right);
 }
 
+/* Reads `A and not B and ...` as the levels that it names and those that it wants on. */
+static bool read_row(const Solution *solution, const Condition *row, Mask *named, Mask *on)
+{
+    VEC_EACH (operand, row->operands) {
+        bool negated = (*operand)->kind == COND_NOT;
+        const Condition *leaf = negated ? (*operand)->operands.items[0] : *operand;
+        int keyword = leaf->kind == COND_KEYWORD ? index_of(solution->space, leaf->name) : -1;
+        int level = keyword < 0 ? -1 : solution->level_of[keyword];
+        if (level < 0 || mask_has(named, level))
+            return false;
+        mask_set(named, level);
+        mask_set(on, negated ? -1 : level);
+    }
+    return row->kind == COND_AND;
+}
+
+static BddRef split_rows(Bdd *bdd, const Mask *named, Mask *rows, size_t count, uint32_t level)
+{
+    while (level < bdd->levels && !mask_has(named, (int)level))
+        level++;
+    if (!count || level == bdd->levels)
+        return count ? BDD_TRUE : BDD_FALSE;
+    size_t off = 0;
+    for (size_t i = 0; i < count; i++) {
+        Mask row = rows[i];
+        if (!mask_has(&row, (int)level)) {
+            rows[i] = rows[off];
+            rows[off++] = row;
+        }
+    }
+    BddRef when_off = split_rows(bdd, named, rows, off, level + 1);
+    return bdd_node(bdd, (BddNode){level, when_off,
+                                   split_rows(bdd, named, rows + off, count - off, level + 1)});
+}
+
+/* Usage files and instances are tables: an `or` of many rows over the same keywords. Splitting the
+ * rows makes only the nodes of the result. False when the condition has another shape. */
+static bool solve_table(Solution *solution, const Condition *table, BddRef *result)
+{
+    Arena *scratch = arena_create();
+    Mask *rows = NEW_ARRAY(scratch, Mask, table->operands.count), columns = {{0}};
+    bool is_table = true;
+    for (size_t i = 0; is_table && i < table->operands.count; i++) {
+        Mask named = {{0}};
+        is_table = read_row(solution, table->operands.items[i], &named, &rows[i]) &&
+                   (!i || mask_compare(&named, &columns) == 0);
+        columns = named;
+    }
+    if (is_table)
+        *result = split_rows(solution->bdd, &columns, rows, table->operands.count, 0);
+    arena_destroy(scratch);
+    return is_table;
+}
+
 BddRef solution_condition(Solution *solution, const Condition *condition)
 {
+    BddRef result;
     if (condition->kind == COND_KEYWORD)
         return keyword_is_on(solution, index_of(solution->space, condition->name));
     if (condition->kind == COND_PASS)
         return names_pass(solution->space, condition->name) ? BDD_TRUE : BDD_FALSE;
     if (!condition->operands.count)
         return condition->kind == COND_AND ? BDD_TRUE : BDD_FALSE;
-    BddRef result = combine(solution, condition, 0, condition->operands.count);
+    if (condition->kind == COND_OR && solve_table(solution, condition, &result))
+        return result;
+    result = combine(solution, condition, 0, condition->operands.count);
     return condition->kind == COND_NOT ? bdd_not(solution->bdd, result) : result;
 }
 
@@ -181,6 +294,7 @@ Solution *space_solve(Arena *arena, const Space *space)
 {
     Solution *solution = NEW(arena, Solution);
     solution->space = space;
+    solution->after_limit = NEW_ARRAY(arena, BddRef, space->limits.count);
     Bdd *bdd = solution->bdd = bdd_create(arena, choose_order(solution));
     BddRef kept = BDD_TRUE;
     for (size_t i = space->sets.count; i-- > 0;)
@@ -188,7 +302,8 @@ Solution *space_solve(Arena *arena, const Space *space)
     for (FunnelStep step = 0; step < STEP_COUNT; step++) {
         VEC_EACH (limit, space->limits)
             if (limit->step == step)
-                kept = bdd_and(bdd, kept, solution_condition(solution, limit->keep));
+                kept = solution->after_limit[limit - space->limits.items] =
+                    bdd_and(bdd, kept, solution_condition(solution, limit->keep));
         solution->after[step] = kept;
     }
     return bdd->exhausted ? NULL : solution;
@@ -199,12 +314,44 @@ Count solution_count(const Solution *solution, FunnelStep step)
     return bdd_count(solution->bdd, solution->after[step]);
 }
 
-Mask solution_keywords(Solution *solution, FunnelStep step)
+Count solution_count_with(const Solution *solution, FunnelStep step, int keyword)
 {
+    int level = solution->level_of[keyword];
+    return level < 0 ? 0 : bdd_count_with(solution->bdd, solution->after[step], (uint32_t)level);
+}
+
+static Tally tally_of(const Bdd *bdd, BddRef root)
+{
+    Count count = bdd_count(bdd, root);
+    return (Tally){count, count > COUNT_MAX ? bdd_estimate(bdd, root) : (double)count};
+}
+
+Tally solution_tally(const Solution *solution)
+{
+    return tally_of(solution->bdd, solution->after[STEP_USAGE]);
+}
+
+Tally solution_tally_without(const Solution *solution, const KeywordSet *set)
+{
+    bool merged[KEYWORD_LIMIT] = {0};
+    VEC_EACH (keyword, set->keywords)
+        merged[solution->level_of[index_of(solution->space, *keyword)]] = true;
+    Arena *scratch = arena_create();
+    Bdd *bdd = bdd_create(scratch, solution->bdd->levels);
+    BddRef root = bdd_merge_levels(bdd, solution->bdd, solution->after[STEP_USAGE], merged);
+    /* A set whose effect is too tangled to count is left out of the ranking. */
+    Tally tally = bdd->exhausted ? solution_tally(solution) : tally_of(bdd, root);
+    arena_destroy(scratch);
+    return tally;
+}
+
+Mask solution_keywords(const Solution *solution, FunnelStep step)
+{
+    bool on[KEYWORD_LIMIT] = {0};
+    bdd_levels_on(solution->bdd, solution->after[step], on);
     Mask mask = {{0}};
     for (uint32_t level = 0; level < solution->bdd->levels; level++)
-        if (bdd_and(solution->bdd, solution->after[step], bdd_variable(solution->bdd, level)))
-            mask_set(&mask, solution->keyword_at[level]);
+        mask_set(&mask, on[level] ? solution->keyword_at[level] : -1);
     return mask;
 }
 

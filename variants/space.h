@@ -33,6 +33,12 @@ typedef struct {
 } Space;
 
 Mask space_keywords(const Space *space);
+/* The keywords that the options leave: those that a look-up does not mask. */
+Mask space_active(const Space *space);
+/* The keywords that are alone in a set without "_", so that nobody needs to name them. */
+Mask space_always_on(const Space *space);
+/* Equal for spaces that have the same variants for the same reasons. */
+Hash space_hash(const Space *space);
 /* The first limit that removes the variant, or NULL. */
 const Limit *space_removed_by(const Space *space, Mask variant);
 /* The first set of which the variant has too many keywords or too few, or NULL. */
@@ -43,6 +49,7 @@ typedef struct {
     Bdd *bdd;
     int keyword_at[KEYWORD_LIMIT], level_of[KEYWORD_LIMIT];
     BddRef after[STEP_COUNT];
+    BddRef *after_limit; /* by index in the space's limits, which apply step by step */
 } Solution;
 
 typedef VEC(Mask) Masks;
@@ -50,9 +57,19 @@ typedef VEC(Mask) Masks;
 /* NULL when the limits are too tangled to count (see BDD_MAX_NODES). */
 Solution *space_solve(Arena *arena, const Space *space);
 Count solution_count(const Solution *solution, FunnelStep step);
+Count solution_count_with(const Solution *solution, FunnelStep step, int keyword);
+
+typedef struct {
+    Count count;
+    double estimate; /* holds past COUNT_MAX too */
+} Tally;
+
+Tally solution_tally(const Solution *solution); /* of the variants that are left at the end */
+/* The same, if variants that differ only in the set's keywords were one. */
+Tally solution_tally_without(const Solution *solution, const KeywordSet *set);
 BddRef solution_condition(Solution *solution, const Condition *condition);
 /* The keywords that some variant still has after `step`. */
-Mask solution_keywords(Solution *solution, FunnelStep step);
+Mask solution_keywords(const Solution *solution, FunnelStep step);
 /* The variants that are left at the end, sorted. Check their count first. */
 Masks solution_list(Arena *arena, const Solution *solution);
 /* A few of those variants, among which each keyword is on and off wherever it can be. */
