@@ -4,7 +4,7 @@
 #include "schema/pass_state.h"
 
 /* Switches that options set. The library branches on them as it does on keywords. */
-static const char OPTION_SWITCHES[] = "MG_NO_AMBIENT MG_KEEP_ALPHA MG_HALF_AS_VIEW "
+static const char OPTION_SWITCHES[] = "MG_NO_AMBIENT MG_KEEP_ALPHA MG_HALF_AS_VIEW MG_BLEND_ADD "
                                       "MG_INTERPOLATE_VIEW _ALPHABLEND_ON _ALPHAPREMULTIPLY_ON";
 
 typedef struct {
@@ -56,6 +56,7 @@ static Mask fixed_switches(const Plan *plan, const PassDef *def, const Program *
                               program_option(program, "alphatest")},
         {"MG_HALF_AS_VIEW", program_option(program, "halfasview") != NULL},
         {"MG_INTERPOLATE_VIEW", program_option(program, "interpolateview") != NULL},
+        {"MG_BLEND_ADD", program->blending == BLENDING_ADD},
         {"_ALPHABLEND_ON", program->blending == BLENDING_FADE},
         {"_ALPHAPREMULTIPLY_ON", program->blending == BLENDING_PREMULTIPLIED},
     };
