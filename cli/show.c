@@ -1,8 +1,9 @@
+#include "base/system.h"
 #include "cli/common.h"
 #include "pipeline/compile.h"
 
 static const Flag FLAGS[] = {
-    {"keywords", 'k', "A,B", "the variant's keywords"},
+    {"keywords", 'k', "A,B", "the variant's keywords, in any order"},
     {"stage", 's', "STAGE", "vertex or fragment (the default)"},
     {0},
 };
@@ -14,43 +15,138 @@ typedef struct {
     Stage stage;
 } Show;
 
-static const PlannedPass *find_pass(const Arguments *arguments, const Plan *plan)
+static bool report_removed(const Arguments *arguments, const char *what, const Limit *limit)
 {
+    if (limit->step == STEP_DECLARED)
+        return diag_error(arguments->diags,
+                          limit->pos.source && !limit->pos.source->builtin ? limit->pos : (Pos){0},
+                          "not-built", "%s does not exist: the pass has the %s", what,
+                          limit->label);
+    return diag_error(arguments->diags, limit->pos, "not-built", "%s is removed by %s", what,
+                      limit->label);
+}
+
+static const PlannedPass *find_pass(const Arguments *arguments, const Workspace *workspace)
+{
+    const Plan *plan = workspace->items.items[0].plan;
     const char *name = arguments_value(arguments, "pass");
-    VEC_EACH (pass, plan->passes)
+    Names built = {0};
+    VEC_EACH (pass, plan->passes) {
         if (text_equal_fold(pass->name, name))
             return pass;
-    VEC_EACH (pass, plan->dropped)
-        if (text_equal_fold(pass->name, name))
-            return pass;
-    diag_error(arguments->diags, plan->material->name.pos, "not-built", "'%s' has no pass '%s'",
-               plan->material->name.name, name);
+        VEC_PUSH(arguments->arena, built, pass->name);
+    }
+    VEC_EACH (pass, plan->dropped) {
+        if (text_equal_fold(pass->name, name)) {
+            report_removed(arguments, text_format(arguments->arena, "pass %s", pass->name),
+                           &pass->space.limits.items[pass->space.limits.count - 1]);
+            return NULL;
+        }
+    }
+    const char *hint = names_suggest(arguments->arena, &built, name);
+    if (pass_table_find(&workspace->project->table, name))
+        diag_error(arguments->diags, plan->material->name.pos, "not-built",
+                   "the 'passes' of '%s' leave out %s", plan->material->name.name, name);
+    else
+        usage_error(arguments, "unknown pass '%s'%s", name,
+                    *hint ? hint
+                          : text_format(arguments->arena, "; the material has %s",
+                                        names_join(arguments->arena, &built, ", ")));
     return NULL;
 }
 
-static bool choose_variant(const Arguments *arguments, const Plan *plan, Variant *variant)
+static bool is_dynamic(const Material *material, const char *keyword)
+{
+    VEC_EACH (program, material->programs)
+        VEC_EACH (declared, (*program)->keywords.sets)
+            if (declared->kind == SET_DYNAMIC_BRANCH &&
+                names_find(&declared->set.keywords, keyword) >= 0)
+                return true;
+    return false;
+}
+
+/* A keyword that the pass never had makes no variant, and is masked as in an engine's look-up. */
+static bool read_keywords(const Arguments *arguments, const Plan *plan, Variant *variant)
 {
     Arena *arena = arguments->arena;
-    variant->pass = find_pass(arguments, plan);
-    if (!variant->pass)
-        return false;
     const Space *space = &variant->pass->space;
+    Mask declared = space_keywords(space);
     Names given = arguments_values(arguments, "keywords");
     Names names = names_split(arena, names_join(arena, &given, ","), ", ");
+    variant->keywords = space_always_on(space);
     VEC_EACH (name, names) {
         int index = keywords_find(plan->keywords, str_from(*name));
-        if (index < 0)
+        if (mask_has(&declared, index))
+            mask_set(&variant->keywords, index);
+        else if (is_dynamic(plan->material, *name))
+            diag_note(arguments->diags, (Pos){0}, "masked",
+                      "%s is a dynamic_branch keyword: one shader serves it on and off", *name);
+        else if (index >= 0)
+            diag_note(arguments->diags, (Pos){0}, "masked",
+                      "pass %s has no keyword %s, so a look-up masks it", space->pass, *name);
+        else if (!text_equal(*name, "_"))
             return usage_error(arguments, "unknown keyword '%s'%s", *name,
                                names_suggest(arena, &plan->keywords->names, *name));
-        mask_set(&variant->keywords, index);
     }
-    const KeywordSet *set = space_broken_set(space, variant->keywords);
-    if (set)
-        return usage_error(arguments, "a variant has one of %s",
-                           names_join(arena, &set->keywords, ", "));
+    return true;
+}
+
+/* Takes the first keyword of each set that needs one and was given none, as an instance does. It
+ * passes over a keyword that is removed, where the next is not. */
+static bool complete_sets(const Arguments *arguments, Variant *variant)
+{
+    Arena *arena = arguments->arena;
+    const Space *space = &variant->pass->space;
+    Solution *solution = space_solve(arena, space);
+    Condition *chosen = condition_create(arena, COND_AND, NULL);
+    Names names = keywords_names(arena, space->keywords, variant->keywords);
+    VEC_EACH (name, names)
+        condition_add_keyword(arena, chosen, *name, true);
+    VEC_EACH (set, space->sets) {
+        Names given = {0};
+        VEC_EACH (keyword, set->keywords)
+            if (mask_has(&variant->keywords, keywords_find(space->keywords, str_from(*keyword))))
+                VEC_PUSH(arena, given, *keyword);
+        if (given.count > 1)
+            return usage_error(arguments, "%s are of one set; a variant has one of them",
+                               names_join(arena, &given, " and "));
+        if (given.count || set->optional)
+            continue;
+        const char *pick = set->keywords.items[0];
+        for (size_t i = set->keywords.count; i-- > 0; chosen->operands.count--) {
+            condition_add_keyword(arena, chosen, set->keywords.items[i], true);
+            if (bdd_and(solution->bdd, solution->after[STEP_USAGE],
+                        solution_condition(solution, chosen)))
+                pick = set->keywords.items[i];
+        }
+        condition_add_keyword(arena, chosen, pick, true);
+        mask_set(&variant->keywords, keywords_find(space->keywords, str_from(pick)));
+        diag_note(arguments->diags, (Pos){0}, "assumed", "a variant has one of %s; taking %s",
+                  names_join(arena, &set->keywords, ", "), pick);
+    }
+    return true;
+}
+
+static bool check_built(const Arguments *arguments, const Variant *variant)
+{
+    Arena *arena = arguments->arena;
+    const Space *space = &variant->pass->space;
     const Limit *limit = space_removed_by(space, variant->keywords);
-    return !limit || diag_error(arguments->diags, limit->pos, "not-built",
-                                "this variant is removed by %s", limit->label);
+    if (!limit)
+        return true;
+    Names names = keywords_names(arena, space->keywords, variant->keywords);
+    report_removed(
+        arguments,
+        text_format(arena, "variant [%s] of pass %s", names_join(arena, &names, " "), space->pass),
+        limit);
+    Mask masked = mask_and(variant->keywords, space_active(space));
+    names = keywords_names(arena, space->keywords, masked);
+    if (limit->step == STEP_OPTIONS && !space_broken_set(space, masked) &&
+        !space_removed_by(space, masked))
+        diag_note(arguments->diags, (Pos){0}, "masked",
+                  "an engine's look-up masks what options removed, and gets [%s]",
+                  names_join(arena, &names, " "));
+    return false;
 }
 
 static MaterialJob *next_job(void *context)
@@ -61,50 +157,112 @@ static MaterialJob *next_job(void *context)
     return job;
 }
 
+static void print_targets(const Show *show, MaterialJob *job)
+{
+    const Targets *targets = &show->run.workspace->project->targets;
+    Hash spirv = job->variants.items[0].modules[show->stage]->spirv;
+    VEC_EACH (target, *targets) {
+        Str text;
+        if (!cache_get(show->run.cache, job->arena, module_file_key(spirv, *target), &text)) {
+            diag_fail(show->arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, "cache",
+                      "the cache lost the %s shader; try again", (*target)->name);
+            return;
+        }
+        if (targets->count > 1)
+            printf("%s// ---- %s ----\n", target == targets->items ? "" : "\n", (*target)->name);
+        fwrite(text.ptr, 1, text.len, stdout);
+    }
+}
+
 static void print_job(void *context, MaterialJob *job)
 {
     const Show *show = context;
     const Variant *variant = &job->variants.items[0];
-    Str text = {0};
-    if (job_report(job, show->arguments->diags) && arguments_have(show->arguments, "target"))
-        cache_get(show->run.cache, job->arena,
-                  module_file_key(variant->modules[show->stage]->spirv,
-                                  show->run.workspace->project->targets.items[0]),
-                  &text);
-    else if (!job->diags->errors)
-        text = stage_readable_text(
+    bool compiled = job_report(job, show->arguments->diags);
+    if (compiled && arguments_have(show->arguments, "target")) {
+        print_targets(show, job);
+    } else if (compiled) {
+        Str text = stage_readable_text(
             job->arena, job_stage_source(job, job->arena, variant, show->stage),
             job->item->plan->keywords, mask_or(variant->keywords, variant->pass->fixed));
-    if (text.len)
         fwrite(text.ptr, 1, text.len, stdout);
+    }
     job_destroy(job);
+}
+
+static bool check_targets(const Arguments *arguments, const Targets *targets)
+{
+    if (!arguments_have(arguments, "target"))
+        return true;
+    VEC_EACH (target, *targets)
+        if ((*target)->family == FAMILY_SPIRV && (targets->count > 1 || system_is_terminal(stdout)))
+            return usage_error(arguments, "SPIR-V is binary; show it alone, into a file or a pipe "
+                                          "such as '| spirv-dis'");
+    return true;
+}
+
+/* The passes are those of a build, so that one which the project leaves out is said to be so. A
+ * pass that is merely not built by default is shown as --pass would build it. */
+static Workspace *open_material(const Arguments *arguments)
+{
+    Selection selection = cli_selection(arguments);
+    Node *flags = node_copy(arguments->arena, selection.flags);
+    const Node *wanted = node_get(flags, "passes");
+    node_set(arguments->arena, flags, "passes", NULL);
+    selection.flags = flags;
+    Workspace *workspace = workspace_open(arguments->arena, arguments->diags, &selection);
+    if (!workspace || arguments->diags->errors)
+        return NULL;
+    if (workspace->items.count != 1) {
+        usage_error(arguments, "'show' takes one material, and here are %zu",
+                    workspace->items.count);
+        return NULL;
+    }
+    const Project *project = workspace->project;
+    const PassDef *def = pass_table_find(&project->table, arguments_value(arguments, "pass"));
+    bool drawn = !def || !project->passes.count;
+    VEC_EACH (name, project->passes)
+        drawn = drawn || text_equal_fold((*name)->text, def->name);
+    if (!drawn) {
+        diag_error(arguments->diags, project->passes.items[0]->pos, "not-built",
+                   "pass %s is removed by the project's 'passes'", def->name);
+        return NULL;
+    }
+    if (!def || def->by_default || project->passes.count)
+        return workspace;
+    node_set(arguments->arena, flags, "passes", wanted);
+    workspace = workspace_open(arguments->arena, arguments->diags, &selection);
+    return arguments->diags->errors ? NULL : workspace;
 }
 
 static void run(const Arguments *arguments)
 {
     const char *stage = arguments_value(arguments, "stage");
-    int stage_index = choice_index("vertex fragment vert frag", stage ? stage : "fragment");
-    if (!arguments_have(arguments, "pass") || stage_index < 0) {
-        usage_error(arguments, "'show' needs --pass NAME, and --stage is vertex or fragment");
+    Reader reader = {arguments->arena, arguments->diags, NULL};
+    int stage_index =
+        read_choice(&reader, stage ? node_scalar(arguments->arena, stage, (Pos){0}) : NULL, "stage",
+                    "vertex fragment vert frag", STAGE_FRAGMENT);
+    Show show = {.arguments = arguments, .stage = (Stage)(stage_index % STAGE_COUNT)};
+    int jobs = cli_jobs(arguments);
+    if (arguments_values(arguments, "pass").count != 1)
+        usage_error(arguments, "'show' needs one --pass NAME; 'matgen report' lists the passes");
+    Workspace *workspace = arguments->diags->errors ? NULL : open_material(arguments);
+    if (!workspace || !check_targets(arguments, &workspace->project->targets))
         return;
-    }
-    Selection selection = cli_selection(arguments);
-    Workspace *workspace = workspace_open(arguments->arena, arguments->diags, &selection);
-    Variant variant = {0};
-    if (!workspace || arguments->diags->errors ||
-        (workspace->items.count != 1 && !usage_error(arguments, "'show' takes one material")) ||
-        !choose_variant(arguments, workspace->items.items[0].plan, &variant))
+    const WorkItem *item = &workspace->items.items[0];
+    Variant variant = {.pass = find_pass(arguments, workspace)};
+    if (!variant.pass || !read_keywords(arguments, item->plan, &variant) ||
+        !complete_sets(arguments, &variant) || !check_built(arguments, &variant))
         return;
-    Show show = {.arguments = arguments, .stage = (Stage)(stage_index % 2)};
     show.run = (CompileRun){.workspace = workspace,
                             .cache = cli_open_cache(arguments, workspace),
-                            .jobs = cli_jobs(arguments),
+                            .jobs = jobs,
                             .context = &show,
                             .next = next_job,
                             .finished = print_job};
     if (!show.run.cache)
         return;
-    show.job = job_create(&workspace->items.items[0], VARIANTS_NONE);
+    show.job = job_create(item, VARIANTS_NONE);
     VEC_PUSH(show.job->arena, show.job->variants, variant);
     compile_run(&show.run);
     cache_close(show.run.cache);
@@ -114,9 +272,12 @@ const Command COMMAND_SHOW = {
     "show",
     "PATH --pass P",
     "Print one shader, or without --target its generated source",
+    "For a variant that is not built it names the option or rule that removed it, with status "
+    "1.\n\n"
     "Examples:\n"
     "  matgen show rock.mat.yaml --pass forward_add --keywords SPOT,FOG_EXP -t glsl\n"
-    "  matgen show rock.mat.yaml --pass meta --stage vertex\n",
+    "  matgen show rock.mat.yaml --pass meta --stage vertex\n"
+    "  matgen show rock.mat.yaml --pass deferred -t spirv | spirv-dis\n",
     {FLAGS, PROJECT_FLAGS, COMPILER_FLAGS},
     run,
 };
