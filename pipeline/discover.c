@@ -44,7 +44,7 @@ const char *discover_project(Reader *reader, Names *paths)
     return project || fs_info(PROJECT_FILE).kind != FS_FILE ? project : PROJECT_FILE;
 }
 
-static void add_file(Reader *reader, Discovery *discovery, const char *path, bool named)
+void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named)
 {
     if (map_add(&discovery->seen, str_from(fs_real_path(reader->arena, path))))
         VEC_PUSH(reader->arena, discovery->files, (MaterialFile){path, named});
@@ -61,7 +61,7 @@ static size_t add_folder(Reader *reader, Discovery *discovery, const char *folde
     VEC_EACH (file, files) {
         if (material_is_file(*file) &&
             (!pattern || path_matches(pattern, path_within(folder, *file)))) {
-            add_file(reader, discovery, *file, false);
+            discover_add(reader, discovery, *file, false);
             found++;
         }
     }
@@ -76,7 +76,7 @@ static void add_path(Reader *reader, Discovery *discovery, const char *path, Pos
     else if (kind == FS_FOLDER)
         add_folder(reader, discovery, path, NULL);
     else
-        add_file(reader, discovery, path, true);
+        discover_add(reader, discovery, path, true);
 }
 
 Discovery discover_paths(Reader *reader, const Names *paths)

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "generator/unit.h"
 #include "pipeline/discover.h"
+#include "pipeline/lint.h"
 
 #include <stdlib.h>
 
@@ -40,19 +41,19 @@ static Materials read_materials(Reader *reader, const Project *project, const Di
 }
 
 /* The first limit after which nothing is left. */
-static void report_empty(Diags *diags, const Plan *plan, Solution *solution)
+static void report_empty(Diags *diags, const Plan *plan, const Solution *solution)
 {
     const Space *space = solution->space;
-    BddRef kept = solution->after[STEP_DECLARED];
-    for (FunnelStep step = STEP_OPTIONS; step < STEP_COUNT && kept; step++) {
-        VEC_EACH (limit, space->limits) {
-            if (limit->step == step &&
-                !(kept = bdd_and(solution->bdd, kept, solution_condition(solution, limit->keep)))) {
-                diag_error(diags, limit->pos, "empty-pass",
-                           "%s leaves pass '%s' of '%s' with no variants", limit->label,
-                           space->pass, plan->material->name.name);
-                return;
-            }
+    FunnelStep step = STEP_DECLARED;
+    while (solution->after[step])
+        step++;
+    VEC_EACH (limit, space->limits) {
+        if (step != STEP_DECLARED && limit->step == step &&
+            !solution->after_limit[limit - space->limits.items]) {
+            diag_error(diags, limit->pos, "empty-pass",
+                       "%s leaves pass '%s' of '%s' with no variants", limit->label, space->pass,
+                       plan->material->name.name);
+            return;
         }
     }
     diag_error(diags, plan->material->name.pos, "empty-pass",
@@ -84,7 +85,28 @@ static int compare_items(const void *a, const void *b)
     return strcmp(((const WorkItem *)a)->name, ((const WorkItem *)b)->name);
 }
 
-static void plan_materials(Workspace *workspace, const Materials *materials, bool partial)
+const WorkItem *workspace_find(const Workspace *workspace, const char *name)
+{
+    return workspace->items.count ? bsearch(&(WorkItem){.name = name}, workspace->items.items,
+                                            workspace->items.count, sizeof(WorkItem), compare_items)
+                                  : NULL;
+}
+
+static void add_item(Workspace *workspace, Material *material, const Material *fallback)
+{
+    Reader *reader = &workspace->reader;
+    generator_inspect_lighting(workspace->generator, material);
+    Plan *plan = plan_create(reader, workspace->project, material, fallback);
+    if (!plan)
+        return;
+    usage_limit(reader->arena, workspace->usage, plan);
+    WorkItem item = {plan, material->name.name, material_slug(reader->arena, material->name.name),
+                     0};
+    if (count_variants(reader->diags, plan, &item.variants))
+        VEC_PUSH(reader->arena, workspace->items, item);
+}
+
+static void plan_materials(Workspace *workspace, const Materials *materials)
 {
     Reader *reader = &workspace->reader;
     Materials others = {0};
@@ -92,7 +114,8 @@ static void plan_materials(Workspace *workspace, const Materials *materials, boo
         Material *material = *entry;
         const char *wanted = material->fallback.name;
         const Material *fallback = wanted ? map_get(&materials->by_name, str_from(wanted)) : NULL;
-        if (wanted && !fallback && partial) { /* a part of a project must build as the whole does */
+        /* A part of a project must build as the whole does. */
+        if (wanted && !fallback && workspace->partial) {
             Reader quiet = {reader->arena, diags_create(reader->arena, NULL), reader->sources};
             if (!others.by_name.arena) {
                 Discovery all = discover_project_materials(&quiet, workspace->project);
@@ -100,11 +123,7 @@ static void plan_materials(Workspace *workspace, const Materials *materials, boo
             }
             fallback = map_get(&others.by_name, str_from(wanted));
         }
-        generator_inspect_lighting(workspace->generator, material);
-        WorkItem item = {plan_create(reader, workspace->project, material, fallback),
-                         material->name.name, material_slug(reader->arena, material->name.name), 0};
-        if (item.plan && count_variants(reader->diags, item.plan, &item.variants))
-            VEC_PUSH(reader->arena, workspace->items, item);
+        add_item(workspace, material, fallback);
     }
     if (workspace->items.count > 1)
         qsort(workspace->items.items, workspace->items.count, sizeof(WorkItem), compare_items);
@@ -136,7 +155,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     Workspace *workspace = NEW(arena, Workspace);
     Reader *reader = &workspace->reader;
     *reader = (Reader){arena, diags, sources_create(arena)};
-    Names paths = selection->paths;
+    Names paths = workspace->paths = selection->paths;
     const char *project_path = discover_project(reader, &paths);
     Project *project = workspace->project =
         errors == diags->errors
@@ -145,11 +164,15 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     workspace->generator = project ? generator_create(reader, project) : NULL;
     if (!workspace->generator)
         return NULL;
+    workspace->usage = usage_read(reader, node_get(project->document, "usage"));
+    workspace->budgets = budgets_read(reader, node_get(project->document, "budgets"));
+    if (errors != diags->errors)
+        return NULL;
 
     Discovery discovery =
         paths.count ? discover_paths(reader, &paths) : discover_project_materials(reader, project);
     Materials materials = read_materials(reader, project, &discovery);
-    bool partial = project_path && paths.count;
+    bool partial = workspace->partial = project_path && paths.count;
     if (errors == diags->errors && !materials.all.count) {
         diag_error(diags, (Pos){0}, "no-materials",
                    "no materials here; they are files that end in .mat.yaml or .shader, and "
@@ -160,12 +183,35 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     check_pass_names(reader, project, &materials, partial || errors != diags->errors);
     if (errors_in_materials != diags->errors)
         return NULL;
-    plan_materials(workspace, &materials, partial);
+    plan_materials(workspace, &materials);
     workspace->folders = discovery.folders;
-    workspace->whole = !partial && errors == diags->errors;
+    workspace->failed = errors != diags->errors;
+    workspace->whole = !partial && !workspace->failed;
     VEC_EACH (path, paths)
         workspace->whole &= fs_info(*path).kind == FS_FOLDER;
+    lint_rule_names(workspace);
+    lint_usage(workspace);
     return workspace;
+}
+
+Workspace *workspace_entire(Workspace *workspace)
+{
+    if (!workspace->partial)
+        return workspace;
+    if (workspace->entire)
+        return workspace->entire;
+    Arena *arena = workspace->reader.arena;
+    Workspace *entire = workspace->entire = arena_copy(arena, workspace, sizeof *workspace);
+    entire->reader.diags = diags_create(arena, NULL);
+    entire->partial = false;
+    memset(&entire->items, 0, sizeof entire->items);
+    Discovery discovery = discover_project_materials(&entire->reader, entire->project);
+    VEC_EACH (item, workspace->items)
+        discover_add(&entire->reader, &discovery, item->plan->material->source->path, true);
+    Materials materials = read_materials(&entire->reader, entire->project, &discovery);
+    plan_materials(entire, &materials);
+    entire->failed |= entire->reader.diags->errors > 0;
+    return entire;
 }
 
 Count workspace_variants(const Workspace *workspace)

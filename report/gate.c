@@ -1,14 +1,64 @@
 #include "report/gate.h"
 
+#include "report/budget.h"
+
+enum { SETS_NAMED = 5 };
+enum { BYTE_MEASURES = 1 << MEASURE_BYTES | 1 << MEASURE_BYTE_GROWTH };
+
+static bool refuse(Workspace *workspace)
+{
+    Arena *arena = workspace->reader.arena;
+    Diags *diags = workspace->reader.diags;
+    const Report *report = report_count(workspace);
+    const MaterialReport *largest = report_ranking(arena, report).items[0];
+    diag_fail(diags, EXIT_OVER_BUDGET, largest->item->plan->material->name.pos, "variant-limit",
+              "%s variants are over the limit of %s, and '%s' has %s%s%s; cut them ('matgen "
+              "report' says how), or raise --max-variants",
+              count_text(arena, funnel_built(&report->funnel)),
+              count_text(arena, workspace->project->max_variants), largest->item->name,
+              report->materials.count == 1 ? "them all"
+                                           : count_text(arena, largest->item->variants),
+              report->sets.count ? "; the sets that multiply most are " : "",
+              sets_text(arena, &report->sets));
+    size_t named = 0;
+    VEC_EACH (effect, report->sets) {
+        Pos pos = effect->set->pos;
+        if (pos.source && !pos.source->builtin && named++ < SETS_NAMED)
+            diag_note(diags, pos, "variant-limit", "[%s] multiplies the total by %.3g",
+                      effect->label, effect->factor);
+    }
+    return false;
+}
+
+/* `built` says that the output is fresh, so that bytes can be measured. */
+static bool check(Workspace *workspace, const char *path, unsigned measures, bool built)
+{
+    size_t errors = workspace->reader.diags->errors;
+    path = path ? path : workspace->budgets.baseline;
+    const Baseline *baseline = path ? baseline_read(workspace, path) : NULL;
+    if (path && !baseline)
+        return false;
+    if (!measures)
+        return true;
+    Report *report = report_count(workspace_entire(workspace));
+    if (built)
+        report_measure_output(report);
+    budgets_check(report, workspace, diff_create(report, baseline), measures);
+    return errors == workspace->reader.diags->errors;
+}
+
 bool gate_before_build(Workspace *workspace, const char *baseline)
 {
-    (void)baseline;
-    return workspace_variants(workspace) <= workspace->project->max_variants ||
-           diag_fail(workspace->reader.diags, EXIT_OVER_BUDGET, (Pos){0}, "variant-limit",
-                     "too many variants");
+    if (workspace_variants(workspace) > workspace->project->max_variants)
+        return refuse(workspace);
+    unsigned measures = workspace->budgets.measures & ~BYTE_MEASURES;
+    if (!baseline && !workspace->budgets.baseline) /* no build would make this one measurable */
+        measures |= workspace->budgets.measures & 1 << MEASURE_BYTE_GROWTH;
+    return check(workspace, baseline, measures, false);
 }
 
 void gate_after_build(Workspace *workspace, const char *baseline)
 {
-    (void)workspace, (void)baseline;
+    if (workspace->budgets.measures & BYTE_MEASURES)
+        check(workspace, baseline, workspace->budgets.measures & BYTE_MEASURES, true);
 }
