@@ -52,6 +52,11 @@ struct UnityGIInput {
     float atten;
     float3 ambient;    // light gathered per vertex
     float4 lightmapUV; // baked in xy, dynamic in zw
+    // Code written for Unity fills these. Nothing reads them, as there is one probe and no box projection.
+    float4 boxMin[2];
+    float4 boxMax[2];
+    float4 probePosition[2];
+    float4 probeHDR[2];
 };
 
 struct Unity_GlossyEnvironmentData {
