@@ -1,0 +1,237 @@
+#include "preview/draw.h"
+
+#include "preview/state.h"
+#include "preview/texture.h"
+
+typedef struct {
+    Gpu *gpu;
+    Arena *arena;
+    const Draw *draw;
+    const json_t *modules[2];
+    const Placement *placements; /* those of this call */
+    size_t count;
+    const Values *engine;
+} Call;
+
+static bool uses(const Call *call, const char *list, const char *name)
+{
+    return json_has_text(json_object_get(call->modules[0], list), name) ||
+           json_has_text(json_object_get(call->modules[1], list), name);
+}
+
+static const Setting *find_setting(const Call *call, size_t placement, const char *name)
+{
+    const Setting *setting = values_get(call->placements[placement].values, name);
+    return setting ? setting : values_get(call->engine, name);
+}
+
+/* Writes the value from element `first` of the member on. */
+static void store(char *block, const Uniform *member, size_t first, const Value *value)
+{
+    enum { COLUMN_STRIDE = 16 };
+    const ValueType *type = member->property.type;
+    size_t each = (size_t)type->rows * type->columns;
+    size_t elements = member->property.count ? member->property.count : 1;
+    for (size_t i = 0; i < value->numbers.count && first + i / each < elements; i++) {
+        double number = value->numbers.items[i];
+        union {
+            float real;
+            uint32_t bits;
+        } word = {.real = (float)number};
+        if (type->scalar != SCALAR_FLOAT)
+            word.bits = (uint32_t)(int64_t)number;
+        memcpy(block + member->offset + (first + i / each) * member->stride +
+                   i % each / type->rows * COLUMN_STRIDE + i % type->rows * sizeof word,
+               &word, sizeof word);
+    }
+}
+
+static void bind_block(const Call *call, const UniformBlock *block)
+{
+    char *bytes = arena_alloc(call->arena, block->size);
+    VEC_EACH (member, block->members) {
+        for (size_t i = 0; i < (block->per_instance ? call->count : 1); i++) {
+            const Setting *setting = find_setting(call, i, member->property.name);
+            store(bytes, member, i, setting ? &setting->value : &member->property.value);
+        }
+    }
+    GLuint buffer = handle_get(&call->gpu->buffers, str_from(block->name));
+    if (!buffer) {
+        glGenBuffers(1, &buffer);
+        handle_put(&call->gpu->buffers, str_from(block->name), buffer);
+    }
+    glBindBufferBase(GL_UNIFORM_BUFFER, block->slot, buffer);
+    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)block->size, bytes, GL_STREAM_DRAW);
+}
+
+static void bind_all(const Call *call, const Bindings *bindings)
+{
+    VEC_EACH (block, bindings->blocks)
+        if (block->size && uses(call, "blocks", block->name))
+            bind_block(call, block);
+    VEC_EACH (texture, bindings->textures)
+        if (uses(call, "textures", texture->property.name))
+            texture_bind(call->gpu, texture, find_setting(call, 0, texture->property.name));
+}
+
+/* Gives the number of indices. */
+static GLsizei bind_mesh(Gpu *gpu, const MeshSpec *spec)
+{
+    struct {
+        GLuint array, buffers[2];
+        GLsizei count;
+    } *kept = map_get(&gpu->meshes, KEY_OF(*spec));
+    if (kept) {
+        glBindVertexArray(kept->array);
+        return kept->count;
+    }
+    kept = arena_alloc(gpu->reader->arena, sizeof *kept);
+    map_put(&gpu->meshes, KEY_OF(*spec), kept);
+    Arena *scratch = arena_create();
+    Mesh mesh = mesh_create(scratch, spec);
+    kept->count = (GLsizei)mesh.indices.count;
+    glGenVertexArrays(1, &kept->array);
+    glBindVertexArray(kept->array);
+    glGenBuffers(2, kept->buffers);
+    glBindBuffer(GL_ARRAY_BUFFER, kept->buffers[0]);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh.vertices.count * sizeof(Vertex)),
+                 mesh.vertices.items, GL_STATIC_DRAW);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, kept->buffers[1]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh.indices.count * sizeof(uint16_t)),
+                 mesh.indices.items, GL_STATIC_DRAW);
+    arena_destroy(scratch);
+    JSON_EACH (attribute, json_object_get(gpu->catalog->interface, "attributes")) {
+        GLuint location = (GLuint)json_integer_value(json_object_get(attribute, "location"));
+        int index = choice_index(MESH_ATTRIBUTES, json_text_at(attribute, "name"));
+        if (index < 0) { /* the bone indices */
+            glVertexAttribI4ui(location, 0, 0, 0, 0);
+            continue;
+        }
+        glEnableVertexAttribArray(location);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
+        const void *offset = (const void *)((size_t)index * sizeof(float[4]));
+        glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), offset);
+    }
+    return kept->count;
+}
+
+/* A target that the shader does not write keeps what it has. */
+static void select_targets(const json_t *fragment, int targets)
+{
+    GLenum buffers[GBUFFER_TARGETS] = {GL_NONE};
+    JSON_EACH (target, json_object_get(fragment, "render_targets")) {
+        json_int_t index = json_integer_value(target);
+        if (index < targets)
+            buffers[index] = GL_COLOR_ATTACHMENT0 + (GLenum)index;
+    }
+    glDrawBuffers(GBUFFER_TARGETS, buffers);
+}
+
+static bool is_mirrored(const Placement *placement)
+{
+    return glms_mat4_det(placement->to_world) < 0;
+}
+
+/* How many of the placements from `first` on can share a call. */
+static size_t batch_size(const Call *call, size_t first)
+{
+    const Object *object = call->draw->object;
+    size_t most = names_find(&call->draw->keywords, "INSTANCING_ON") < 0
+                      ? 1
+                      : call->gpu->catalog->max_instances;
+    VEC_EACH (block, object->material->bindings.blocks)
+        VEC_EACH (member, block->members)
+            if (block->per_instance && member->property.count < most)
+                most = member->property.count;
+    const Placement *placements = object->placements.items + first;
+    size_t count = 1;
+    while (count < most && first + count < object->placements.count &&
+           is_mirrored(&placements[count]) == is_mirrored(placements))
+        count++;
+    return count;
+}
+
+static const Values *with_transforms(const Call *call, const Values *engine)
+{
+    Values *values = values_create(call->arena, engine);
+    for (size_t i = 0; i < call->count; i++) {
+        mat4s to_world = call->placements[i].to_world, to_object = glms_mat4_inv(to_world);
+        values_add_matrix(values, "mg_ObjectToWorld", to_world);
+        values_add_matrix(values, "mg_WorldToObject", to_object);
+        values_add_matrix(values, "mg_InstanceToWorld", to_world);
+        values_add_matrix(values, "mg_WorldToInstance", to_object);
+    }
+    return values;
+}
+
+void draw_object(Gpu *gpu, const Draw *draw, const Values *engine, int targets)
+{
+    const Object *object = draw->object;
+    const json_t *variant = pass_find_variant(draw->pass, &draw->keywords);
+    const json_t *modules = json_object_get(object->material->json, "modules");
+    Call call = {.gpu = gpu, .draw = draw};
+    for (int stage = 0; stage < 2; stage++)
+        call.modules[stage] = json_array_get(
+            modules, json_integer_value(json_object_get(variant, stage ? "fragment" : "vertex")));
+    if (!gpu_material_program(gpu, object->material, call.modules[0], call.modules[1]))
+        return;
+    state_use(gpu->catalog, object, draw->pass);
+    select_targets(call.modules[1], targets);
+    GLsizei indices = bind_mesh(gpu, &object->mesh);
+    call.arena = arena_create();
+    for (size_t first = 0; first < object->placements.count; first += call.count) {
+        arena_reset(call.arena);
+        call.placements = object->placements.items + first;
+        call.count = batch_size(&call, first);
+        call.engine = with_transforms(&call, engine);
+        bind_all(&call, &gpu->catalog->bindings);
+        bind_all(&call, &object->material->bindings);
+        glFrontFace(is_mirrored(call.placements) ? GL_CW : GL_CCW);
+        glDrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_SHORT, NULL,
+                                (GLsizei)call.count);
+    }
+    arena_destroy(call.arena);
+}
+
+static void set_uniform(GLint location, GLenum type, GLint count, const Setting *setting)
+{
+    float numbers[MAX_CASCADES * 16] = {0};
+    for (size_t i = 0; setting && i < setting->value.numbers.count && i < COUNT_OF(numbers); i++)
+        numbers[i] = (float)setting->value.numbers.items[i];
+    if (type == GL_FLOAT_MAT4)
+        glUniformMatrix4fv(location, count, GL_FALSE, numbers);
+    else
+        glUniform4fv(location, count, numbers);
+}
+
+/* These shaders have only vec4, mat4 and sampler uniforms. */
+void draw_screen(Gpu *gpu, const char *fragment, const Names *defines, const Values *values)
+{
+    GLuint program = gpu_own_program(gpu, "screen.vert", fragment, defines);
+    GLint uniforms = 0, slot = 0;
+    if (!program)
+        return;
+    glGetProgramiv(program, GL_ACTIVE_UNIFORMS, &uniforms);
+    for (GLint index = 0; index < uniforms; index++) {
+        char name[64];
+        GLint count;
+        GLenum type;
+        glGetActiveUniform(program, index, sizeof name, NULL, &count, &type, name);
+        name[strcspn(name, "[")] = '\0';
+        GLint location = glGetUniformLocation(program, name);
+        if (type == GL_FLOAT_MAT4 || type == GL_FLOAT_VEC4) {
+            set_uniform(location, type, count, values_get(values, name));
+            continue;
+        }
+        const Uniform *known = uniforms_find(&gpu->catalog->bindings.textures, name);
+        Uniform texture = known ? *known : (Uniform){.property.type = type_named("texture2d")};
+        texture.slot = slot++;
+        glUniform1i(location, texture.slot);
+        texture_bind(gpu, &texture, values_get(values, name));
+    }
+    const GLenum first = GL_COLOR_ATTACHMENT0;
+    glDrawBuffers(1, &first);
+    /* The shader reads no attribute, but GL wants some vertex array. */
+    bind_mesh(gpu, &(MeshSpec){.shape = MESH_QUAD});
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}

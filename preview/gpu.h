@@ -1,0 +1,31 @@
+/* A GL context without a window, and what lives in it. GL objects last as long as the context. */
+#ifndef MATGEN_PREVIEW_GPU_H
+#define MATGEN_PREVIEW_GPU_H
+
+#include "preview/catalog.h"
+
+#include <epoxy/gl.h>
+
+typedef struct {
+    Reader *reader;
+    const Catalog *catalog;
+    bool es;
+    void *display, *context;
+    Map programs, textures, meshes, buffers, targets;
+} Gpu;
+
+/* OpenGL or ES, as the catalog's target needs. False after a diagnostic. Close it either way. */
+bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog);
+void gpu_close(Gpu *gpu);
+
+/* These two link on first use, and give 0 after a diagnostic. */
+GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material, const json_t *vertex,
+                            const json_t *fragment);
+/* From files of preview/assets/, with a macro for each of `defines`. */
+GLuint gpu_own_program(Gpu *gpu, const char *vertex, const char *fragment, const Names *defines);
+
+/* GL names as values of a Map; 0 is absent. */
+GLuint handle_get(const Map *map, Str key);
+GLuint handle_put(Map *map, Str key, GLuint handle);
+
+#endif
