@@ -1,11 +1,12 @@
 #include "base/diag.h"
 
-enum { LONGEST_EXCERPT = 400 };
+enum { LONGEST_EXCERPT = 400, MOST_FOR_A_FILE = 100 };
 
 Diags *diags_create(Arena *arena, FILE *stream)
 {
     Diags *diags = NEW(arena, Diags);
-    *diags = (Diags){.arena = arena, .stream = stream, .seen = {.arena = arena}};
+    *diags = (Diags){
+        .arena = arena, .stream = stream, .seen = {.arena = arena}, .counts = {.arena = arena}};
     return diags;
 }
 
@@ -57,6 +58,17 @@ static void print(Diags *diags, const Diagnostic *diagnostic)
     fwrite(out.ptr, 1, out.len, diags->stream);
 }
 
+/* Errors are counted apart, so that warnings cannot hide the reason for a failure. */
+static size_t count_in_file(Diags *diags, const Diagnostic *diagnostic)
+{
+    size_t *counts = map_get(&diags->counts, str_from(diagnostic->pos.source->path));
+    if (!counts) {
+        counts = NEW_ARRAY(diags->arena, size_t, 2);
+        map_put(&diags->counts, str_from(diagnostic->pos.source->path), counts);
+    }
+    return ++counts[diagnostic->severity == DIAG_ERROR];
+}
+
 void diag_add(Diags *diags, Diagnostic diagnostic)
 {
     if (diagnostic.severity == DIAG_ERROR) {
@@ -69,11 +81,25 @@ void diag_add(Diags *diags, Diagnostic diagnostic)
         key = hash_mix(key, str_from(diagnostic.pos.source->path));
     if (!map_add(&diags->seen, hash_str(&key)))
         return;
+    size_t count = diagnostic.pos.source ? count_in_file(diags, &diagnostic) : 0;
+    if (count > MOST_FOR_A_FILE + 1)
+        return;
+    if (count > MOST_FOR_A_FILE)
+        diagnostic = (Diagnostic){DIAG_NOTE, diagnostic.pos, "limit",
+                                  "more diagnostics in this file are not shown"};
     diagnostic.id = str_dup(diags->arena, str_from(diagnostic.id));
     diagnostic.message = str_dup(diags->arena, str_from(diagnostic.message));
     VEC_PUSH(diags->arena, diags->all, diagnostic);
     if (diags->stream)
         print(diags, &diagnostic);
+}
+
+void diags_append(Diags *diags, const Diags *from)
+{
+    VEC_EACH (diagnostic, from->all)
+        diag_add(diags, *diagnostic);
+    if (from->status == EXIT_ENVIRONMENT)
+        diags->status = EXIT_ENVIRONMENT;
 }
 
 #define REPORT(severity)                                                                           \

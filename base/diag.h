@@ -1,5 +1,6 @@
 /* Diagnostics: `file:line:column: error: message [id]`, then the line itself. Each is kept and
- * printed once, however often it is reported. Ids are a contract, listed in docs/diagnostics.md. */
+ * printed once, however often it is reported, up to a limit for one file.
+ * Ids are a contract, listed in docs/diagnostics.md. */
 #ifndef MATGEN_BASE_DIAG_H
 #define MATGEN_BASE_DIAG_H
 
@@ -27,7 +28,7 @@ typedef struct {
     Arena *arena;
     FILE *stream; /* where they are printed as they come; NULL only collects them */
     VEC(Diagnostic) all;
-    Map seen;
+    Map seen, counts;
     size_t errors;      /* counts repeats too: compare it before and after a step */
     ExitStatus status;  /* of the worst error so far */
     bool line_is_dirty; /* a progress bar is on the stream's last line */
@@ -37,6 +38,9 @@ Diags *diags_create(Arena *arena, FILE *stream);
 
 /* Copies the strings. `pos.source` must outlive `diags`. */
 void diag_add(Diags *diags, Diagnostic diagnostic);
+
+/* Adds all of `from`, and takes on its status. */
+void diags_append(Diags *diags, const Diags *from);
 
 /* These three return false, so that a check can end in `return diag_error(...)`. */
 bool diag_error(Diags *diags, Pos pos, const char *id, const char *format, ...) PRINTF_LIKE(4, 5);

@@ -111,6 +111,11 @@ const char *fs_make_folders(const char *path)
     return fs_info(path).kind == FS_FOLDER ? NULL : error;
 }
 
+const char *fs_rename(const char *from, const char *to)
+{
+    return rename(from, to) == 0 ? NULL : strerror(errno);
+}
+
 const char *fs_remove(const char *path)
 {
     return remove(path) == 0 ? NULL : strerror(errno);
@@ -173,10 +178,53 @@ int fs_lock_folder(const char *path)
     return fd;
 }
 
+int fs_lock_file(const char *path, FsLockMode mode, bool *taken)
+{
+    static const int OPERATIONS[] = {LOCK_SH, LOCK_EX, LOCK_EX | LOCK_NB};
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0)
+        fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool locked = fd >= 0 && flock(fd, OPERATIONS[mode]) == 0;
+    if (taken)
+        *taken = !locked && (errno == EWOULDBLOCK || errno == EINTR);
+    if (fd >= 0 && !locked)
+        close(fd);
+    return locked ? fd : -1;
+}
+
 void fs_unlock(int lock)
 {
     if (lock < 0)
         return;
     flock(lock, LOCK_UN);
     close(lock);
+}
+
+int fs_scratch_open(void)
+{
+    Arena *arena = arena_create();
+    const char *folder = getenv("TMPDIR");
+    char *path =
+        text_format(arena, "%s/" FS_TEMPORARY_PREFIX "XXXXXX", folder && *folder ? folder : "/tmp");
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd >= 0)
+        unlink(path);
+    arena_destroy(arena);
+    return fd;
+}
+
+bool fs_scratch_write(int file, uint64_t offset, Str content)
+{
+    return pwrite(file, content.ptr, content.len, (off_t)offset) == (ssize_t)content.len;
+}
+
+bool fs_scratch_read(int file, uint64_t offset, char *content, size_t size)
+{
+    return pread(file, content, size, (off_t)offset) == (ssize_t)size;
+}
+
+void fs_scratch_close(int file)
+{
+    if (file >= 0)
+        close(file);
 }

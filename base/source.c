@@ -1,6 +1,7 @@
 #include "base/source.h"
 
 #include "base/fs.h"
+#include "base/path.h"
 
 Sources *sources_create(Arena *arena)
 {
@@ -20,6 +21,19 @@ Source *source_from_text(Arena *arena, const char *path, Str text)
     return source;
 }
 
+static Hash hash_spellings(const char *path)
+{
+    Arena *scratch = arena_create();
+    Names entries = fs_list(scratch, path_folder(scratch, path));
+    names_sort(&entries);
+    Hash hash = {{0}};
+    VEC_EACH (entry, entries)
+        if (text_equal_fold(*entry, path_name(path) + 1))
+            hash = hash_mix(hash, str_from(*entry));
+    arena_destroy(scratch);
+    return hash;
+}
+
 const Source *sources_load(Sources *sources, const char *path)
 {
     Source *source = map_get(&sources->by_path, str_from(path));
@@ -33,6 +47,8 @@ const Source *sources_load(Sources *sources, const char *path)
         source->error = error;
         source->absent = kind == FS_ABSENT || kind == FS_FOLDER;
         source->hash = source->absent ? (Hash){{0}} : hash_mix(source->hash, str_from(error));
+        if (source->absent && path_name(path)[0] == '*')
+            source->hash = hash_spellings(path);
     }
     map_put(&sources->by_path, str_from(path), source);
     VEC_PUSH(sources->arena, sources->all, source);

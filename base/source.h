@@ -32,7 +32,9 @@ typedef struct {
 } Sources;
 
 Sources *sources_create(Arena *arena);
-const Source *sources_load(Sources *sources, const char *path); /* never NULL */
+/* Never NULL. "FOLDER/" then "*NAME" is an absent source whose hash tells which spellings of NAME,
+ * in any letter case, the folder holds. */
+const Source *sources_load(Sources *sources, const char *path);
 /* A source that is not on disk. `text` must outlive it. */
 Source *source_from_text(Arena *arena, const char *path, Str text);
 

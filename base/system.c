@@ -15,6 +15,11 @@ double system_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+int64_t system_date(void)
+{
+    return time(NULL);
+}
+
 int system_core_count(void)
 {
 #ifdef __linux__
@@ -42,6 +47,7 @@ void system_catch_interrupts(void)
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 bool system_interrupted(void)

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -16,11 +17,15 @@
 
 /* Requests are sent ahead, so that a worker stays busy while the parent does its own work. */
 enum { MAX_AHEAD = 16, SOCKET_BUFFER = 1 << 20, READ_SIZE = 1 << 16 };
+/* One poll counts for little, so that a build that was suspended does not time out on waking. */
+static const double LONGEST_POLL = 0.5;
+static const double MEASURE_AFTER = 0.05;
 
 typedef struct Request {
     struct Request *next;
     Str head, body;
     void *tag;
+    bool crashed;
 } Request;
 
 typedef struct {
@@ -41,7 +46,8 @@ typedef struct {
     size_t sent;     /* bytes of it */
     Buf inbox;
     size_t consumed; /* bytes of `inbox` already handed out */
-    double busy_since;
+    double waited;   /* for its next reply */
+    uint64_t memory; /* at its start */
     bool closed;
 } Worker;
 
@@ -49,11 +55,13 @@ struct Workers {
     Arena *arena;
     WorkerHandler handler;
     double time_limit;
+    WorkerWatch watch;
     int count;
     Worker *all;
     struct pollfd *polls;
     Queue waiting, spare;
     size_t pending;
+    double polled; /* when the last poll ended */
 };
 
 static void queue_push(Queue *queue, Request *request)
@@ -113,6 +121,19 @@ static _Noreturn void serve(int fd, WorkerHandler handler)
     _exit(0);
 }
 
+/* 0 where the system does not tell. */
+static uint64_t resident_bytes(pid_t pid)
+{
+    char path[64], line[128];
+    snprintf(path, sizeof path, "/proc/%ld/statm", (long)pid);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return second ? strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
 static bool start(Workers *workers, Worker *worker)
 {
     int ends[2];
@@ -136,7 +157,10 @@ static bool start(Workers *workers, Worker *worker)
         return false;
     }
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    *worker = (Worker){.pid = pid, .fd = ends[0], .inbox = {.arena = workers->arena}};
+    *worker = (Worker){.pid = pid,
+                       .fd = ends[0],
+                       .inbox = {.arena = workers->arena},
+                       .memory = resident_bytes(getpid())};
     return true;
 }
 
@@ -169,6 +193,11 @@ void workers_destroy(Workers *workers)
     arena_destroy(workers->arena);
 }
 
+void workers_watch(Workers *workers, WorkerWatch watch)
+{
+    workers->watch = watch;
+}
+
 void workers_submit(Workers *workers, Str head, Str body, void *tag)
 {
     Request *request =
@@ -183,10 +212,13 @@ size_t workers_pending(const Workers *workers)
     return workers->pending;
 }
 
-/* Gives waiting requests to the least loaded workers. Near the end none runs far ahead. */
-static bool assign(Workers *workers)
+/* Gives waiting requests to the least loaded workers. Near the end none runs far ahead. Any
+ * outcome but WORK_DONE is that of the first request that still waits. */
+static WorkOutcome assign(Workers *workers)
 {
     while (workers->waiting.count) {
+        if (workers->watch.is_wanted && !workers->watch.is_wanted(workers->waiting.first->tag))
+            return WORK_UNWANTED;
         Worker *best = &workers->all[0];
         for (int i = 1; i < workers->count; i++)
             if (workers->all[i].assigned.count < best->assigned.count)
@@ -195,14 +227,14 @@ static bool assign(Workers *workers)
         if (best->assigned.count >= (ahead < MAX_AHEAD ? ahead : MAX_AHEAD))
             break;
         if (!best->pid && !start(workers, best))
-            return workers->pending > workers->waiting.count;
+            return workers->pending > workers->waiting.count ? WORK_DONE : WORK_NOT_STARTED;
         if (!best->assigned.count)
-            best->busy_since = system_seconds();
+            best->waited = 0;
         queue_push(&best->assigned, queue_pop(&workers->waiting));
         if (!best->unsent)
             best->unsent = best->assigned.last;
     }
-    return true;
+    return WORK_DONE;
 }
 
 static void send_requests(Worker *worker)
@@ -242,7 +274,7 @@ static void receive(Worker *worker)
     inbox->len -= READ_SIZE - (got > 0 ? (size_t)got : 0);
     worker->closed = got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
     if (got > 0)
-        worker->busy_since = system_seconds();
+        worker->waited = 0;
 }
 
 static void finish(Workers *workers, Queue *queue, WorkResult *result)
@@ -273,28 +305,65 @@ static bool take_reply(Workers *workers, Worker *worker, WorkResult *result)
     return true;
 }
 
+static WorkOutcome diagnose(const Workers *workers, const Worker *worker)
+{
+    uint64_t limit = workers->watch.memory_limit;
+    if (worker->closed)
+        return WORK_CRASHED;
+    if (!worker->assigned.count || worker->waited < MEASURE_AFTER)
+        return WORK_DONE;
+    if (limit && resident_bytes(worker->pid) > worker->memory + limit)
+        return WORK_OUT_OF_MEMORY;
+    return worker->waited > workers->time_limit ? WORK_TIMED_OUT : WORK_DONE;
+}
+
 /* Fails the request that a dead or stuck worker was on, and puts its others back in line. */
 static bool take_failure(Workers *workers, Worker *worker, WorkResult *result)
 {
-    bool late = system_seconds() - worker->busy_since > workers->time_limit;
-    if (!worker->assigned.count || !(worker->closed || late)) {
-        if (worker->closed)
-            stop(worker);
+    *result = (WorkResult){.outcome = diagnose(workers, worker)};
+    if (result->outcome == WORK_DONE)
         return false;
-    }
-    *result = (WorkResult){.outcome = worker->closed ? WORK_CRASHED : WORK_TIMED_OUT};
-    finish(workers, &worker->assigned, result);
-    while (worker->assigned.count)
-        queue_push(&workers->waiting, queue_pop(&worker->assigned));
+    Request *request = worker->assigned.count ? worker->assigned.first : NULL;
+    bool failed = request && (result->outcome != WORK_CRASHED || request->crashed);
+    if (failed)
+        finish(workers, &worker->assigned, result);
+    else if (request)
+        request->crashed = true;
+    /* They go to the front: once one of them fails, those that follow may be unwanted. */
+    Queue later = workers->waiting;
+    workers->waiting = worker->assigned;
+    while (later.count)
+        queue_push(&workers->waiting, queue_pop(&later));
     stop(worker);
-    return true;
+    return failed;
+}
+
+static void poll_workers(Workers *workers)
+{
+    bool busy = false;
+    for (int i = 0; i < workers->count; i++) {
+        const Worker *worker = &workers->all[i];
+        busy |= worker->assigned.count != 0;
+        workers->polls[i] = (struct pollfd){.fd = worker->pid ? worker->fd : -1,
+                                            .events = worker->unsent ? POLLIN | POLLOUT : POLLIN};
+    }
+    double start = system_seconds();
+    poll(workers->polls, (nfds_t)workers->count, busy ? 50 : 0);
+    /* A stuck worker also waits while the parent serves the others. */
+    double now = system_seconds(), passed = now - (workers->polled ? workers->polled : start);
+    workers->polled = now;
+    for (int i = 0; i < workers->count; i++) {
+        workers->all[i].waited += passed < LONGEST_POLL ? passed : LONGEST_POLL;
+        if (workers->polls[i].revents & ~POLLOUT)
+            receive(&workers->all[i]);
+    }
 }
 
 bool workers_wait(Workers *workers, WorkResult *result)
 {
     for (bool polled = false; workers->pending && !system_interrupted(); polled = true) {
-        if (!assign(workers)) {
-            *result = (WorkResult){.outcome = WORK_NOT_STARTED};
+        *result = (WorkResult){.outcome = assign(workers)};
+        if (result->outcome != WORK_DONE) {
             finish(workers, &workers->waiting, result);
             return true;
         }
@@ -305,16 +374,9 @@ bool workers_wait(Workers *workers, WorkResult *result)
             if (take_reply(workers, &workers->all[i], result) ||
                 (polled && take_failure(workers, &workers->all[i], result)))
                 return true;
-        for (int i = 0; i < workers->count; i++) {
-            const Worker *worker = &workers->all[i];
-            workers->polls[i] =
-                (struct pollfd){.fd = worker->pid ? worker->fd : -1,
-                                .events = worker->unsent ? POLLIN | POLLOUT : POLLIN};
-        }
-        poll(workers->polls, (nfds_t)workers->count, 100);
-        for (int i = 0; i < workers->count; i++)
-            if (workers->polls[i].revents & ~POLLOUT)
-                receive(&workers->all[i]);
+        if (workers->watch.waiting)
+            workers->watch.waiting(workers->watch.context);
+        poll_workers(workers);
     }
     return false;
 }

@@ -11,7 +11,14 @@ typedef struct Workers Workers;
  * aligned for any type. `reply->arena` is scratch memory for this request. */
 typedef void (*WorkerHandler)(void **state, Str request, Buf *reply);
 
-typedef enum { WORK_DONE, WORK_CRASHED, WORK_TIMED_OUT, WORK_NOT_STARTED } WorkOutcome;
+typedef enum {
+    WORK_DONE,
+    WORK_CRASHED, /* twice, since something outside may have killed the first worker */
+    WORK_TIMED_OUT,
+    WORK_OUT_OF_MEMORY,
+    WORK_NOT_STARTED,
+    WORK_UNWANTED,
+} WorkOutcome;
 
 typedef struct {
     void *tag;
@@ -21,8 +28,17 @@ typedef struct {
     double start, end; /* on system_seconds's clock */
 } WorkResult;
 
+/* Each member is optional. */
+typedef struct {
+    uint64_t memory_limit;          /* bytes by which a worker may grow; Linux only */
+    bool (*is_wanted)(void *tag);   /* asked before a request goes to a worker */
+    void (*waiting)(void *context); /* called at least ten times a second during a wait */
+    void *context;
+} WorkerWatch;
+
 Workers *workers_create(int count, WorkerHandler handler, double time_limit);
 void workers_destroy(Workers *workers); /* abandons whatever is unfinished */
+void workers_watch(Workers *workers, WorkerWatch watch);
 
 /* The request is `head` then `body`. Both must stay valid until its result is returned. */
 void workers_submit(Workers *workers, Str head, Str body, void *tag);

@@ -1,97 +1,347 @@
 #include "cache/cache.h"
 
 #include "base/fs.h"
+#include "base/library.h"
 #include "base/path.h"
+#include "base/system.h"
+#include "cache/overflow.h"
+#include "cache/remote.h"
+#include "cache/upkeep.h"
 
-#include <sqlite3.h>
-#include <stdlib.h>
-#include <zstd.h>
+/* Puts gather in memory and are saved in one short transaction, so a kill loses little and other
+ * builds hardly wait. A use is recorded once an hour, so a warm build writes nothing. */
+enum { UNSAVED_BYTES = 4 << 20, USE_SECONDS = 3600 };
+static const double UNSAVED_SECONDS = 0.5, POLL_SECONDS = 0.004;
+
+typedef struct {
+    Hash key;
+    Str bytes;
+} Unsaved;
+
+typedef struct {
+    Arena *arena;
+    VEC(Unsaved *) all;
+    Map by_key;
+    size_t bytes;
+    double since;
+    bool matters; /* it holds more than memos */
+} Batch;
 
 struct Cache {
-    Arena *arena;
-    sqlite3 *db;
-    sqlite3_stmt *get, *put;
+    Arena *arena, *scratch;
+    Diags *diags;
+    CacheSettings settings;
+    Hash toolchain;
     ZSTD_CCtx *packer;
     ZSTD_DCtx *unpacker;
+
+    /* A get tries these in turn. */
+    Batch unsaved;
+    Overflow overflow;
+    Store *store;   /* NULL without a folder */
+    Remote *remote; /* or NULL */
+
+    int lock;
+    int64_t opened;
+    double last_poll;
+    CacheKeys used; /* roots */
+    bool grew;
+    StoreFault reported;
 };
 
-CacheSettings cache_settings_read(Reader *reader, const Node *node, const char *root,
-                                  const char *folder, bool disabled)
+static void report_fault(Cache *cache)
 {
-    (void)node;
-    folder = folder ? folder : getenv("MATGEN_CACHE");
-    return (CacheSettings){disabled            ? NULL
-                           : folder && *folder ? folder
-                                               : path_join(reader->arena, root, ".matgen")};
+    static const char *const MESSAGES[][2] = {
+        [STORE_FAILED] = {"cache-write", "cannot be written, so this build's work is not kept"},
+        [STORE_DAMAGED] = {"cache-damaged", "is damaged, and will be replaced"},
+        [STORE_NEWER] = {"cache-format", "is from a newer matgen, and is left alone"},
+    };
+    const Store *store = cache->store;
+    if (!store || store->fault <= cache->reported)
+        return;
+    cache->reported = store->fault;
+    diag_warning(cache->diags, (Pos){0}, MESSAGES[store->fault][0], "the cache '%s' %s: %s",
+                 store->path, MESSAGES[store->fault][1], store->reason);
+}
+
+static void save(Cache *cache)
+{
+    Batch *batch = &cache->unsaved;
+    if (!batch->all.count)
+        return;
+    bool saved = false;
+    if (cache->store) {
+        int64_t date = system_date();
+        store_begin(cache->store);
+        VEC_EACH (entry, batch->all)
+            store_put(cache->store, (*entry)->key, (*entry)->bytes, date);
+        cache->grew = saved = store_commit(cache->store);
+        if (batch->matters)
+            report_fault(cache);
+    }
+    if (!saved)
+        VEC_EACH (entry, batch->all)
+            overflow_put(&cache->overflow, (*entry)->key, (*entry)->bytes);
+    arena_reset(batch->arena);
+    *batch = (Batch){.arena = batch->arena, .by_key = {.arena = batch->arena}};
+}
+
+/* `bytes` must last until they are saved. */
+static void add_unsaved(Cache *cache, Hash key, Str bytes)
+{
+    Batch *batch = &cache->unsaved;
+    if (!batch->all.count)
+        batch->since = system_seconds();
+    Unsaved *entry = arena_copy(batch->arena, &(Unsaved){key, bytes}, sizeof(Unsaved));
+    VEC_PUSH(batch->arena, batch->all, entry);
+    map_put(&batch->by_key, hash_str(&key), entry);
+    batch->bytes += bytes.len;
+    if (batch->bytes > UNSAVED_BYTES)
+        save(cache);
+}
+
+static void receive(void *context, Hash key, Str bytes)
+{
+    Cache *cache = context;
+    cache->unsaved.matters = true;
+    bytes.ptr = arena_copy(cache->unsaved.arena, bytes.ptr, bytes.len);
+    add_unsaved(cache, key, bytes);
+}
+
+static const char *path_of(Cache *cache, const char *file)
+{
+    return path_join(cache->arena, cache->settings.folder, file);
 }
 
 Cache *cache_open(const CacheSettings *settings, Diags *diags)
 {
-    Arena *arena = arena_create();
+    Arena *arena = arena_create(), *unsaved = arena_create();
     Cache *cache = NEW(arena, Cache);
-    *cache = (Cache){.arena = arena, .packer = ZSTD_createCCtx(), .unpacker = ZSTD_createDCtx()};
-    if (settings->folder)
+    *cache = (Cache){.arena = arena,
+                     .scratch = arena_create(),
+                     .diags = diags,
+                     .settings = *settings,
+                     .toolchain = library_identity("spirv SPIRV shaderc glslang"),
+                     .packer = ZSTD_createCCtx(),
+                     .unpacker = ZSTD_createDCtx(),
+                     .unsaved = {.arena = unsaved, .by_key = {.arena = unsaved}},
+                     .overflow = overflow_create(arena),
+                     .lock = -1,
+                     .opened = system_date()};
+    if (settings->folder) {
         fs_make_folders(settings->folder);
-    sqlite3_open(settings->folder ? path_join(arena, settings->folder, "cache.db") : "",
-                 &cache->db);
-    sqlite3_busy_timeout(cache->db, 60000);
-    sqlite3_exec(cache->db,
-                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF; CREATE TABLE IF NOT EXISTS "
-                 "entries(key BLOB PRIMARY KEY, value BLOB); BEGIN",
-                 NULL, NULL, NULL);
-    if (sqlite3_prepare_v2(cache->db, "SELECT value FROM entries WHERE key = ?", -1, &cache->get,
-                           NULL) ||
-        sqlite3_prepare_v2(cache->db, "REPLACE INTO entries VALUES (?, ?)", -1, &cache->put,
-                           NULL)) {
-        diag_cannot_write(diags, settings->folder, sqlite3_errmsg(cache->db));
-        cache_close(cache);
-        return NULL;
+        cache->lock = fs_lock_file(path_of(cache, STORE_LOCK_FILE), FS_LOCK_SHARED, NULL);
+        cache->store = store_open(path_of(cache, STORE_FILE), true);
+        /* That it cannot be written matters only once there is something to write. */
+        if (cache->store->fault != STORE_FAILED)
+            report_fault(cache);
     }
+    if (settings->remote.url)
+        cache->remote = remote_create(&settings->remote, diags, receive, cache);
     return cache;
+}
+
+static void record_uses(Cache *cache, int64_t unless_since)
+{
+    size_t stale = 0;
+    while (stale < cache->used.count &&
+           store_last_use(cache->store, cache->used.items[stale]) >= unless_since)
+        stale++;
+    if (stale == cache->used.count)
+        return;
+    int64_t date = system_date();
+    store_begin(cache->store);
+    VEC_EACH (key, cache->used)
+        store_use(cache->store, *key, date);
+    store_commit(cache->store);
+}
+
+static void replace_damaged(Cache *cache)
+{
+    Store *store = cache->store = upkeep_rebuild(cache->store);
+    store_begin(store);
+    VEC_EACH (key, cache->overflow.keys) {
+        Str bytes;
+        if (overflow_get(&cache->overflow, cache->scratch, *key, &bytes))
+            store_put(store, *key, bytes, cache->opened);
+        arena_reset(cache->scratch);
+    }
+    store_commit(store);
+    cache->reported = STORE_OK;
+}
+
+static void shrink(Cache *cache)
+{
+    uint64_t limit = cache->settings.max_size;
+    record_uses(cache, INT64_MAX);
+    /* Well below the limit, so that the next builds need not do it again. */
+    if (upkeep_collect(cache->store, limit - limit / 5, 0).newest >= cache->opened)
+        diag_warning(cache->diags, (Pos){0}, "cache-size",
+                     "the cache's 'max_size' of %s is too small to keep all of this build",
+                     cache_size_text(cache->arena, limit));
+}
+
+/* Removing entries could fail a build that is under way, so it falls to the last one to leave. */
+static void tidy_store(Cache *cache)
+{
+    record_uses(cache, cache->opened - USE_SECONDS);
+    bool damaged = cache->store->fault == STORE_DAMAGED,
+         full = cache->grew && cache->settings.max_size &&
+                store_size(cache->store) > cache->settings.max_size;
+    if (damaged)
+        report_fault(cache);
+    if ((!damaged && !full) || system_interrupted())
+        return;
+    bool taken;
+    fs_unlock(cache->lock);
+    cache->lock = fs_lock_file(path_of(cache, STORE_LOCK_FILE), FS_LOCK_ALONE_NOW, &taken);
+    if (taken)
+        return;
+    if (damaged)
+        replace_damaged(cache);
+    else
+        shrink(cache);
+    report_fault(cache);
 }
 
 void cache_close(Cache *cache)
 {
     if (!cache)
         return;
-    sqlite3_finalize(cache->get);
-    sqlite3_finalize(cache->put);
-    sqlite3_exec(cache->db, "COMMIT", NULL, NULL, NULL);
-    sqlite3_close(cache->db);
+    save(cache);
+    if (cache->remote)
+        remote_destroy(cache->remote);
+    if (cache->store)
+        tidy_store(cache);
+    store_close(cache->store);
+    fs_unlock(cache->lock);
+    overflow_close(&cache->overflow);
     ZSTD_freeCCtx(cache->packer);
     ZSTD_freeDCtx(cache->unpacker);
+    arena_destroy(cache->unsaved.arena);
+    arena_destroy(cache->scratch);
     arena_destroy(cache->arena);
+}
+
+void cache_poll(Cache *cache)
+{
+    double now = system_seconds();
+    if (now - cache->last_poll < POLL_SECONDS)
+        return;
+    if (now - cache->unsaved.since > UNSAVED_SECONDS)
+        save(cache);
+    if (cache->remote)
+        remote_poll(cache->remote);
+    cache->last_poll = system_seconds();
+}
+
+Hash cache_toolchain(const Cache *cache)
+{
+    return cache->toolchain;
+}
+
+static Hash stored_key(const Cache *cache, Hash key)
+{
+    for (size_t i = 0; i < sizeof key.bytes; i++)
+        key.bytes[i] ^= cache->toolchain.bytes[i];
+    return key;
 }
 
 void cache_prefetch(Cache *cache, const Hash *keys, size_t count)
 {
-    (void)cache, (void)keys, (void)count;
+    if (!cache->remote)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        Hash key = stored_key(cache, keys[i]);
+        if (!map_get(&cache->unsaved.by_key, hash_str(&key)) &&
+            !overflow_has(&cache->overflow, key) && !(cache->store && store_has(cache->store, key)))
+            remote_ask(cache->remote, key);
+    }
+    remote_wait(cache->remote);
+}
+
+static bool decode(Cache *cache, Arena *arena, Hash key, Str bytes, Str *value)
+{
+    Entry entry;
+    if (!entry_open(key, bytes, &entry) || !entry_value(arena, cache->unpacker, &entry, value)) {
+        diag_warning(cache->diags, (Pos){0}, "cache-damaged",
+                     "the cache has damaged entries; they count as misses");
+        return false;
+    }
+    if (entry.kind == ENTRY_ROOT)
+        VEC_PUSH(cache->arena, cache->used, key);
+    return true;
+}
+
+static bool get_local(Cache *cache, Arena *arena, Hash key, Str *value)
+{
+    const Unsaved *unsaved = map_get(&cache->unsaved.by_key, hash_str(&key));
+    if (unsaved)
+        return decode(cache, arena, key, unsaved->bytes, value);
+    Str bytes;
+    bool found = false;
+    if (overflow_get(&cache->overflow, cache->scratch, key, &bytes)) {
+        found = decode(cache, arena, key, bytes, value);
+        arena_reset(cache->scratch);
+    } else if (cache->store && store_get(cache->store, key, &bytes)) {
+        found = decode(cache, arena, key, bytes, value);
+        store_release(cache->store);
+    }
+    return found;
 }
 
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value)
 {
-    sqlite3_bind_blob(cache->get, 1, key.bytes, sizeof key.bytes, SQLITE_STATIC);
-    bool found = sqlite3_step(cache->get) == SQLITE_ROW;
-    if (found) {
-        const void *packed = sqlite3_column_blob(cache->get, 0);
-        size_t packed_size = (size_t)sqlite3_column_bytes(cache->get, 0),
-               size = ZSTD_getFrameContentSize(packed, packed_size);
-        char *bytes = arena_alloc(arena, size + 1);
-        found = ZSTD_decompressDCtx(cache->unpacker, bytes, size, packed, packed_size) == size;
-        *value = (Str){bytes, size};
-    }
-    sqlite3_reset(cache->get);
-    return found;
+    key = stored_key(cache, key);
+    if (get_local(cache, arena, key, value))
+        return true;
+    if (!cache->remote)
+        return false;
+    remote_ask(cache->remote, key);
+    remote_wait(cache->remote);
+    return get_local(cache, arena, key, value);
+}
+
+static void put(Cache *cache, Hash key, Entry entry, Str value, bool share)
+{
+    Str bytes = entry_encode(cache->scratch, cache->packer, key, entry, value);
+    if (share && cache->remote)
+        remote_put(cache->remote, key, bytes);
+    if (entry.kind == ENTRY_ROOT)
+        VEC_PUSH(cache->arena, cache->used, key);
+    /* A large one is saved before this returns, and so needs no copy. */
+    if (bytes.len <= UNSAVED_BYTES)
+        bytes.ptr = arena_copy(cache->unsaved.arena, bytes.ptr, bytes.len);
+    cache->unsaved.matters |= share;
+    add_unsaved(cache, key, bytes);
+    arena_reset(cache->scratch);
 }
 
 void cache_put(Cache *cache, Hash key, Str value)
 {
-    size_t bound = ZSTD_compressBound(value.len);
-    void *packed = malloc(bound);
-    size_t size = ZSTD_compressCCtx(cache->packer, packed, bound, value.ptr, value.len, 1);
-    sqlite3_bind_blob(cache->put, 1, key.bytes, sizeof key.bytes, SQLITE_STATIC);
-    sqlite3_bind_blob(cache->put, 2, packed, (int)size, SQLITE_STATIC);
-    sqlite3_step(cache->put);
-    sqlite3_reset(cache->put);
-    free(packed);
+    cache_put_whole(cache, key, value, &(CacheKeys){0});
+}
+
+void cache_put_part(Cache *cache, Hash key, Str value)
+{
+    put(cache, stored_key(cache, key), (Entry){.kind = ENTRY_PART}, value, true);
+}
+
+void cache_put_whole(Cache *cache, Hash key, Str value, const CacheKeys *parts)
+{
+    Hash *links = NEW_ARRAY(cache->scratch, Hash, parts->count);
+    for (size_t i = 0; i < parts->count; i++)
+        links[i] = stored_key(cache, parts->items[i]);
+    put(cache, stored_key(cache, key), (Entry){.links = links, .link_count = parts->count}, value,
+        true);
+}
+
+bool cache_get_memo(Cache *cache, Arena *arena, Hash key, Str *value)
+{
+    return get_local(cache, arena, key, value);
+}
+
+void cache_put_memo(Cache *cache, Hash key, Str value)
+{
+    put(cache, key, (Entry){.kind = ENTRY_ROOT}, value, false);
 }

@@ -3,25 +3,31 @@
 #ifndef MATGEN_CACHE_CACHE_H
 #define MATGEN_CACHE_CACHE_H
 
-#include "schema/reader.h"
+#include "cache/settings.h"
 
 typedef struct Cache Cache;
+typedef VEC(Hash) CacheKeys;
 
-typedef struct {
-    const char *folder; /* NULL keeps nothing beyond this run */
-} CacheSettings;
-
-/* Reads the project's `cache` key, which may be NULL. `folder` is --cache, or NULL; then come
- * MATGEN_CACHE, the project's own folder setting, and .matgen in `root`. */
-CacheSettings cache_settings_read(Reader *reader, const Node *node, const char *root,
-                                  const char *folder, bool disabled);
-
-Cache *cache_open(const CacheSettings *settings, Diags *diags); /* NULL after a diagnostic */
+Cache *cache_open(const CacheSettings *settings, Diags *diags);
 void cache_close(Cache *cache); /* saves what was put; accepts NULL */
+/* Call it often: it saves what was put a moment ago, and moves uploads on. */
+void cache_poll(Cache *cache);
 
 /* Says that these keys are about to be asked for, so that they can be fetched together. */
 void cache_prefetch(Cache *cache, const Hash *keys, size_t count);
-bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value);
-void cache_put(Cache *cache, Hash key, Str value); /* replaces an earlier value */
+bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value); /* a NUL follows the value */
+void cache_put(Cache *cache, Hash key, Str value);                /* replaces an earlier value */
+
+/* For entries that come in thousands. Getting a part is not recorded: it counts as used whenever
+ * an entry that lists it among its `parts` is. */
+void cache_put_part(Cache *cache, Hash key, Str value);
+void cache_put_whole(Cache *cache, Hash key, Str value, const CacheKeys *parts);
+
+/* The compiler's shared libraries can change after matgen is built, so their identity is folded
+ * into every key above. */
+Hash cache_toolchain(const Cache *cache);
+/* A memo stays on this machine, and outlasts a change of toolchain. */
+bool cache_get_memo(Cache *cache, Arena *arena, Hash key, Str *value);
+void cache_put_memo(Cache *cache, Hash key, Str value);
 
 #endif

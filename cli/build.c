@@ -8,6 +8,7 @@
 #include "report/gate.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 static const Flag FLAGS[] = {
     {"output", 'o', "DIR", "the output folder (default: matgen-out)"},
@@ -15,6 +16,7 @@ static const Flag FLAGS[] = {
     {"depfile", 0, "FILE", "write the build's inputs for Make or Ninja"},
     {"watch", 0, NULL, "build again whenever an input is saved"},
     {"explain", 0, NULL, "say why each material missed the cache"},
+    {"shard", 0, "I/N", "compile share I of N into the cache, and write no output"},
     {"baseline", 0, "REPORT.json", "the report that growth budgets compare with"},
     {"max-variants", 0, "N", "refuse a larger build (default: 1000000)"},
     {"trace", 0, "FILE", "write where the time went, as a Chrome trace"},
@@ -26,8 +28,8 @@ static const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-static void print_result(const Arguments *arguments, const BuildStats *stats, bool check_only,
-                         double seconds)
+static void print_result(const Arguments *arguments, const BuildStats *stats,
+                         const BuildOptions *options, double seconds)
 {
     const Diags *diags = arguments->diags;
     size_t hits = stats->modules - stats->compiled;
@@ -44,12 +46,16 @@ static void print_result(const Arguments *arguments, const BuildStats *stats, bo
                                  (json_int_t)stats->files_written, "seconds", seconds,
                                  "diagnostics", json_from_diags(diags)));
     } else if (!arguments_have(arguments, "quiet") && stats->materials) {
+        const char *verb = options->check_only ? "Checked" : "Built";
+        if (options->shard_count)
+            verb = text_format(arguments->arena, "Cached shard %zu/%zu of",
+                               options->shard_index + 1, options->shard_count);
         printf("%s %zu material%s: %" PRIu64
                " variant%s, %zu module%s (%zu compiled, %zu cache hit%s)",
-               check_only ? "Checked" : "Built", stats->materials, plural(stats->materials),
-               stats->variants, plural(stats->variants), stats->modules, plural(stats->modules),
-               stats->compiled, hits, plural(hits));
-        if (!check_only)
+               verb, stats->materials, plural(stats->materials), stats->variants,
+               plural(stats->variants), stats->modules, plural(stats->modules), stats->compiled,
+               hits, plural(hits));
+        if (!options->check_only && !options->shard_count)
             printf(", %zu file%s written", stats->files_written, plural(stats->files_written));
         printf(" in %.2f s%s\n", seconds, diags->errors ? ", with errors" : "");
     }
@@ -74,11 +80,34 @@ static BuildStats build_workspace(const Arguments *arguments, Workspace *workspa
     double start = system_seconds();
     cache_close(cache);
     trace_step(options.trace, "close cache", NULL, start);
-    if (!options.check_only && !arguments->diags->errors && !system_interrupted())
+    if (!options.check_only && !options.shard_count && !arguments->diags->errors &&
+        !system_interrupted())
         gate_after_build(workspace, baseline);
     if (arguments_have(arguments, "depfile") && !arguments->diags->errors && !system_interrupted())
         depfile_write(workspace, arguments_value(arguments, "depfile"));
     return stats;
+}
+
+static void read_shard(const Arguments *arguments, BuildOptions *options)
+{
+    enum { MAX_SHARDS = 4096 };
+    static const char *const CONTRARY[] = {"no-cache", "depfile", "watch"};
+    const char *text = arguments_value(arguments, "shard");
+    if (!text)
+        return;
+    char *end;
+    unsigned long index = strtoul(text, &end, 10),
+                  count = *end == '/' ? strtoul(end + 1, &end, 10) : 0;
+    if (*end || index < 1 || index > count || count > MAX_SHARDS) {
+        usage_error(arguments, "--shard takes I/N, with I from 1 to N and N at most %d; found '%s'",
+                    MAX_SHARDS, text);
+        return;
+    }
+    options->shard_index = index - 1;
+    options->shard_count = count;
+    for (size_t i = 0; i < COUNT_OF(CONTRARY); i++)
+        if (arguments_have(arguments, CONTRARY[i]))
+            usage_error(arguments, "give --shard or --%s, not both", CONTRARY[i]);
 }
 
 Workspace *cli_build_once(const Arguments *arguments, bool check_only)
@@ -88,6 +117,7 @@ Workspace *cli_build_once(const Arguments *arguments, bool check_only)
                             .check_only = check_only,
                             .explain = arguments_have(arguments, "explain"),
                             .trace = trace_path ? trace_create(arguments->arena) : NULL};
+    read_shard(arguments, &options);
     double start = system_seconds();
     Selection selection = cli_selection(arguments);
     Workspace *workspace = arguments->diags->errors
@@ -98,13 +128,13 @@ Workspace *cli_build_once(const Arguments *arguments, bool check_only)
     BuildStats stats = workspace ? build_workspace(arguments, workspace, options) : (BuildStats){0};
     trace_write(options.trace, arguments->diags, trace_path);
     if (!system_interrupted())
-        print_result(arguments, &stats, check_only, system_seconds() - start);
+        print_result(arguments, &stats, &options, system_seconds() - start);
     return workspace;
 }
 
 static void run(const Arguments *arguments)
 {
-    if (arguments_have(arguments, "watch"))
+    if (arguments_have(arguments, "watch") && !arguments_have(arguments, "shard"))
         cli_watch(arguments);
     else
         cli_build_once(arguments, false);

@@ -71,13 +71,18 @@ Cache *cli_open_cache(const Arguments *arguments, Workspace *workspace)
     return errors == arguments->diags->errors ? cache_open(&settings, arguments->diags) : NULL;
 }
 
+const Node *cli_flag_node(const Arguments *arguments, const char *flag)
+{
+    const char *value = arguments_value(arguments, flag);
+    return value ? node_scalar(arguments->arena, value, (Pos){0}) : NULL;
+}
+
 int cli_jobs(const Arguments *arguments)
 {
     enum { MAX_JOBS = 512 };
-    const char *jobs = arguments_value(arguments, "jobs");
     Reader reader = {arguments->arena, arguments->diags, NULL};
-    return (int)read_integer(&reader, jobs ? node_scalar(arguments->arena, jobs, (Pos){0}) : NULL,
-                             1, MAX_JOBS, system_core_count());
+    return (int)read_integer(&reader, cli_flag_node(arguments, "jobs"), 1, MAX_JOBS,
+                             system_core_count());
 }
 
 void cli_print_json(const Arguments *arguments, json_t *json)

@@ -15,6 +15,7 @@ extern const Flag OUTPUT_FLAGS[];   /* --json, --quiet */
 Selection cli_selection(const Arguments *arguments);
 Cache *cli_open_cache(const Arguments *arguments,
                       Workspace *workspace); /* NULL after a diagnostic */
+const Node *cli_flag_node(const Arguments *arguments, const char *flag); /* NULL when not given */
 int cli_jobs(const Arguments *arguments);
 void cli_print_json(const Arguments *arguments, json_t *json); /* releases it */
 

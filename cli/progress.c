@@ -5,8 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { BAR_WIDTH = 24 };
-static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 5;
+static const char FULL[] = "########################", EMPTY[] = "------------------------";
+enum { BAR_WIDTH = sizeof FULL - 1 };
+static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 5, ESTIMATE_AFTER = 1;
 
 Progress progress_start(Diags *diags)
 {
@@ -15,25 +16,28 @@ Progress progress_start(Diags *diags)
                       now};
 }
 
-void progress_update(void *context, Count done, Count total)
+void progress_update(void *context, const BuildProgress *state)
 {
     Progress *progress = context;
     double now = system_seconds();
-    if (!done || done >= total ||
+    if (state->done >= state->total ||
         now - progress->last_shown < (progress->terminal ? BAR_INTERVAL : LINE_INTERVAL))
         return;
     progress->last_shown = now;
-    double share = (double)done / (double)total;
-    long left = (long)((now - progress->start) * (1 - share) / share) + 1;
+    double done = (double)state->done, total = (double)state->total,
+           worked = done - (double)state->cached;
+    char bar[2 * BAR_WIDTH + 8] = "", estimate[48] = "";
     if (progress->terminal) {
-        char bar[BAR_WIDTH + 1] = {0};
-        for (int i = 0; i < BAR_WIDTH; i++)
-            bar[i] = i < (int)(share * BAR_WIDTH) ? '#' : '-';
-        fprintf(stderr, "\r\033[K[%s] ", bar);
+        int full = (int)(done / total * BAR_WIDTH);
+        snprintf(bar, sizeof bar, "\r[%.*s%.*s] ", full, FULL, BAR_WIDTH - full, EMPTY);
         progress->diags->line_is_dirty = true;
     }
-    fprintf(stderr, "%" PRIu64 "/%" PRIu64 " variants, %ld:%02ld left%s", done, total, left / 60,
-            left % 60, progress->terminal ? "" : "\n");
+    if (worked > 0 && now - progress->start > ESTIMATE_AFTER) {
+        long left = (long)((now - progress->start) * (total - done) / worked) + 1;
+        snprintf(estimate, sizeof estimate, ", %ld:%02ld left", left / 60, left % 60);
+    }
+    fprintf(stderr, "%s%" PRIu64 "/%" PRIu64 " variants%s%s", bar, state->done, state->total,
+            estimate, progress->terminal ? "\033[K" : "\n");
 }
 
 void progress_clear(Progress *progress)

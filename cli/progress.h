@@ -2,8 +2,7 @@
 #ifndef MATGEN_CLI_PROGRESS_H
 #define MATGEN_CLI_PROGRESS_H
 
-#include "base/diag.h"
-#include "variants/bdd.h"
+#include "pipeline/build.h"
 
 typedef struct {
     Diags *diags;
@@ -12,7 +11,7 @@ typedef struct {
 } Progress;
 
 Progress progress_start(Diags *diags);
-void progress_update(void *progress, Count done, Count total);
+void progress_update(void *progress, const BuildProgress *state);
 void progress_clear(Progress *progress);
 
 #endif

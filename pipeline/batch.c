@@ -2,6 +2,9 @@
 
 #include "base/system.h"
 #include "compiler/jobs.h"
+#include "pipeline/shard.h"
+
+#include <stdlib.h>
 
 enum { MAX_VARIANTS = 1024, MAX_PAIRS = 24 };
 
@@ -32,7 +35,7 @@ typedef struct {
 } Specialisation;
 
 typedef struct {
-    Pair *pair;
+    Pair *pair; /* NULL once the variant has gone to another shard */
     Specialisation *stages[STAGE_COUNT];
 } Progress;
 
@@ -41,18 +44,44 @@ typedef struct {
     VEC(size_t) targets; /* indices of those that the cache lacks */
 } Crossing;
 
+/* What a task has to report. It waits for the step's end, since tasks finish in any order. */
+typedef struct {
+    size_t order, arrival;
+    Diagnostic diagnostic;
+} Finding;
+
 struct Batch {
     Arena *arena;
     CompileRun *run;
     Tasks *tasks;
     MaterialJob *job;
+    size_t index; /* among the job's */
+    Diags *diags;
     Variant *variants;
     VEC(Progress) progress; /* for each of them */
     VEC(Pair *) pairs;
     VEC(Specialisation *) specialisations;
     size_t step, waiting;
     TaskList new_tasks;
+    VEC(Finding) findings;
+    /* The earliest task to fail with a message that names a variant. One such is enough, and the
+     * tasks after it are dropped: each of them might take the whole time limit. */
+    Finding failure;
+    size_t variants_reported;
 };
+
+/* The generator reports to whichever batch is calling it. */
+static void enter(Batch *batch)
+{
+    batch->job->code->diags = batch->diags;
+}
+
+static void note_errors(Batch *batch)
+{
+    if ((batch->diags->errors || batch->failure.diagnostic.id) &&
+        batch->index < batch->job->first_failure)
+        batch->job->first_failure = batch->index;
+}
 
 Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job)
 {
@@ -62,7 +91,11 @@ Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job)
                      .run = run,
                      .tasks = tasks,
                      .job = job,
+                     .index = job->batch_diags.count,
+                     .diags = diags_create(job->arena, NULL),
                      .variants = job->variants.items + job->next_variant};
+    VEC_PUSH(job->arena, job->batch_diags, batch->diags);
+    enter(batch);
     Map pairs = {.arena = arena};
     for (; job->next_variant < job->variants.count && batch->progress.count < MAX_VARIANTS;
          job->next_variant++) {
@@ -79,6 +112,7 @@ Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job)
         VEC_PUSH(arena, batch->progress, (Progress){.pair = pair});
     }
     job->open_batches++;
+    note_errors(batch);
     return batch;
 }
 
@@ -90,30 +124,91 @@ MaterialJob *batch_destroy(Batch *batch)
     return job;
 }
 
+static bool is_wanted(const Task *task)
+{
+    const Batch *batch = task->owner;
+    return batch->index <= batch->job->first_failure &&
+           (!batch->failure.diagnostic.id || task->order < batch->failure.order);
+}
+
 static void add_task(Batch *batch, Task task)
 {
     task.owner = batch;
+    task.order = batch->new_tasks.count;
+    task.is_wanted = is_wanted;
     batch->waiting++;
     VEC_PUSH(batch->arena, batch->new_tasks, arena_copy(batch->arena, &task, sizeof task));
+    if (task.stored)
+        VEC_PUSH(batch->job->arena, batch->job->parts, task.key);
+}
+
+static void add_finding(const Task *task, Diagnostic diagnostic)
+{
+    Batch *batch = task->owner;
+    VEC_PUSH(batch->arena, batch->findings,
+             (Finding){task->order, batch->findings.count, diagnostic});
+}
+
+/* The message is `before`, the variant, then `after`. */
+static void fail(const Task *task, const Variant *variant, const char *id, const char *before,
+                 const char *after)
+{
+    Batch *batch = task->owner;
+    if (!is_wanted(task))
+        return;
+    const char *message =
+        text_format(batch->arena, "%s%s%s", before, job_describe(batch->job, variant), after);
+    batch->failure = (Finding){
+        .order = task->order, .diagnostic = {DIAG_ERROR, variant->pass->program->pos, id, message}};
+    note_errors(batch);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const Finding *a = left, *b = right;
+    if (a->order != b->order)
+        return a->order < b->order ? -1 : 1;
+    return (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+static void report_findings(Batch *batch)
+{
+    const Finding *failure = batch->failure.diagnostic.id ? &batch->failure : NULL;
+    if (batch->findings.count > 1)
+        qsort(batch->findings.items, batch->findings.count, sizeof(Finding), compare_findings);
+    VEC_EACH (finding, batch->findings)
+        if (!failure || finding->order < failure->order)
+            diag_add(batch->diags, finding->diagnostic);
+    batch->findings.count = 0;
+    if (failure)
+        diag_fail(batch->diags,
+                  text_equal(failure->diagnostic.id, "worker") ? EXIT_ENVIRONMENT : EXIT_BAD_INPUT,
+                  failure->diagnostic.pos, failure->diagnostic.id, "%s",
+                  failure->diagnostic.message);
+    note_errors(batch);
 }
 
 /* Every task ends here. False when the worker gave no reply. */
-static bool arrived(Batch *batch, const WorkResult *result, const Variant *variant)
+static bool arrived(const Task *task, const WorkResult *result, const Variant *variant)
 {
-    MaterialJob *job = batch->job;
+    Batch *batch = task->owner;
+    enter(batch);
     batch->waiting--;
-    if (result->outcome == WORK_DONE || job->diags->errors)
-        return result->outcome == WORK_DONE;
-    Pos pos = variant->pass->program->pos;
     if (result->outcome == WORK_NOT_STARTED)
-        return diag_fail(job->diags, EXIT_ENVIRONMENT, pos, "worker",
-                         "cannot start a worker process");
+        fail(task, variant, "worker", "cannot start a worker process for ", "");
     if (result->outcome == WORK_CRASHED)
-        return diag_error(job->diags, pos, "compiler-crash", "the compiler crashed on %s",
-                          job_describe(job, variant));
-    return diag_error(job->diags, pos, "compiler-timeout",
-                      "the compiler passed the time limit of %.0f s on %s",
-                      batch->run->workspace->project->time_limit, job_describe(job, variant));
+        fail(task, variant, "compiler-crash", "the compiler crashed on ", "");
+    if (result->outcome == WORK_TIMED_OUT)
+        fail(task, variant, "compiler-timeout",
+             text_format(batch->arena, "the compiler passed the time limit of %.0f s on ",
+                         batch->run->workspace->project->time_limit),
+             "");
+    if (result->outcome == WORK_OUT_OF_MEMORY)
+        fail(task, variant, "compiler-memory",
+             text_format(batch->arena, "the compiler passed the memory limit of %d MB on ",
+                         TASK_MEMORY_MB),
+             "");
+    return result->outcome == WORK_DONE;
 }
 
 static StageSource *make_source(Batch *batch, Arena *arena, const Pair *pair, JobKind kind,
@@ -123,19 +218,19 @@ static StageSource *make_source(Batch *batch, Arena *arena, const Pair *pair, Jo
                              : job_stage_source(batch->job, arena, pair->example, stage);
 }
 
-static Compiled receive_compiled(Batch *batch, const Pair *pair, JobKind kind, Stage stage,
+static Compiled receive_compiled(const Task *task, const Pair *pair, JobKind kind, Stage stage,
                                  Str reply, bool fresh)
 {
+    Batch *batch = task->owner;
     Compiled compiled = reply_compiled(batch->arena, reply);
     batch->run->stats.shaderc_calls += fresh;
     const StageSource *source =
         compiled.messages.count ? make_source(batch, batch->arena, pair, kind, stage) : NULL;
     VEC_EACH (message, compiled.messages)
         if (source)
-            diag_add(batch->job->diags,
-                     (Diagnostic){message->severity,
-                                  stage_locate(source, message->line, message->word), "compile",
-                                  str_dup(batch->arena, message->text)});
+            add_finding(task, (Diagnostic){message->severity,
+                                           stage_locate(source, message->line, message->word),
+                                           "compile", str_dup(batch->arena, message->text)});
     return compiled;
 }
 
@@ -143,9 +238,8 @@ static void probe_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
     const Pair *pair = task->subject;
-    if (arrived(batch, result, pair->example) &&
-        receive_compiled(batch, pair, JOB_PROBE, STAGE_FRAGMENT, result->reply, fresh)
-            .writes_normal)
+    if (arrived(task, result, pair->example) &&
+        receive_compiled(task, pair, JOB_PROBE, STAGE_FRAGMENT, result->reply, fresh).writes_normal)
         map_add(&batch->job->normal_space, KEY_OF(pair->unit));
 }
 
@@ -153,9 +247,9 @@ static void compile_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
     Compilation *compilation = task->subject;
-    if (!arrived(batch, result, compilation->pair->example))
+    if (!arrived(task, result, compilation->pair->example))
         return;
-    Compiled compiled = receive_compiled(batch, compilation->pair, JOB_COMPILE, compilation->stage,
+    Compiled compiled = receive_compiled(task, compilation->pair, JOB_COMPILE, compilation->stage,
                                          result->reply, fresh);
     compilation->module = (Str){arena_copy(batch->arena, compiled.module.ptr, compiled.module.len),
                                 compiled.module.len};
@@ -198,22 +292,21 @@ static void start_compiles(Batch *batch)
 }
 
 /* Two textures of different passes can share a slot, and the user's code may name both. */
-static void check_limits(Batch *batch, const Variant *variant, const Reflection *reflection)
+static void check_limits(const Task *task, const Variant *variant, const Reflection *reflection)
 {
     enum { MAX_VARYINGS = 15 };
-    MaterialJob *job = batch->job;
+    const Batch *batch = task->owner;
     uint64_t textures = reflection->bindings >> TEXTURE_FIRST_BINDING;
-    if (job->diags->errors)
-        return;
+    int varyings = __builtin_popcountll(reflection->varyings);
     if (textures & textures >> TEXTURE_SLOTS)
-        diag_error(job->diags, variant->pass->program->pos, "slots",
-                   "%s reads built-in textures of two passes that share a slot",
-                   job_describe(job, variant));
-    if (__builtin_popcountll(reflection->varyings) > MAX_VARYINGS)
-        diag_error(job->diags, variant->pass->program->pos, "limit",
-                   "%s needs %d varyings, and every device has only %d; pack some into a float4",
-                   job_describe(job, variant), __builtin_popcountll(reflection->varyings),
-                   MAX_VARYINGS);
+        fail(task, variant, "slots", "",
+             " reads built-in textures of two passes that share a slot");
+    if (varyings > MAX_VARYINGS)
+        fail(
+            task, variant, "limit", "",
+            text_format(batch->arena,
+                        " needs %d varyings, and every device has only %d; pack some into a float4",
+                        varyings, MAX_VARYINGS));
 }
 
 static void specialise_done(Task *task, const WorkResult *result, bool fresh)
@@ -221,11 +314,11 @@ static void specialise_done(Task *task, const WorkResult *result, bool fresh)
     Batch *batch = task->owner;
     MaterialJob *job = batch->job;
     Specialisation *specialisation = task->subject;
-    if (!arrived(batch, result, specialisation->example))
+    if (!arrived(task, result, specialisation->example))
         return;
     Specialised specialised = reply_specialised(result->reply);
     Hash hash = hash_of(specialised.spirv);
-    check_limits(batch, specialisation->example, &specialised.reflection);
+    check_limits(task, specialisation->example, &specialised.reflection);
     if (fresh)
         map_add(&batch->run->stats.specialised, hash_str(&hash));
     ShaderModule *module = map_get(&job->modules, hash_str(&hash));
@@ -249,21 +342,46 @@ static void specialise_done(Task *task, const WorkResult *result, bool fresh)
     module->crossed = true;
 }
 
+typedef struct {
+    Hash module;
+    uint64_t values, varyings;
+} Request;
+
+static Request request_for(const Batch *batch, size_t index, Stage stage)
+{
+    const Progress *progress = &batch->progress.items[index];
+    const Variant *variant = &batch->variants[index];
+    const Compilation *compilation = &progress->pair->stages[stage];
+    Mask on = mask_or(variant->keywords, variant->pass->fixed);
+    return (Request){compilation->hash,
+                     stage_constant_values(&compilation->source, on) & compilation->constants,
+                     stage == STAGE_VERTEX ? progress->stages[STAGE_FRAGMENT]->varyings : 0};
+}
+
+/* Only now is it known which variants share a fragment module. */
+static void leave_to_other_shards(Batch *batch)
+{
+    Map ours = {.arena = batch->arena}, seen = {.arena = batch->arena};
+    for (size_t i = 0; i < batch->progress.count && batch->variants[i].dealt_by_module; i++) {
+        Request request = request_for(batch, i, STAGE_FRAGMENT);
+        if (map_add(&seen, KEY_OF(request)) &&
+            shard_takes(&batch->job->share, batch->index + seen.count - 1))
+            map_add(&ours, KEY_OF(request));
+        if (!map_get(&ours, KEY_OF(request)))
+            batch->progress.items[i].pair = NULL;
+    }
+}
+
 static void start_specialising(Batch *batch, Stage stage)
 {
     Map known = {.arena = batch->arena};
     for (size_t i = 0; i < batch->progress.count; i++) {
         Progress *progress = &batch->progress.items[i];
+        if (!progress->pair)
+            continue;
         const Variant *variant = &batch->variants[i];
         const Compilation *compilation = &progress->pair->stages[stage];
-        struct {
-            Hash module;
-            uint64_t values, varyings;
-        } request = {compilation->hash,
-                     stage_constant_values(&compilation->source,
-                                           mask_or(variant->keywords, variant->pass->fixed)) &
-                         compilation->constants,
-                     stage == STAGE_VERTEX ? progress->stages[STAGE_FRAGMENT]->varyings : 0};
+        Request request = request_for(batch, i, stage);
         progress->stages[stage] = map_get(&known, KEY_OF(request));
         if (progress->stages[stage])
             continue;
@@ -281,6 +399,7 @@ static void start_specialising(Batch *batch, Stage stage)
 
 static void start_fragments(Batch *batch)
 {
+    leave_to_other_shards(batch);
     start_specialising(batch, STAGE_FRAGMENT);
 }
 
@@ -293,7 +412,7 @@ static void set_file(Batch *batch, ShaderModule *module, size_t target, Str text
 {
     module->files[target] = (ModuleFile){hash_of(text), (uint32_t)text.len};
     if (store)
-        cache_put(
+        cache_put_part(
             batch->run->cache,
             module_file_key(module->spirv, batch->run->workspace->project->targets.items[target]),
             text);
@@ -303,12 +422,12 @@ static void cross_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
     const Crossing *crossing = task->subject;
-    if (!arrived(batch, result, crossing->from->example))
+    if (!arrived(task, result, crossing->from->example))
         return;
     Wire texts = reply_cross(result->reply);
     if (!reply_is_ok(result->reply)) {
-        diag_error(batch->job->diags, crossing->from->example->pass->program->pos, "cross-compile",
-                   "%s", str_dup(batch->arena, wire_str(&texts)));
+        add_finding(task, (Diagnostic){DIAG_ERROR, crossing->from->example->pass->program->pos,
+                                       "cross-compile", str_dup(batch->arena, wire_str(&texts))});
         return;
     }
     VEC_EACH (target, crossing->targets)
@@ -340,13 +459,14 @@ static void start_crossing(Batch *batch, Arena *scratch, const Specialisation *f
 
 static void start_crossings(Batch *batch)
 {
-    Arena *scratch = arena_create();
-    VEC(Hash) keys = {0};
+    MaterialJob *job = batch->job;
+    size_t first = job->parts.count;
     VEC_EACH (from, batch->specialisations)
         VEC_EACH (target, batch->run->workspace->project->targets)
             if ((*from)->spirv.len)
-                VEC_PUSH(scratch, keys, module_file_key((*from)->module->spirv, *target));
-    cache_prefetch(batch->run->cache, keys.items, keys.count);
+                VEC_PUSH(job->arena, job->parts, module_file_key((*from)->module->spirv, *target));
+    cache_prefetch(batch->run->cache, job->parts.items + first, job->parts.count - first);
+    Arena *scratch = arena_create();
     VEC_EACH (from, batch->specialisations) {
         arena_reset(scratch);
         if ((*from)->spirv.len)
@@ -354,28 +474,48 @@ static void start_crossings(Batch *batch)
     }
     arena_destroy(scratch);
     for (size_t i = 0; i < batch->progress.count; i++)
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        for (Stage stage = 0; stage < STAGE_COUNT && batch->progress.items[i].pair; stage++)
             batch->variants[i].modules[stage] = batch->progress.items[i].stages[stage]->module;
+}
+
+static const struct {
+    const char *name;
+    void (*start)(Batch *);
+    size_t percent; /* of a batch's time, roughly, that has passed once the step is done */
+} STEPS[] = {{"generate probes", start_probes, 2},
+             {"generate stages", start_compiles, 15},
+             {"look up modules", start_fragments, 25},
+             {"look up modules", start_vertices, 30},
+             {"look up targets", start_crossings, 100}};
+
+static void report_progress(Batch *batch)
+{
+    size_t percent = 100;
+    if (batch->waiting) {
+        size_t from = batch->step > 1 ? STEPS[batch->step - 2].percent : 0,
+               to = STEPS[batch->step - 1].percent;
+        percent =
+            from + (to - from) * (batch->new_tasks.count - batch->waiting) / batch->new_tasks.count;
+    }
+    size_t variants = batch->progress.count * percent / 100;
+    if (batch->run->progress && variants > batch->variants_reported)
+        batch->run->progress(batch->run->context, variants - batch->variants_reported);
+    batch->variants_reported = variants;
 }
 
 bool batch_advance(Batch *batch)
 {
-    static const struct {
-        const char *name;
-        void (*start)(Batch *);
-    } STEPS[] = {{"generate probes", start_probes},
-                 {"generate stages", start_compiles},
-                 {"look up modules", start_fragments},
-                 {"look up modules", start_vertices},
-                 {"look up targets", start_crossings}};
-    while (!batch->waiting && batch->step < COUNT_OF(STEPS) && !batch->job->diags->errors) {
+    while (!batch->waiting) {
+        report_findings(batch);
+        if (batch->step == COUNT_OF(STEPS) || batch->index >= batch->job->first_failure)
+            break;
         double start = system_seconds();
+        enter(batch);
         batch->new_tasks.count = 0;
         STEPS[batch->step].start(batch);
         tasks_start(batch->tasks, &batch->new_tasks);
         trace_step(batch->run->trace, STEPS[batch->step++].name, batch->job->item->name, start);
     }
-    if (!batch->waiting && batch->run->progress)
-        batch->run->progress(batch->run->context, batch->progress.count);
+    report_progress(batch);
     return !batch->waiting;
 }

@@ -6,12 +6,20 @@
 #include "pipeline/trace.h"
 #include "pipeline/workspace.h"
 
+/* In variants. */
+typedef struct {
+    Count done, total;
+    Count cached; /* those of `done` that took no time */
+} BuildProgress;
+
 typedef struct {
     int jobs;
     bool check_only; /* compile enough variants to cover each pass and keyword, and write nothing */
     bool explain;    /* a note for each material that misses the cache */
+    size_t shard_index,
+        shard_count; /* with a count, fill the cache with a share and write nothing */
     Trace *trace;    /* or NULL */
-    void (*progress)(void *context, Count done, Count total); /* or NULL */
+    void (*progress)(void *context, const BuildProgress *progress); /* or NULL */
     void *context;
 } BuildOptions;
 

@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "pipeline/batch.h"
+#include "pipeline/shard.h"
 
 /* Another batch starts while the workers have less than this much each to do. */
 enum { TASKS_PER_WORKER = 48 };
@@ -17,8 +18,19 @@ typedef struct {
 
 static void finish_if_done(Scheduler *scheduler, MaterialJob *job)
 {
-    if (job != scheduler->current && !job->open_batches)
-        scheduler->run->finished(scheduler->run->context, job);
+    if (job == scheduler->current || job->open_batches)
+        return;
+    for (size_t i = 0; i < job->batch_diags.count && i <= job->first_failure; i++)
+        diags_append(job->diags, job->batch_diags.items[i]);
+    if (job->code)
+        job->code->diags = job->diags;
+    scheduler->run->finished(scheduler->run->context, job);
+}
+
+static bool needs_batch(const MaterialJob *job)
+{
+    return !job->diags->errors && job->first_failure == SIZE_MAX &&
+           job->next_variant < job->variants.count;
 }
 
 static void start_batch(Scheduler *scheduler)
@@ -31,12 +43,13 @@ static void start_batch(Scheduler *scheduler)
     if (!scheduler->current) {
         double start = system_seconds();
         job->code = code_open(job->arena, job->diags, run->workspace->generator, job->item->plan);
+        if (job->code && job->share.kind == SHARE_SOME)
+            shard_select(job);
         trace_step(run->trace, "scan", job->item->name, start);
     }
-    if (!job->diags->errors && job->next_variant < job->variants.count)
+    if (needs_batch(job))
         scheduler->batches[scheduler->count++] = batch_create(run, scheduler->tasks, job);
-    scheduler->current =
-        !job->diags->errors && job->next_variant < job->variants.count ? job : NULL;
+    scheduler->current = needs_batch(job) ? job : NULL;
     finish_if_done(scheduler, job);
 }
 
@@ -81,6 +94,7 @@ void compile_run(CompileRun *run)
         else
             tasks_step(scheduler.tasks);
         advance(&scheduler);
+        cache_poll(run->cache);
     }
     tasks_destroy(scheduler.tasks);
     abandon(&scheduler);

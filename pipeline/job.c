@@ -9,6 +9,7 @@ MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
     *job = (MaterialJob){.arena = arena,
                          .diags = diags_create(arena, NULL),
                          .item = item,
+                         .first_failure = SIZE_MAX,
                          .modules = {.arena = arena},
                          .normal_space = {.arena = arena}};
     VEC_EACH (pass, item->plan->passes) {
@@ -20,6 +21,7 @@ MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
         VEC_EACH (mask, masks)
             VEC_PUSH(arena, job->variants, (Variant){.pass = pass, .keywords = *mask});
     }
+    job->listed_variants = job->variants.count;
     arena_destroy(scratch);
     return job;
 }

@@ -2,6 +2,7 @@
 #ifndef MATGEN_PIPELINE_JOB_H
 #define MATGEN_PIPELINE_JOB_H
 
+#include "cache/cache.h"
 #include "compiler/specialise.h"
 #include "generator/stage.h"
 #include "pipeline/workspace.h"
@@ -24,22 +25,37 @@ typedef struct {
 typedef struct {
     const PlannedPass *pass;
     Mask keywords;
-    ShaderModule *modules[STAGE_COUNT];
+    ShaderModule *modules[STAGE_COUNT]; /* stay NULL when another shard has the variant */
+    bool dealt_by_module;
 } Variant;
 
 typedef VEC(ShaderModule *) ShaderModules;
+
+/* How much of a material this process builds. See pipeline/shard.h. */
+typedef struct {
+    enum { SHARE_ALL, SHARE_NONE, SHARE_SOME } kind;
+    size_t index, count; /* of the shard, from 0 */
+    size_t turn;         /* differs between materials, so that odd pieces go round */
+    Count largest_piece; /* in variants */
+} Share;
 
 typedef struct {
     Arena *arena;
     Diags *diags; /* its own, until job_report */
     const WorkItem *item;
-    VEC(Variant) variants; /* those to compile, pass by pass */
+    VEC(Variant) variants;  /* those to compile, pass by pass */
+    size_t listed_variants; /* how many job_create gave */
+    Share share;
     void *owner;
 
     MaterialCode *code;
     Map modules;      /* by the hash of the SPIR-V */
     Map normal_space; /* by unit: present when its surface function writes Normal */
     size_t next_variant, open_batches;
+    /* One for each batch. Those up to the first with an error count, whichever finished first. */
+    VEC(Diags *) batch_diags;
+    size_t first_failure; /* SIZE_MAX while there is none */
+    CacheKeys parts;      /* the entries that it used */
 } MaterialJob;
 
 typedef enum { VARIANTS_ALL, VARIANTS_COVER, VARIANTS_NONE } VariantChoice;

@@ -1,9 +1,12 @@
 #include "pipeline/record.h"
 
+#include "base/path.h"
 #include "base/version.h"
 #include "base/wire.h"
 #include "pipeline/reflect.h"
 #include "pipeline/tasks.h"
+
+#include <stdlib.h>
 
 static Hash mix_path(const Workspace *workspace, Arena *scratch, Hash hash, const char *path)
 {
@@ -20,13 +23,23 @@ static Hash hash_files(const Workspace *workspace, Arena *scratch, Hash hash,
     return hash;
 }
 
+/* A setting counts unless it is known not to, so that a new one can never cause a stale hit. */
 static Hash hash_settings(const Workspace *workspace, Arena *scratch)
 {
-    static const char *const KEYS[] = {"defines", "globals", "lighting", "max_lod"};
+    static const char IRRELEVANT[] =
+        "format profiles materials output emit budgets cache post max_variants time_limit";
+    static const char HASHED_BY_EFFECT[] =
+        "targets include_dirs pass_files passes skip exclude require usage";
     const Project *project = workspace->project;
     Hash hash = project->table.hash;
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-        hash = node_hash(hash, node_get(project->document, KEYS[i]));
+    Names keys = {0};
+    VEC_EACH (entry, project->document->entries)
+        if (!str_in(str_from(entry->key->text), IRRELEVANT) &&
+            !str_in(str_from(entry->key->text), HASHED_BY_EFFECT))
+            VEC_PUSH(scratch, keys, entry->key->text);
+    names_sort(&keys);
+    VEC_EACH (key, keys)
+        hash = node_hash(hash_mix(hash, str_from(*key)), node_get(project->document, *key));
     VEC_EACH (folder, project->include_dirs)
         hash = mix_path(workspace, scratch, hash, *folder);
     VEC_EACH (def, project->table.passes)
@@ -39,6 +52,8 @@ static Hash hash_variants(const MaterialJob *job, Arena *scratch)
 {
     const Plan *plan = job->item->plan;
     Buf all = {.arena = scratch};
+    VEC_EACH (keyword, plan->keywords->names)
+        wire_put_str(&all, str_from(*keyword));
     VEC_EACH (pass, plan->passes) {
         wire_put_str(&all, str_from(pass->name));
         VEC_EACH (limit, pass->space.limits)
@@ -51,12 +66,12 @@ static Hash hash_variants(const MaterialJob *job, Arena *scratch)
     return hash_of(buf_str(&all));
 }
 
-Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
+Inputs record_inputs(const Workspace *workspace, const Cache *cache, const MaterialJob *job)
 {
     Arena *scratch = arena_create();
     const Plan *plan = job->item->plan;
     Inputs inputs = {0};
-    inputs.parts[INPUT_TOOLCHAIN] = hash_of(str_from(MATGEN_BUILD_ID));
+    inputs.parts[INPUT_TOOLCHAIN] = hash_mix(cache_toolchain(cache), str_from(MATGEN_BUILD_ID));
     inputs.parts[INPUT_FILES] =
         hash_files(workspace, scratch, hash_files(workspace, scratch, (Hash){{0}}, plan->material),
                    plan->lender);
@@ -102,12 +117,31 @@ static const Source *get_path(const Workspace *workspace, Arena *scratch, Wire *
                     : NULL;
 }
 
-static void put_probes(const Workspace *workspace, Buf *record, const SourceList *tried)
+static bool mentions(const SourceList *sources, const char *text)
 {
-    wire_put_u32(record, (uint32_t)tried->count);
+    VEC_EACH (source, *sources)
+        if (str_find((*source)->text, str_from(text)) != SIZE_MAX)
+            return true;
+    return false;
+}
+
+static void put_probes(const Workspace *workspace, Buf *record, const MaterialJob *job)
+{
+    const SourceList *tried = &job->code->includes->tried;
+    const Plan *plan = job->item->plan;
+    const char *root = workspace->project->root;
+    /* An #include that spells out the project's folder does not follow the project to another. */
+    bool pinned = path_is_absolute(root) &&
+                  (mentions(tried, root) || mentions(&plan->material->files, root) ||
+                   (plan->lender && mentions(&plan->lender->files, root)));
+    wire_put_u32(record, (uint32_t)tried->count * (pinned ? 2 : 1));
     VEC_EACH (source, *tried) {
         put_path(workspace, record, *source);
         wire_put_hash(record, (*source)->hash);
+        if (pinned) {
+            wire_put_str(record, str_from(text_format(record->arena, ">%s", (*source)->path)));
+            wire_put_hash(record, (*source)->hash);
+        }
     }
 }
 
@@ -117,11 +151,15 @@ static const char *check_probes(const Workspace *workspace, Arena *scratch, Wire
     for (uint32_t count = wire_u32(record); count && !record->failed; count--) {
         const Source *source = get_path(workspace, scratch, record);
         Hash then = wire_hash(record);
-        if (source && !hash_equal(then, source->hash))
-            return text_format(scratch, "'%s' %s", source->path,
-                               source->absent                  ? "is gone"
-                               : hash_equal(then, (Hash){{0}}) ? "has appeared"
-                                                               : "changed");
+        if (!source || hash_equal(then, source->hash))
+            continue;
+        if (path_name(source->path)[0] == '*')
+            return text_format(scratch, "the files named like '%s' changed",
+                               path_name(source->path) + 1);
+        return text_format(scratch, "'%s' %s", source->path,
+                           source->absent                  ? "is gone"
+                           : hash_equal(then, (Hash){{0}}) ? "has appeared"
+                                                           : "changed");
     }
     return NULL;
 }
@@ -149,6 +187,19 @@ static Built *read_built(Arena *arena, const Workspace *workspace, const Materia
     return record->failed || built->modules.count != count ? NULL : built;
 }
 
+/* Notes what the material was last built from, for record_explain. */
+static void remember(const Workspace *workspace, Cache *cache, MaterialJob *job,
+                     const Inputs *inputs, Str probes)
+{
+    Buf last = {.arena = job->arena};
+    buf_add(&last, inputs, sizeof *inputs);
+    buf_add(&last, probes.ptr, probes.len);
+    Hash key = last_build_key(workspace, job);
+    Str known;
+    if (!cache_get_memo(cache, job->arena, key, &known) || !str_equal(known, buf_str(&last)))
+        cache_put_memo(cache, key, buf_str(&last));
+}
+
 Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                     const Inputs *inputs)
 {
@@ -156,12 +207,12 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
     Str json = json_to_text(job->arena,
                             reflect_material(job, &modules, workspace->project,
                                              reflect_layout_hash(workspace->generator->interface)));
-    cache_put(cache, built_json_key(hash_of(json)), json);
+    VEC_PUSH(job->arena, job->parts, built_json_key(hash_of(json)));
+    cache_put_part(cache, built_json_key(hash_of(json)), json);
 
-    Buf record = {.arena = job->arena}, last = {.arena = job->arena};
-    put_probes(workspace, &record, &job->code->includes->tried);
-    buf_add(&last, inputs, sizeof *inputs);
-    buf_add(&last, record.ptr, record.len);
+    Buf record = {.arena = job->arena};
+    put_probes(workspace, &record, job);
+    remember(workspace, cache, job, inputs, buf_str(&record));
     size_t built_at = record.len;
     wire_put_hash(&record, hash_of(json));
     wire_put_u32(&record, (uint32_t)modules.count);
@@ -176,33 +227,61 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
     VEC_EACH (diagnostic, job->diags->all) {
         wire_put_u32(&record, diagnostic->severity);
         put_path(workspace, &record, diagnostic->pos.source);
+        wire_put_hash(&record, diagnostic->pos.source ? diagnostic->pos.source->hash : (Hash){{0}});
         wire_put_u32(&record, diagnostic->pos.offset);
         wire_put_str(&record, str_from(diagnostic->id));
         wire_put_str(&record, str_from(diagnostic->message));
     }
-    cache_put(cache, record_key(inputs), buf_str(&record));
-    cache_put(cache, last_build_key(workspace, job), buf_str(&last));
+    cache_put_whole(cache, record_key(inputs), buf_str(&record), &job->parts);
     return read_built(arena, workspace, job,
                       &(Wire){{record.ptr + built_at, record.len - built_at}, false});
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Hash));
+}
+
+void record_keep_parts(Cache *cache, MaterialJob *job)
+{
+    if (!job->parts.count)
+        return;
+    qsort(job->parts.items, job->parts.count, sizeof(Hash), compare_keys);
+    Hash key = cache_key(
+        "parts", hash_of((Str){(const char *)job->parts.items, job->parts.count * sizeof(Hash)}));
+    if (!cache_get(cache, job->arena, key, &(Str){0}))
+        cache_put_whole(cache, key, str_from(""), &job->parts);
 }
 
 Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                    const Inputs *inputs)
 {
     Wire record = {0};
-    if (!cache_get(cache, job->arena, record_key(inputs), &record.rest) ||
-        check_probes(workspace, job->arena, &record))
+    if (!cache_get(cache, job->arena, record_key(inputs), &record.rest))
         return NULL;
+    Str probes = record.rest;
+    if (check_probes(workspace, job->arena, &record))
+        return NULL;
+    probes.len -= record.rest.len;
     Built *built = read_built(arena, workspace, job, &record);
+    Diags *warnings = diags_create(job->arena, NULL);
     while (built && record.rest.len && !record.failed) {
         Diagnostic diagnostic = {.severity =
                                      wire_u32(&record) == DIAG_NOTE ? DIAG_NOTE : DIAG_WARNING};
         diagnostic.pos.source = get_path(workspace, job->arena, &record);
+        Hash then = wire_hash(&record);
+        /* The project file is in the key by its values alone, so a position in it may have moved.
+         */
+        if (diagnostic.pos.source && !hash_equal(then, diagnostic.pos.source->hash))
+            return NULL;
         diagnostic.pos.offset = wire_u32(&record);
         diagnostic.id = str_dup(job->arena, wire_str(&record));
         diagnostic.message = str_dup(job->arena, wire_str(&record));
-        diag_add(job->diags, diagnostic);
+        diag_add(warnings, diagnostic);
     }
+    diags_append(job->diags, warnings);
+    if (built)
+        remember(workspace, cache, job, inputs, probes);
     return built;
 }
 
@@ -221,7 +300,7 @@ const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob
         "its passes or variants changed",
     };
     Wire last = {0};
-    if (!cache_get(cache, job->arena, last_build_key(workspace, job), &last.rest))
+    if (!cache_get_memo(cache, job->arena, last_build_key(workspace, job), &last.rest))
         return "this cache has not seen it before";
     Names changes = {0};
     for (InputPart part = 0; part < INPUT_COUNT; part++)

@@ -33,13 +33,15 @@ typedef struct {
 } Built;
 
 /* `job` has all its variants listed, and need not have compiled. */
-Inputs record_inputs(const Workspace *workspace, const MaterialJob *job);
+Inputs record_inputs(const Workspace *workspace, const Cache *cache, const MaterialJob *job);
 Hash record_key(const Inputs *inputs);
 Hash built_json_key(Hash json);
 
 /* Stores the job's result, and gives it in `arena`. */
 Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                     const Inputs *inputs);
+/* For a job that gets no record: marks the entries that it used as used. */
+void record_keep_parts(Cache *cache, MaterialJob *job);
 /* NULL on a miss. A hit adds the warnings of that build to the job's. */
 Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                    const Inputs *inputs);

@@ -8,12 +8,27 @@ Hash cache_key(const char *kind, Hash subject)
     return hash_mix(hash_mix(subject, str_from(kind)), str_from(MATGEN_BUILD_ID));
 }
 
+static bool is_wanted(void *leader)
+{
+    for (const Task *task = leader; task; task = task->next_waiting)
+        if (task->is_wanted(task))
+            return true;
+    return false;
+}
+
+static void poll_cache(void *cache)
+{
+    cache_poll(cache);
+}
+
 Tasks *tasks_create(Cache *cache, Trace *trace, int jobs, double time_limit)
 {
     Arena *arena = arena_create();
     Tasks *tasks = NEW(arena, Tasks);
     *tasks = (Tasks){
         arena, cache, workers_create(jobs, job_handle, time_limit), trace, {.arena = arena}};
+    workers_watch(tasks->workers,
+                  (WorkerWatch){(uint64_t)TASK_MEMORY_MB << 20, is_wanted, poll_cache, cache});
     return tasks;
 }
 
@@ -58,7 +73,7 @@ bool tasks_step(Tasks *tasks)
     if (result.outcome == WORK_DONE) {
         trace_add(tasks->trace, 1 + result.worker, leader->name, NULL, result.start, result.end);
         if (leader->stored && reply_is_ok(result.reply))
-            cache_put(tasks->cache, leader->key, result.reply);
+            cache_put_part(tasks->cache, leader->key, result.reply);
     }
     for (Task *task = leader; task; task = task->next_waiting)
         task->done(task, &result, task == leader);

@@ -7,6 +7,8 @@
 #include "cache/cache.h"
 #include "pipeline/trace.h"
 
+enum { TASK_MEMORY_MB = 1024 }; /* a real shader needs a twentieth of it */
+
 typedef struct Task {
     Hash key;
     Str head, body;   /* see compiler/jobs.h */
@@ -15,6 +17,9 @@ typedef struct Task {
     /* `result->reply` lasts for the call. `fresh` is set for the one task that a worker ran. */
     void (*done)(struct Task *task, const WorkResult *result, bool fresh);
     void *owner, *subject;
+    size_t order; /* the owner's to use */
+    /* Asked before a worker starts on it. */
+    bool (*is_wanted)(const struct Task *task);
     struct Task *next_waiting;
 } Task;
 

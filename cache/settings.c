@@ -1,0 +1,119 @@
+#include "cache/settings.h"
+
+#include "base/path.h"
+
+#include <stdlib.h>
+
+static const char CACHE_KEYS[] = "folder max_size remote remote_read_only remote_timeout";
+static const uint64_t DEFAULT_MAX_SIZE = 5000000000;
+enum { DEFAULT_TIMEOUT = 3 };
+
+typedef struct {
+    const char *names;
+    double factor;
+} Unit;
+
+static const Unit SIZES[] = {
+    {"B", 1},         {"kB K", 1e3},    {"MB M", 1e6},    {"GB G", 1e9},   {"TB T", 1e12},
+    {"KiB", 1 << 10}, {"MiB", 1 << 20}, {"GiB", 1 << 30}, {"TiB", 0x1p40}, {0}};
+static const Unit AGES[] = {{"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}, {"w", 604800}, {0}};
+
+/* `bare` is what a number without a unit is multiplied by; where that is 0, only 0 may be bare. */
+static uint64_t read_quantity(Reader *reader, const Node *node, const Unit *units, double bare,
+                              const char *example, uint64_t fallback)
+{
+    const char *text = read_text(reader, node, NULL);
+    if (!text)
+        return fallback;
+    char *end;
+    double number = strtod(text, &end), factor = *end ? 0 : bare;
+    for (const Unit *unit = units; unit->names; unit++)
+        if (choice_index(unit->names, end + strspn(end, " ")) >= 0)
+            factor = unit->factor;
+    if (end != text && number >= 0 && number * factor < 1e18 &&
+        (factor > 0 || str_is(str_from(text), "0")))
+        return (uint64_t)(number * factor);
+    reader_error(reader, node, "wrong-type", "expected %s, found '%.60s'", example, text);
+    return fallback;
+}
+
+uint64_t cache_read_size(Reader *reader, const Node *node, uint64_t fallback)
+{
+    return read_quantity(reader, node, SIZES, 1, "a size such as 500MB or 2GiB", fallback);
+}
+
+uint64_t cache_read_age(Reader *reader, const Node *node, uint64_t fallback)
+{
+    return read_quantity(reader, node, AGES, 0, "an age such as 12h, 30d or 2w", fallback);
+}
+
+const char *cache_size_text(Arena *arena, uint64_t bytes)
+{
+    const Unit *unit = SIZES;
+    while (unit[1].factor == unit->factor * 1000 && (double)bytes >= unit[1].factor)
+        unit++;
+    return text_format(arena, "%.*f %.*s", unit != SIZES, (double)bytes / unit->factor,
+                       STR_ARG(choice_at(unit->names, 0)));
+}
+
+/* A variable that is set overrides the key, and an empty one is not set. */
+static const Node *setting(Reader *reader, const Node *node, const char *key, const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value ? node_scalar(reader->arena, value, (Pos){0}) : node_get(node, key);
+}
+
+/* No message quotes the address, which may hold a secret by mistake. */
+static const char *read_url(Reader *reader, const Node *node)
+{
+    Str url = str_trim(str_from(read_text(reader, node, "off")));
+    if (choice_index("off false", str_dup(reader->arena, url)) >= 0)
+        return NULL;
+    while (url.len && url.ptr[url.len - 1] == '/')
+        url.len--;
+    const char *text = str_dup(reader->arena, url);
+    Str rest = url;
+    const char *scheme = str_dup(reader->arena, str_cut(&rest, ':'));
+    if (choice_index("http https", scheme) < 0 || !str_starts_with(rest, "//"))
+        reader_error(reader, node, "wrong-type",
+                     "the remote cache must be an http:// or https:// address, or 'off'");
+    else if (strpbrk(text, "@?# \t\r\n"))
+        reader_error(reader, node, "wrong-type",
+                     "the remote cache's address cannot hold '@', '?', '#' or a space; "
+                     "a secret goes in MATGEN_REMOTE_TOKEN");
+    return text;
+}
+
+static const char *read_token(Reader *reader)
+{
+    const char *value = getenv("MATGEN_REMOTE_TOKEN");
+    Str token = str_trim(str_from(value ? value : ""));
+    for (size_t i = 0; i < token.len; i++)
+        if ((uint8_t)token.ptr[i] < ' ')
+            diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, "usage",
+                      "MATGEN_REMOTE_TOKEN must be one line of text");
+    return token.len ? str_dup(reader->arena, token) : NULL;
+}
+
+CacheSettings cache_settings_read(Reader *reader, const Node *node, const char *root,
+                                  const char *folder, bool disabled)
+{
+    const Node *own_folder = node && node->kind == NODE_SCALAR ? node : node_get(node, "folder");
+    if (node != own_folder)
+        read_mapping(reader, node, "'cache'", CACHE_KEYS);
+    if (!folder || !*folder)
+        folder = getenv("MATGEN_CACHE");
+    const char *usual = read_path(reader, own_folder, path_join(reader->arena, root, ".matgen"));
+    CacheSettings settings = {.folder = folder && *folder ? folder : usual};
+    settings.max_size = cache_read_size(
+        reader, setting(reader, node, "max_size", "MATGEN_CACHE_MAX_SIZE"), DEFAULT_MAX_SIZE);
+    RemoteSettings *remote = &settings.remote;
+    remote->url = read_url(reader, setting(reader, node, "remote", "MATGEN_REMOTE"));
+    remote->token = remote->url ? read_token(reader) : NULL;
+    remote->read_only = read_bool(
+        reader, setting(reader, node, "remote_read_only", "MATGEN_REMOTE_READ_ONLY"), false);
+    remote->timeout = (double)read_integer(
+        reader, setting(reader, node, "remote_timeout", "MATGEN_REMOTE_TIMEOUT"), 1, 3600,
+        DEFAULT_TIMEOUT);
+    return disabled ? (CacheSettings){0} : settings;
+}
