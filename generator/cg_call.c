@@ -182,7 +182,8 @@ static const ValueType *argument_type(const Call *call, size_t index, const Valu
     const ValueType *type = number_of(argument);
     if (index == 2 && str_is(call->name, "refract"))
         return type_named("float");
-    if (!is_scalar(type) || str_in(call->name, "cross distance dot faceforward reflect refract"))
+    if (!is_scalar(type) ||
+        str_in(call->name, "all any cross distance dot faceforward reflect refract"))
         return common;
     return argument.constant && type->scalar != SCALAR_BOOL ? type
                                                             : with_scalar(type, common->scalar);
@@ -217,6 +218,8 @@ static const ValueType *call_intrinsic(Walk *walk, const Call *call, size_t row)
     bool reads_bits = str_in(call->name, "asfloat f16tof32");
     if (scalar == SCALAR_FLOAT && !reads_bits)
         common = with_scalar(common, SCALAR_FLOAT);
+    else if (str_in(call->name, "all any") && !is_matrix(common))
+        common = with_scalar(common, SCALAR_BOOL);
     else if (scalar == SCALAR_TEXTURE && common && common->scalar == SCALAR_BOOL)
         common = with_scalar(common, SCALAR_INT);
     convert_arguments(walk, call,
@@ -270,6 +273,12 @@ Type walk_method(Walk *walk, Type object)
     Call call = read_call(walk);
     if (!object.value || !type_is_texture(object.value) || walk->stopped)
         return (Type){0};
+    if (str_is(call.name, "GetDimensions")) {
+        /* The forms that also give the number of levels start with the level to ask about. */
+        size_t sizes = str_in(str_from(spelling_of(object.value)), "Texture2D TextureCube") ? 2 : 3;
+        for (size_t i = call.arguments.count > sizes; i < call.arguments.count; i++)
+            walk_mark_written(walk, call.arguments.items[i]);
+    }
     bool flat = text_equal(spelling_of(object.value), "Texture2D");
     if (str_starts_with(call.name, "Sample") && call.arguments.count > 1)
         walk_cast(walk, call.arguments.items[1], type_shaped(SCALAR_FLOAT, flat ? 2 : 3, 1));

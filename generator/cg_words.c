@@ -29,6 +29,7 @@ typedef struct {
     Diags *diags;
     Span in;
     Tokens out;
+    Map structs;
 } Respeller;
 
 static void put_text(Respeller *respeller, const Token *in_place_of, const char *text)
@@ -83,7 +84,7 @@ static const char *scalar_of(Str word, Str *shape)
 static size_t respell_generic(Respeller *respeller, size_t at)
 {
     Span in = respeller->in;
-    bool matrix = span_is(in, at, "matrix");
+    bool matrix = char_lower(in.items[at].text.ptr[0]) == 'm';
     size_t close = at + (matrix ? 7 : 5);
     Str shape;
     if (span_is_name(in, at + 1)) {
@@ -112,11 +113,16 @@ static size_t respell_type(Respeller *respeller, size_t at)
         return 1;
     }
     bool lone = str_is(shape, "1") || str_is(shape, "1x1");
-    if (!scalar || (!is_unsigned && !lone && str_starts_with(word, scalar)))
+    if (!scalar)
         return 0;
-    if (str_starts_with(word, "double"))
+    if (str_starts_with(word, "double") ||
+        (shape.len == 3 && !lone && !text_equal(scalar, "float"))) {
         diag_warning(respeller->diags, in.items[at].pos, "precision",
-                     "few targets have 'double', so it is a 'float' here");
+                     "few targets have '%.*s', so it holds floats here", STR_ARG(word));
+        scalar = "float";
+    }
+    if (!is_unsigned && !lone && str_starts_with(word, scalar))
+        return 0;
     put_text(respeller, &in.items[at],
              text_format(respeller->arena, "%s%.*s", is_unsigned ? "uint" : scalar,
                          (int)(lone ? 0 : shape.len), shape.ptr));
@@ -135,8 +141,10 @@ static size_t respell(Respeller *respeller, size_t at)
         }
     }
     if (token->kind == TOKEN_NAME)
-        return str_in(token->text, "vector matrix") ? respell_generic(respeller, at)
-                                                    : respell_type(respeller, at);
+        return str_in(token->text, "vector matrix Vector Matrix") &&
+                       !map_get(&respeller->structs, token->text)
+                   ? respell_generic(respeller, at)
+                   : respell_type(respeller, at);
     const char *number =
         token->kind == TOKEN_NUMBER ? plain_number(respeller->arena, token->text) : NULL;
     if (token->text.len == 3 && token->text.ptr[0] == '\'')
@@ -148,13 +156,15 @@ static size_t respell(Respeller *respeller, size_t at)
 
 Tokens cg_respell(Arena *arena, Diags *diags, Span tokens)
 {
-    Respeller respeller = {arena, diags, tokens, {0}};
+    Respeller respeller = {arena, diags, tokens, {0}, {.arena = arena}};
     int parentheses = 0;
     for (size_t at = 0, used; at < tokens.count; at += used ? used : 1) {
         parentheses += span_is(tokens, at, "(") - span_is(tokens, at, ")");
         /* What an empty macro leaves in a struct. */
         bool idle = !parentheses && at && span_is(tokens, at, ";") &&
                     (span_is(tokens, at - 1, ";") || span_is(tokens, at - 1, "{"));
+        if (at && span_is(tokens, at - 1, "struct"))
+            map_add(&respeller.structs, tokens.items[at].text);
         used = respell(&respeller, at);
         if (!used && !idle)
             VEC_PUSH(arena, respeller.out, tokens.items[at]);

@@ -141,7 +141,8 @@ Pos stage_locate(const StageSource *source, uint32_t line, Str word)
     size_t at = line - HEADER_LINES - 1;
     at = at < source->tokens.count ? at : source->tokens.count - 1;
     /* The compiler reports some errors only once it has read past the word. */
-    for (size_t back = 0; back <= at && back < LOOK_BACK; back++) {
+    bool is_name = word.len && char_is_word(word.ptr[0]);
+    for (size_t back = 0; is_name && back <= at && back < LOOK_BACK; back++) {
         if (str_equal(source->tokens.items[at - back].text, word)) {
             at -= back;
             break;

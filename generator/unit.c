@@ -22,6 +22,15 @@ static Names dynamic_keywords(Arena *arena, const Program *program)
     return names;
 }
 
+static bool can_have_fog(const Program *program)
+{
+    VEC_EACH (declared, program->keywords.sets)
+        VEC_EACH (keyword, declared->set.keywords)
+            if (str_starts_with(str_from(*keyword), "FOG_"))
+                return true;
+    return !program_is_hand_written(program) || program_option(program, "multi_compile_fog");
+}
+
 static Unit *make_unit(Generator *generator, Includes *includes, const Keywords *keywords,
                        const Program *program, Mask on)
 {
@@ -34,7 +43,8 @@ static Unit *make_unit(Generator *generator, Includes *includes, const Keywords 
                        .keywords = keywords,
                        .on = on,
                        .dynamic = dynamic_keywords(arena, program)};
-    bool ok = true;
+    bool ok = program->language != LANGUAGE_HLSL || can_have_fog(program) ||
+              generator_run_file(&pp, "unity/no_fog.hlsl");
     VEC_EACH (code, program->code)
         ok = ok && preprocess_code(&pp, code);
     if (ok && program->language == LANGUAGE_HLSL)

@@ -19,6 +19,14 @@ v2f_img vert_img(appdata_img v)
 // 1 inside the rectangle (left, bottom, right, top), else 0.
 float UnityGet2DClipping(float2 position, float4 rectangle) { return all(position >= rectangle.xy) && all(position <= rectangle.zw) ? 1.0 : 0.0; }
 
+float3 UIGammaToLinear(float3 color) { return GammaToLinearSpace(color); }
+
+// For a UI texture whose alpha is the red of a second texture.
+float4 UnityGetUIDiffuseColor(float2 uv, Texture2D color, Texture2D alpha, float4 added)
+{
+    return float4(tex2D(color, uv).rgb + added.rgb, tex2D(alpha, uv).r + added.a);
+}
+
 // UnitySprites, for a surface shader with the sprite's properties. Alpha is the texture's own.
 float4 UnityFlipSprite(float3 position, float2 flip) { return float4(position.xy * flip, position.z, 1.0); }
 #define SampleSpriteTexture(uv) tex2D(_MainTex, uv)

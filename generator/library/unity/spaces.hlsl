@@ -48,7 +48,7 @@ float LinearEyeDepth(float depth) { return 1.0 / (mg_DepthParams.z * depth + mg_
 
 float mg_near_clip_value()
 {
-    float4 ahead = UnityViewToClipPos(float3(0.0, 0.0, -mg_ProjectionParams.y));
+    float4 ahead = UnityViewToClipPos(float3(0.0, 0.0, mg_view_forward() * mg_ProjectionParams.y));
     return ahead.z / ahead.w;
 }
 

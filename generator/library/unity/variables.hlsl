@@ -14,9 +14,13 @@ static float4x4 glstate_matrix_projection = mg_Projection;
 static float4x4 unity_CameraProjection = mg_Projection;
 static float4x4 unity_CameraInvProjection = mg_InverseProjection;
 
-// The camera's own space looks along +z, and view space along -z.
-static float4x4 unity_WorldToCamera = float4x4(mg_View[0], mg_View[1], -mg_View[2], mg_View[3]);
-static float4x4 unity_CameraToWorld = mul(mg_InverseView, float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1));
+// The z, 1 or -1, along which the engine's view space looks. Without perspective it is the way in
+// which stored depth grows, unless depth is reversed.
+float mg_view_forward() { return sign(mg_Projection[3][2] != 0.0 ? mg_Projection[3][2] : -mg_Projection[2][2] * mg_DepthParams.x); }
+
+// The camera's own space looks along +z.
+static float4x4 unity_WorldToCamera = float4x4(mg_View[0], mg_View[1], mg_view_forward() * mg_View[2], mg_View[3]);
+static float4x4 unity_CameraToWorld = mul(mg_InverseView, float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, mg_view_forward(), 0, 0, 0, 0, 1));
 
 #define UNITY_MATRIX_M unity_ObjectToWorld
 #define UNITY_MATRIX_I_M unity_WorldToObject
@@ -29,7 +33,18 @@ static float4x4 unity_CameraToWorld = mul(mg_InverseView, float4x4(1, 0, 0, 0, 0
 #define UNITY_MATRIX_T_MV transpose(UNITY_MATRIX_MV)
 #define UNITY_MATRIX_IT_MV transpose(mul(unity_WorldToObject, unity_MatrixInvV))
 #define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+#define UNITY_MATRIX_TEXTURE1 UNITY_MATRIX_TEXTURE0
+#define UNITY_MATRIX_TEXTURE2 UNITY_MATRIX_TEXTURE0
+#define UNITY_MATRIX_TEXTURE3 UNITY_MATRIX_TEXTURE0
 #define unity_WorldTransformParams float4(0.0, 0.0, 0.0, determinant((float3x3)unity_ObjectToWorld) < 0.0 ? -1.0 : 1.0)
+
+// Left, right, bottom, top, near and far, with unit normals that point inwards.
+#define MG_SIDE_PLANE(row, side) ((mg_ViewProjection[3] + side * mg_ViewProjection[row]) / length((mg_ViewProjection[3] + side * mg_ViewProjection[row]).xyz))
+static float4 unity_CameraWorldClipPlanes[6] = {
+    MG_SIDE_PLANE(0, 1.0), MG_SIDE_PLANE(0, -1.0), MG_SIDE_PLANE(1, 1.0), MG_SIDE_PLANE(1, -1.0),
+    mg_view_forward() * mg_View[2] - float4(0.0, 0.0, 0.0, mg_ProjectionParams.y),
+    float4(0.0, 0.0, 0.0, mg_ProjectionParams.z) - mg_view_forward() * mg_View[2],
+};
 
 // Older names, which Unity's editor renames when it imports a file.
 #define _Object2World unity_ObjectToWorld
