@@ -25,7 +25,11 @@ Output *output_open(const Workspace *workspace, Cache *cache)
                        .cache = cache,
                        .folder = workspace->project->output,
                        .wanted = {.arena = arena}};
-    if (!check_write(output, output->folder, fs_make_folders(output->folder)))
+    Reader reader = workspace->reader;
+    size_t errors = reader.diags->errors;
+    output->post = post_read(&reader, node_get(workspace->project->document, "post"));
+    if (errors != reader.diags->errors ||
+        !check_write(output, output->folder, fs_make_folders(output->folder)))
         return NULL;
     output->lock = fs_lock_folder(output->folder);
     return output;
@@ -125,7 +129,7 @@ bool output_add(Output *output, const Built *built)
     if (ok) {
         map_add(&output->wanted, str_from(file));
         VEC_PUSH(output->arena, output->materials,
-                 (OutputMaterial){built->item->name, file, built});
+                 (OutputMaterial){built->item->name, file, built, built->json});
     }
     arena_destroy(scratch);
     return ok;
@@ -162,35 +166,82 @@ json_t *output_read_json(const char *folder, const char *path)
     return json;
 }
 
-/* Marks the files of a material from an earlier build as wanted. False when it is gone. */
-static bool keep_files(Output *output, const char *name, const char *file)
+json_t *output_read_material(Output *output, const OutputMaterial *material)
 {
-    json_t *material = output_read_json(output->folder, file), *module, *pass, *variant, *path;
-    if (!material)
-        return false;
+    Arena *scratch = arena_create();
+    Str text;
+    fs_read(scratch, path_join(scratch, output->folder, material->file), SIZE_MAX, &text);
+    json_t *json =
+        hash_equal(hash_of(text), material->json) ? json_loadb(text.ptr, text.len, 0, NULL) : NULL;
+    if (!json)
+        diag_fail(output->diags, EXIT_ENVIRONMENT, (Pos){0}, "lost-shader",
+                  "'%s' changed during the build; build again", material->file);
+    arena_destroy(scratch);
+    return json;
+}
+
+/* Its modules for the project's targets. NULL when it lacks one of those. */
+static Built *read_kept(Arena *arena, const json_t *material, const Targets *targets)
+{
+    Built *built = NEW(arena, Built);
+    size_t i;
+    const json_t *json;
+    json_array_foreach (json_object_get(material, "modules"), i, json) {
+        BuiltModule module = {.files = NEW_ARRAY(arena, ModuleFile, targets->count)};
+        for (size_t k = 0; k < targets->count; k++)
+            if (!reflected_module(json, targets->items[k], &module.spirv, &module.stage,
+                                  &module.files[k]))
+                return NULL;
+        VEC_PUSH(arena, built->modules, module);
+    }
+    return built;
+}
+
+static void want_files(Output *output, const json_t *material)
+{
+    const json_t *module, *pass, *variant, *path;
     const char *target;
     size_t i, k;
-    bool fits =
-        text_equal(json_string_value(json_object_get(material, "layout_hash")),
-                   hash_hex(reflect_layout_hash(output->workspace->generator->interface)).text);
-    json_array_foreach (json_object_get(material, "modules"), i, module) {
+    json_array_foreach (json_object_get(material, "modules"), i, module)
         json_object_foreach (json_object_get(module, "files"), target, path)
             map_add(&output->wanted, (Str){json_string_value(path), json_string_length(path)});
-        VEC_EACH (wanted, output->workspace->project->targets)
-            fits &= json_object_get(json_object_get(module, "files"), (*wanted)->name) != NULL;
-    }
     json_array_foreach (json_object_get(material, "passes"), i, pass)
         json_array_foreach (json_object_get(pass, "variants"), k, variant)
-            if (json_is_string(json_object_get(variant, "id")))
-                map_add(&output->wanted,
-                        str_from(json_string_value(json_object_get(variant, "id"))));
-    map_add(&output->wanted, str_from(file));
-    if (!fits)
-        diag_warning(output->diags, (Pos){0}, "kept-output",
-                     "'%s' is kept from a build with other targets or globals; build it again",
-                     name);
+            map_add(&output->wanted, str_from(reflected_text(variant, "id")));
+}
+
+/* Keeps a material of an earlier build, if it is still there, and mends its shaders as far as the
+ * cache allows. */
+static void keep_material(Output *output, const char *name)
+{
+    Arena *scratch = arena_create();
+    const char *file =
+                   text_format(output->arena, "materials/%s.json", material_slug(scratch, name)),
+               *full = path_join(scratch, output->folder, file);
+    Str text;
+    json_t *material =
+        map_get(&output->wanted, str_from(file)) || fs_read(scratch, full, SIZE_MAX, &text)
+            ? NULL
+            : json_loadb(text.ptr, text.len, 0, NULL);
+    if (material && text_equal(reflected_text(material, "name"), name)) {
+        const Built *built = read_kept(scratch, material, &output->workspace->project->targets);
+        HashHex layout = hash_hex(reflect_layout_hash(output->workspace->generator->interface));
+        if (!built || !text_equal(reflected_text(material, "layout_hash"), layout.text))
+            diag_warning(output->diags, (Pos){0}, "kept-output",
+                         "'%s' is kept from a build with other targets or globals; build it again",
+                         name);
+        else if (!add_shaders(output, scratch, built, fs_info(full).changed_ns))
+            diag_warning(output->diags, (Pos){0}, "kept-output",
+                         "'%s' is kept from an earlier build, but lacks a shader; build it again",
+                         name);
+        want_files(output, material);
+        map_add(&output->wanted, str_from(file));
+        VEC_PUSH(
+            output->arena, output->materials,
+            (OutputMaterial){str_dup(output->arena, str_from(name)), file, NULL, hash_of(text)});
+    }
     json_decref(material);
-    return true;
+    arena_destroy(scratch);
 }
 
 static int compare_materials(const void *a, const void *b)
@@ -203,17 +254,14 @@ void output_settle(Output *output, bool whole)
     json_t *manifest = output_read_json(output->folder, "manifest.json"), *entry;
     size_t index;
     json_array_foreach (json_object_get(manifest, "materials"), index, entry) {
-        const char *name, *file;
-        if (json_unpack(entry, "{s:s, s:s}", "name", &name, "file", &file) ||
-            map_get(&output->wanted, str_from(file)))
+        const char *name = reflected_text(entry, "name");
+        if (!*name || map_get(&output->wanted, str_from(reflected_text(entry, "file"))))
             continue;
         bool failed = false;
         VEC_EACH (item, output->workspace->items)
             failed |= text_equal(item->name, name);
-        if ((failed || !whole) && keep_files(output, name, file))
-            VEC_PUSH(output->arena, output->materials,
-                     (OutputMaterial){str_dup(output->arena, str_from(name)),
-                                      str_dup(output->arena, str_from(file)), NULL});
+        if (failed || !whole)
+            keep_material(output, name);
     }
     json_decref(manifest);
     if (output->materials.count > 1)

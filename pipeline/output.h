@@ -6,10 +6,12 @@
 
 #include "base/json.h"
 #include "pipeline/record.h"
+#include "schema/post.h"
 
 typedef struct {
     const char *name, *file;
     const Built *built; /* NULL when it is kept from an earlier build */
+    Hash json;          /* of the file */
 } OutputMaterial;
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     Cache *cache;
     const char *folder;
     int lock;
+    PostCommands post;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
     Map wanted;                    /* paths, from `folder`, that are not stale */
     size_t files_written;
@@ -43,5 +46,7 @@ void output_commit(Output *output, json_t *extra);
 
 /* A JSON file of the output folder, or NULL. The caller releases it. */
 json_t *output_read_json(const char *folder, const char *path);
+/* The same for a material, checked against its hash. NULL after a diagnostic. */
+json_t *output_read_material(Output *output, const OutputMaterial *material);
 
 #endif

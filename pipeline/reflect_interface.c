@@ -22,7 +22,7 @@ static json_t *reflect_resource(const Property *property)
     json_t *json = json_pack("{s:s, s:s}", "name", property->name, "type", property->type->name);
     if (property->count)
         json_object_set_new(json, "count", json_integer(property->count));
-    if (str_starts_with(str_from(property->name), "mg_"))
+    if (str_starts_with(str_from(property->name), "mg_") && property->label)
         json_object_set_new(json, "description", json_from_text(property->label));
     else
         json_object_set_new(json, "default", reflect_value(property, &property->value));

@@ -134,6 +134,77 @@ static json_t *reflect_keywords(Arena *arena, const Plan *plan, Mask mask)
     return json_from_names(&names);
 }
 
+/* What the pass can decide is decided: an `and` of nothing holds, and an `or` of nothing fails. */
+static json_t *reflect_condition(const Space *space, const Condition *condition)
+{
+    static const char *const WORDS[] = {[COND_NOT] = "not", [COND_AND] = "and", [COND_OR] = "or"};
+    if (condition->kind == COND_KEYWORD)
+        return json_string(condition->name);
+    if (condition->kind == COND_PASS)
+        return json_pack("[s]", text_equal(space->pass, condition->name) ||
+                                        text_equal(space->kind, condition->name)
+                                    ? "and"
+                                    : "or");
+    json_t *json = json_pack("[s]", WORDS[condition->kind]);
+    VEC_EACH (operand, condition->operands)
+        json_array_append_new(json, reflect_condition(space, *operand));
+    return json;
+}
+
+static void add_limit(json_t *limits, const char *step, const char *reason, json_t *keep)
+{
+    json_array_append_new(limits, json_pack("{s:s, s:o, s:o*}", "step", step, "reason",
+                                            json_from_text(reason), "keep", keep));
+}
+
+/* What explains a missing variant. Options are left out, because look-ups mask what they remove. */
+static json_t *reflect_limits(Arena *arena, const Space *space)
+{
+    static const char *const STEPS[STEP_COUNT] = {
+        [STEP_DECLARED] = "declared", [STEP_RULES] = "rules", [STEP_USAGE] = "usage"};
+    json_t *limits = json_array();
+    VEC_EACH (set, space->sets) {
+        if (set->optional && set->keywords.count < 2)
+            continue;
+        json_t *keep = json_from_names(&set->keywords);
+        json_array_insert_new(keep, 0, json_string(set->optional ? "at_most_one" : "one"));
+        add_limit(limits, "declared",
+                  text_format(arena, "the pass takes %s one of %s",
+                              set->optional ? "at most" : "exactly",
+                              names_join(arena, &set->keywords, ", ")),
+                  keep);
+    }
+    const Limit *last_usage = NULL; /* its condition would list every variant again */
+    VEC_EACH (limit, space->limits)
+        last_usage = limit->step == STEP_USAGE ? limit : last_usage;
+    for (FunnelStep step = 0; step < STEP_COUNT; step++)
+        VEC_EACH (limit, space->limits)
+            if (limit->step == step && STEPS[step])
+                add_limit(limits, STEPS[step], limit->label,
+                          limit == last_usage ? NULL : reflect_condition(space, limit->keep));
+    return limits;
+}
+
+/* The keywords of an instance that sets nothing. */
+static json_t *reflect_default_keywords(Arena *arena, const Material *material)
+{
+    Names names = {0};
+    VEC_EACH (property, material->properties)
+        if (property_keyword(property, &property->value))
+            names_add(arena, &names, property_keyword(property, &property->value));
+    VEC_EACH (program, material->programs) {
+        VEC_EACH (declared, (*program)->keywords.sets) {
+            bool chosen = declared->set.optional;
+            VEC_EACH (keyword, declared->set.keywords)
+                chosen |= names_find(&names, *keyword) >= 0;
+            if (!chosen)
+                names_add(arena, &names, declared->set.keywords.items[0]);
+        }
+    }
+    names_sort(&names);
+    return json_from_names(&names);
+}
+
 static json_t *reflect_pass(Arena *arena, const MaterialJob *job, const PlannedPass *pass)
 {
     const Plan *plan = job->item->plan;
@@ -150,18 +221,18 @@ static json_t *reflect_pass(Arena *arena, const MaterialJob *job, const PlannedP
                       variant->modules[STAGE_VERTEX]->index, "fragment",
                       variant->modules[STAGE_FRAGMENT]->index));
     }
-    Solution *solution = space_solve(arena, &pass->space);
-    Mask active = solution_keywords(solution, STEP_OPTIONS);
+    Mask active = space_active(&pass->space);
     const PassDef *def = pass->def;
     return json_pack(
-        "{s:s, s:s?, s:s?, s:s?, s:b, s:o, s:o, s:o, s:o}", "name", pass->name, "kind",
+        "{s:s, s:s?, s:s?, s:s?, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "name", pass->name, "kind",
         def ? def->name : NULL, "path", def ? def->path : NULL, "role",
         def ? str_dup(arena, choice_at(PASS_ROLES, (int)def->role)) : NULL, "hand_written",
         program_is_hand_written(pass->program), "state",
         reflect_state(arena, &pass->state, UINT32_MAX), "keywords",
         reflect_keywords(arena, plan, active), "ignored",
         reflect_keywords(arena, plan, mask_without(space_keywords(&pass->space), active)),
-        "variants", variants);
+        "always_on", reflect_keywords(arena, plan, mask_and(active, space_always_on(&pass->space))),
+        "limits", reflect_limits(arena, &pass->space), "variants", variants);
 }
 
 static void add_surface(Arena *arena, json_t *json, const Material *material)
@@ -221,6 +292,7 @@ json_t *reflect_material(const MaterialJob *job, const ShaderModules *modules,
         json_pack("{s:i, s:o, s:s}", "format", FORMAT_VERSION, "name",
                   json_from_text(material->name.name), "layout_hash", hash_hex(layout).text);
     add_surface(arena, json, material);
+    json_object_set_new(json, "default_keywords", reflect_default_keywords(arena, material));
     json_object_update_new(
         json,
         json_pack("{s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "tags",

@@ -3,7 +3,9 @@
 #include "base/fs.h"
 #include "base/json.h"
 #include "base/path.h"
-#include "pipeline/workspace.h"
+#include "pipeline/header.h"
+#include "pipeline/pack.h"
+#include "runtime/matgen_pack.h"
 
 enum { HEX_LENGTH = 32 };
 
@@ -45,36 +47,48 @@ static bool is_our_material(const char *name, Str content)
     return ours;
 }
 
+static bool is_our_artifact(const char *name, Str content)
+{
+    matgen_pack pack;
+    if (text_equal(name, HEADER_FILE))
+        return str_starts_with(content, HEADER_FIRST_LINE);
+    return !matgen_pack_open(&pack, content.ptr, content.len) &&
+           str_starts_with(str_from(name), pack.target) &&
+           text_equal(name + strlen(pack.target), PACK_ENDING);
+}
+
 static const struct {
-    const char *folder;
+    const char *folder;  /* with its slash */
+    const char *pattern; /* other files are not even read */
     bool (*is_ours)(const char *name, Str content);
-} PLACES[] = {{"shaders", is_our_shader},
-              {"source", is_our_source},
-              {"materials", is_our_material},
-              {".", NULL}};
+} PLACES[] = {{"shaders/", "*", is_our_shader},
+              {"source/", "*", is_our_source},
+              {"materials/", "*.json", is_our_material},
+              {"", "*" PACK_ENDING, is_our_artifact},
+              {"", HEADER_FILE, is_our_artifact}};
 
 void sweep_output(const char *folder, const Map *wanted)
 {
     Arena *arena = arena_create(), *scratch = arena_create();
     for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
-        const char *place = path_join(arena, folder, PLACES[i].folder);
+        const char *place = text_format(arena, "%s/%s", folder, PLACES[i].folder);
         Names names = fs_list(arena, place);
         size_t left = names.count;
         VEC_EACH (name, names) {
             char path[300];
-            int length = snprintf(path, sizeof path, "%s/%s", PLACES[i].folder, *name);
+            int length = snprintf(path, sizeof path, "%s%s", PLACES[i].folder, *name);
             if (length >= (int)sizeof path || map_get(wanted, str_from(path)) ||
                 (strlen(*name) > HEX_LENGTH && map_get(wanted, (Str){*name, HEX_LENGTH})))
                 continue;
-            const char *full = path_join(scratch, place, *name);
+            const char *full = text_format(scratch, "%s%s", place, *name);
             Str content;
             if (str_starts_with(str_from(*name), FS_TEMPORARY_PREFIX) ||
-                (PLACES[i].is_ours && !fs_read(scratch, full, SIZE_MAX, &content) &&
-                 PLACES[i].is_ours(*name, content)))
+                (path_matches(PLACES[i].pattern, *name) &&
+                 !fs_read(scratch, full, SIZE_MAX, &content) && PLACES[i].is_ours(*name, content)))
                 left -= !fs_remove(full);
             arena_reset(scratch);
         }
-        if (names.count && !left && PLACES[i].is_ours)
+        if (names.count && !left && *PLACES[i].folder)
             fs_remove(place);
     }
     arena_destroy(scratch);

@@ -100,7 +100,8 @@ typedef struct {
     const char *name, *kind, *role;
     const char *material_name;
     uint32_t index, variant_count;
-    matgen_mask keywords; /* a look-up masks all others */
+    matgen_mask keywords;  /* a look-up masks all others */
+    matgen_mask always_on; /* a look-up adds these */
     const matgen_pack *pack_;
     matgen_ref_ ref_, buckets_, variants_;
     uint32_t words_, bucket_count_;
@@ -160,9 +161,10 @@ enum { MATGEN_MAT_NAME_, MATGEN_MAT_BLENDING_, MATGEN_MAT_FALLBACK_, MATGEN_MAT_
        MATGEN_MAT_INSTANCES_ = 12, MATGEN_MAT_MODULES_ = 14, MATGEN_MAT_PASSES_ = 16,
        MATGEN_MAT_FIELDS_ = 18 };
 enum { MATGEN_PASS_KEYWORDS_ = 3, MATGEN_PASS_LIMITS_ = 5, MATGEN_PASS_DRIVEN_ = 7,
-       MATGEN_PASS_BUCKETS_ = 9, MATGEN_PASS_VARIANTS_ = 11, MATGEN_PASS_WORDS_ = 13,
-       MATGEN_PASS_FIELDS_ };
+       MATGEN_PASS_BUCKETS_ = 9, MATGEN_PASS_VARIANTS_ = 11, MATGEN_PASS_ALWAYS_ = 13,
+       MATGEN_PASS_WORDS_ = 15, MATGEN_PASS_FIELDS_ };
 enum { MATGEN_STATE_FIELDS_ = 20, MATGEN_MASK_BITS_ = 64 * MATGEN_MASK_WORDS };
+enum { MATGEN_FILTER_TEXT_ = 1, MATGEN_FILTER_SPIRV_, MATGEN_RECENT_NAMES_ = 126 };
 /* clang-format on */
 
 static inline uint32_t matgen_u32_(const unsigned char *bytes)
@@ -394,6 +396,13 @@ static inline matgen_mask matgen_mask_or(matgen_mask a, matgen_mask b)
     return a;
 }
 
+static inline matgen_mask matgen_mask_without(matgen_mask a, matgen_mask b)
+{
+    for (int i = 0; i < MATGEN_MASK_WORDS; i++)
+        a.words[i] &= ~b.words[i];
+    return a;
+}
+
 static inline int matgen_pass_at(const matgen_material *material, uint32_t index, matgen_pass *pass)
 {
     matgen_ref_ ref;
@@ -405,6 +414,7 @@ static inline int matgen_pass_at(const matgen_material *material, uint32_t index
     pass->material_name = material->name;
     pass->index = index;
     pass->keywords = matgen_read_keywords_(ref, MATGEN_PASS_KEYWORDS_);
+    pass->always_on = matgen_read_keywords_(ref, MATGEN_PASS_ALWAYS_);
     pass->pack_ = material->pack;
     pass->ref_ = pass->buckets_ = pass->variants_ = ref;
     pass->words_ = words <= MATGEN_MASK_WORDS ? words : 0;
@@ -528,8 +538,10 @@ static inline matgen_result matgen_lookup(const matgen_pass *pass, const matgen_
 {
     matgen_mask wanted = {{0}};
     uint64_t hash = 0;
-    for (uint32_t i = 0; i < pass->words_; i++)
-        hash = matgen_mix_(hash, wanted.words[i] = keywords->words[i] & pass->keywords.words[i]);
+    for (uint32_t i = 0; i < pass->words_; i++) {
+        wanted.words[i] = (keywords->words[i] & pass->keywords.words[i]) | pass->always_on.words[i];
+        hash = matgen_mix_(hash, wanted.words[i]);
+    }
     if (pass->pack_->recorder_ && *pass->name)
         matgen_note_use_(pass, &wanted, hash);
     uint32_t bucket = (uint32_t)((hash >> 32) * pass->bucket_count_ >> 32);
@@ -576,6 +588,39 @@ static inline int matgen_module_at(const matgen_material *material, uint32_t ind
     return found;
 }
 
+/* The filters expand `in`, the tail of the buffer, into `out`, its head. They give how far they
+ * got. */
+static inline unsigned char *matgen_expand_text_(unsigned char *out, const unsigned char *in,
+                                                 const unsigned char *end)
+{
+    uint16_t recent[128] = {0};
+    for (uint32_t count = 0; in < end;) {
+        uint32_t code = *in++, number, digits = 1;
+        if (code < 128) {
+            *out++ = (unsigned char)code;
+            continue;
+        }
+        if (code < 128 + MATGEN_RECENT_NAMES_) {
+            number = recent[(count - 1 - (code - 128)) % 128];
+        } else if (end - in < (ptrdiff_t)code - 253) {
+            return NULL;
+        } else {
+            number = code == 254 ? recent[(count - 1) % 128] + in[0] - 128U : in[0] + 256U * in[1];
+            recent[count++ % 128] = (uint16_t)number;
+            in += code - 253;
+        }
+        for (uint32_t rest = number; rest > 9; rest /= 10)
+            digits++;
+        if (in - out <= (ptrdiff_t)digits)
+            return NULL;
+        *out = '_';
+        for (uint32_t i = digits; i; i--, number /= 10)
+            out[i] = (unsigned char)('0' + number % 10);
+        out += digits + 1;
+    }
+    return out;
+}
+
 /* Writes the module's `size` bytes, and then a NUL if there is room. `context` comes from
  * ZSTD_createDCtx, one for each thread. */
 static inline matgen_result matgen_decode(const matgen_module *shader, ZSTD_DCtx *context,
@@ -586,9 +631,14 @@ static inline matgen_result matgen_decode(const matgen_module *shader, ZSTD_DCtx
              dictionary_size = matgen_list_(&dictionary, MATGEN_HEAD_DICTIONARY_, 1);
     if (capacity < shader->size)
         return MATGEN_BUFFER_TOO_SMALL;
-    if (!frame_size || ZSTD_decompress_usingDict(
-                           context, buffer, shader->size, frame.section + frame.at, frame_size,
-                           dictionary.section + dictionary.at, dictionary_size) != shader->size)
+    unsigned long long stored = ZSTD_getFrameContentSize(frame.section + frame.at, frame_size);
+    if (!stored || stored > shader->size)
+        return MATGEN_CORRUPT;
+    unsigned char *start = (unsigned char *)buffer, *end = start + shader->size, *in = end - stored;
+    if (ZSTD_decompress_usingDict(context, in, (size_t)stored, frame.section + frame.at, frame_size,
+                                  dictionary.section + dictionary.at, dictionary_size) != stored ||
+        (in != start &&
+         (*in != MATGEN_FILTER_TEXT_ || matgen_expand_text_(start, in + 1, end) != end)))
         return MATGEN_CORRUPT;
     if (capacity > shader->size)
         ((char *)buffer)[shader->size] = '\0';
