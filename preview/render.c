@@ -162,12 +162,28 @@ static void draw_prepass(const Renderer *renderer)
     draw_phase(renderer, PHASE_RESOLVE, 1);
 }
 
+/* Balls that stand for the solid objects, so that the floor can darken under them. */
+static void add_occluders(const Renderer *renderer, Values *values)
+{
+    const Object *last = NULL;
+    VEC_EACH (draw, renderer->frame->draws) {
+        MeshShape shape = draw->object->mesh.shape;
+        if (draw->phase != PHASE_SHADOW || draw->object == last || shape > MESH_CUBE)
+            continue;
+        last = draw->object;
+        mat4s to_world = last->placements.items[0].to_world;
+        float radius = cbrtf(fabsf(glms_mat4_det(to_world))) * (shape == MESH_CUBE ? 1.24F : 1);
+        values_add_vector(values, "occluders", glms_vec4(glms_vec3(to_world.col[3]), radius));
+    }
+}
+
 static void draw_floor(const Renderer *renderer)
 {
     const Scene *scene = renderer->scene;
     Values *values = values_create(renderer->arena, light_values(renderer, scene->main_light));
     values_add_vector(values, "floor_color", scene->floor);
     values_add_vector(values, "background", scene->background);
+    add_occluders(renderer, values);
     draw_into(renderer, BUFFER_COLOR, true);
     glEnable(GL_DEPTH_TEST);
     draw_with(renderer, "floor.frag", light_keywords(renderer->arena, scene->main_light, true),

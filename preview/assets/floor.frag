@@ -2,6 +2,7 @@
 // main light's shadow with a wider filter than materials have.
 
 uniform vec4 floor_color, background;
+uniform vec4 occluders[4]; // centre and radius
 out vec4 color;
 
 float soft_shadow(vec3 position, float eye_depth)
@@ -17,6 +18,18 @@ float soft_shadow(vec3 position, float eye_depth)
         lit += shadow_tap(at + to_map[0].xyz * step_aside.x + to_map[2].xyz * step_aside.y);
     }
     return max(lit / float(TAPS), step(mg_ShadowSplits.w, eye_depth));
+}
+
+// A ball hides the share cos(angle) * (radius / distance)^2 of the sky.
+float open_sky(vec3 position)
+{
+    float share = 1.0;
+    for (int i = 0; i < 4; i++) {
+        vec3 offset = occluders[i].xyz - position;
+        float squared = max(dot(offset, offset), 1e-6);
+        share *= 1.0 - 0.8 * clamp(offset.y * inversesqrt(squared) * occluders[i].w * occluders[i].w / squared, 0.0, 1.0);
+    }
+    return share;
 }
 
 void main()
@@ -37,6 +50,6 @@ void main()
     vec2 cell = floor(position.xz * 2.0);
     vec3 ground = floor_color.rgb * (1.0 - 0.14 * mod(cell.x + cell.y, 2.0));
     float presence = exp(-0.07 * dot(position.xz, position.xz));
-    vec3 shaded = mix(background.rgb, ground, presence) * mix(1.0 - 0.68 * sqrt(presence), 1.0, lit);
+    vec3 shaded = mix(background.rgb, ground, presence) * mix(1.0 - 0.68 * sqrt(presence), 1.0, lit) * open_sky(position);
     color = vec4(mix(mg_FogColor.rgb, shaded, mix(1.0, clearness(eye_depth), presence)), mix(background.a, 1.0, presence));
 }
