@@ -1,5 +1,7 @@
 #include "schema/unity/lexer.h"
 
+#include "schema/unity/yaml_write.h"
+
 static const struct {
     const char *start, *end;
     LexemeKind kind;
@@ -50,13 +52,25 @@ Pos lab_pos(const Lab *lab, const char *byte)
     return (Pos){lab->source, (uint32_t)(byte - lab->source->text.ptr)};
 }
 
-Node *lab_node(Lab *lab, Str text)
+static Node *raw_node(Lab *lab, Str text)
 {
     char *copy = str_dup(lab->arena, text);
     for (size_t i = 0; i < text.len; i++)
         if (!copy[i])
             copy[i] = ' ';
     return node_scalar(lab->arena, copy, lab_pos(lab, text.ptr));
+}
+
+Node *lab_node(Lab *lab, Str text)
+{
+    Node *node = raw_node(lab, text);
+    Names lines = names_split(lab->arena, node->text, "\r\n");
+    bool recoded = false;
+    node->text = yaml_printable(lab->arena, names_join(lab->arena, &lines, " "), &recoded);
+    if (recoded)
+        lab_remark(lab, DIAG_WARNING, node->pos, "encoding",
+                   "this text is not UTF-8, so it is read as Latin-1");
+    return node;
 }
 
 Node *lab_child(Lab *lab, Node *map, const char *key, NodeKind kind, Pos pos)
@@ -146,7 +160,7 @@ static Str skip_blanks(Lab *lab)
         if (!comment && !blank)
             return rest;
         if (comment && lab->comments.count < LAB_MAX_WORDS)
-            VEC_PUSH(lab->arena, lab->comments, lab_node(lab, (Str){rest.ptr, comment}));
+            VEC_PUSH(lab->arena, lab->comments, raw_node(lab, (Str){rest.ptr, comment}));
         lab->at += comment + blank;
     }
 }
@@ -261,12 +275,9 @@ bool lab_expect(Lab *lab, const char *word)
 
 Node *lab_scalar(Lab *lab, LexemeKind kind, const char *wanted)
 {
-    if (lab->next.kind != kind)
+    if (lab->next.kind != kind && (kind != LEX_STRING || lab->next.kind != LEX_WORD))
         lab_unexpected(lab, wanted);
-    Node *node = lab_node(lab, lab_take(lab).text);
-    Names lines = names_split(lab->arena, node->text, "\r\n");
-    node->text = names_join(lab->arena, &lines, " ");
-    return node;
+    return lab_node(lab, lab_take(lab).text);
 }
 
 Node *lab_number(Lab *lab)

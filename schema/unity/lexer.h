@@ -43,7 +43,7 @@ Lexeme lab_take(Lab *lab);
 bool lab_sees(const Lab *lab, const char *word);
 bool lab_accept(Lab *lab, const char *word);
 bool lab_expect(Lab *lab, const char *word);
-/* The next lexeme as a scalar, which is empty after an error. */
+/* The next lexeme as a scalar, which is empty after an error. One word needs no quotes. */
 Node *lab_scalar(Lab *lab, LexemeKind kind, const char *wanted);
 Node *lab_number(Lab *lab);
 /* For `while (lab_inside(lab, open))`: false once it has taken the '}' that closes `open`. */
@@ -59,7 +59,7 @@ void lab_remark(Lab *lab, Severity severity, Pos pos, const char *id, const char
     PRINTF_LIKE(5, 6);
 
 Pos lab_pos(const Lab *lab, const char *byte);
-Node *lab_node(Lab *lab, Str text); /* `text` points into the file */
+Node *lab_node(Lab *lab, Str text); /* one line of UTF-8; `text` points into the file */
 /* The list or mapping under `key`, which is added when it is absent. */
 Node *lab_child(Lab *lab, Node *map, const char *key, NodeKind kind, Pos pos);
 

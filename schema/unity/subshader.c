@@ -333,8 +333,12 @@ static void find_strokes(Converter *in)
         obstacle_set(in->obstacle, pipeline->pos, "unsupported",
                      "a SubShader for a scriptable render pipeline is not supported");
     VEC_EACH (draw, in->subshader->draws) {
+        const Node *mode = find_tag(draw->block->tags, "LightMode");
         if (draw->kind == DRAW_GRAB || draw->kind == DRAW_USE)
             record_draw(in, draw);
+        else if (mode && text_equal_fold(mode->text, "ShadowCollector"))
+            lab_remark(in->lab, DIAG_NOTE, mode->pos, "ignored",
+                       "a ShadowCollector pass is left out; Unity has not drawn one since 5.0");
         else if (!in->obstacle->message)
             add_stroke(in, draw);
     }

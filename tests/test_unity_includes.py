@@ -1,0 +1,56 @@
+"""#include by the paths that Unity projects use."""
+
+import pytest
+
+from support.shaderlab import SURF, built, shader, surface
+
+
+def including(name):
+    return shader(surface(code=f'#include "{name}"' + SURF.replace("0.5", "SHADE")))
+
+
+def shade(value):
+    return b"\xef\xbb\xbf#define SHADE " + str(value).encode()
+
+
+def has_shade(project, path, value):
+    return any(str(value).encode() in text for text in built(project, path, "--pass", "forward_base")[1].values())
+
+
+@pytest.mark.parametrize(
+    "spelt, file",
+    [
+        ("Assets/Lib/a.cginc", "Game/Assets/Lib/a.cginc"),
+        ("/Assets/Lib/a.cginc", "Game/Assets/Lib/a.cginc"),
+        ("Assets/Lib/a.cginc", "Lib/a.cginc"),
+        ("Packages/com.x.y/a.cginc", "Game/Packages/com.x.y/a.cginc"),
+        ("Packages/com.x.whole/Run/a.cginc", "Run/a.cginc"),
+        ("..\\LIB\\A.cginc", "Game/Assets/Lib/a.CGINC"),
+        ("assets/lib/A.cginc", "Game/Assets/Lib/a.cginc"),
+    ],
+)
+def test_an_include_is_found_as_unity_finds_it(project, spelt, file):
+    project.write("package.json", '{"name": "com.x.whole"}')
+    project.write("Game/Assets/My Shaders/a.shader", including(spelt))
+    project.write(file, shade(0.375))
+    assert has_shade(project, "Game/Assets/My Shaders/a.shader", 0.375)
+
+
+def test_another_package_does_not_stand_in(project):
+    project.write("package.json", '{"name": "com.x.whole"}')
+    project.write("a.cginc", shade(0.375))
+    project.write("a.shader", including("Packages/com.x.other/a.cginc"))
+    assert project.error("a.shader")["id"] == "include"
+
+
+def test_a_better_match_that_appears_is_never_a_stale_hit(project):
+    project.write("Game/Assets/a.shader", including("Assets/lib.cginc"))
+    for file, value in [
+        ("Assets/Lib.cginc", 0.125),
+        ("Assets/LIB.cginc", 0.375),
+        ("Game/Assets/Lib.cginc", 0.625),
+        ("Assets/lib.cginc", 0.875),
+        ("Game/Assets/lib.cginc", 0.4375),
+    ]:
+        project.write(file, shade(value))
+        assert has_shade(project, "Game/Assets/a.shader", value), file
