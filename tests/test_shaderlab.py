@@ -116,7 +116,8 @@ lines", Integer) = 3
         _Wet ("again", Color) = (0, 0, 0, 0)
         _Old ("caf\xe9", Float) = 2
     """
-    material, diagnostics = load(project, shader(properties=properties).encode("latin-1"))
+    pragmas = "".join(f"#pragma multi_compile {name}\n" for name in "_WET_ON SNOW _SHINE_OFF _MODE_NONE".split())
+    material, diagnostics = load(project, shader(surface(pragmas=pragmas), properties).encode("latin-1"))
     found = {each["name"]: each for each in material["properties"]}
     assert [each["type"] for each in found.values()] == (
         "float float float float float int vec4 cubemap texture3d texture2d_array float".split()
@@ -133,6 +134,18 @@ lines", Integer) = 3
         "_Mode": ["_MODE_NONE", "_MODE_TWO_SIDED"],
     }
     assert [d["id"] for d in diagnostics] == ["repeated-key", "encoding"]
+
+
+def test_a_toggle_makes_variants_only_where_a_pragma_declares_its_keyword(project):
+    levels = "LOD 200\n" + surface("noshadow", pragmas="#pragma shader_feature _A_ON")
+    project.write("a.shader", shader(levels, '[Toggle] _A ("", Float) = 1 [Toggle] _B ("", Float) = 1',
+                                     around=f"SubShader {{ {surface('noshadow')} }}"))
+    for max_lod, driven, variants in [(200, [["_", "_A_ON"], None], 2), (100, [None, None], 1)]:
+        project.write("matgen.yaml", f"profiles: {{p: {{max_lod: {max_lod}}}}}\n")
+        project.build("--profile", "p", "-t", "glsl")
+        material = project.output("matgen-out/p").material
+        assert [each.get("keywords") for each in material["properties"]] == driven
+        assert len(keyword_sets(material, "forward_base")) == variants
 
 
 def test_render_state_reaches_the_pass(project):

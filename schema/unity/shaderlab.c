@@ -57,6 +57,54 @@ static void declare_drivers(Lab *lab, const ShaderFile *file)
     }
 }
 
+/* Adds every keyword of the sets within `node`. */
+static void collect_keywords(const Node *node, bool in_set, Map *keywords)
+{
+    if (in_set && node->kind == NODE_SCALAR && !text_equal(node->text, "_"))
+        map_add(keywords, str_from(node->text));
+    VEC_EACH (entry, node->entries)
+        collect_keywords(entry->value,
+                         in_set ||
+                             (entry->key && str_in(str_from(entry->key->text),
+                                                   "multi_compile shader_feature dynamic_branch")),
+                         keywords);
+}
+
+static bool declares_any(const Map *declared, const Node *keywords)
+{
+    VEC_EACH (entry, keywords->entries)
+        if (declares_any(declared, entry->value))
+            return true;
+    return map_get(declared, str_from(keywords->text)) != NULL;
+}
+
+/* A material's `keyword` makes variants by itself. A [Toggle] makes none without a pragma, so it
+ * drives its keyword only in the levels that have one. */
+static void place_driven_keywords(Lab *lab, const ShaderFile *file, const Levels *levels)
+{
+    Arena *arena = lab->arena;
+    Map *declared = NEW_ARRAY(arena, Map, levels->count);
+    for (size_t i = 0; i < levels->count; i++) {
+        declared[i].arena = arena;
+        collect_keywords(levels->items[i], false, &declared[i]);
+    }
+    VEC_EACH (property, file->properties->entries) {
+        const Node *keywords = node_get(property->value, "keyword");
+        Levels having = {0};
+        for (size_t i = 0; keywords && i < levels->count; i++)
+            if (declares_any(&declared[i], keywords))
+                VEC_PUSH(arena, having, levels->items[i]);
+        if (having.count == levels->count)
+            continue;
+        node_set(arena, (Node *)property->value, "keyword", NULL);
+        VEC_EACH (level, having) {
+            Node *own = lab_child(lab, *level, "properties", NODE_MAP, keywords->pos);
+            node_set(arena, lab_child(lab, own, property->key->text, NODE_MAP, keywords->pos),
+                     "keyword", keywords);
+        }
+    }
+}
+
 static void share_common_code(Arena *arena, Node *document, const Levels *levels)
 {
     const Node *common = node_get(levels->items[0], "common");
@@ -74,6 +122,7 @@ static const Node *assemble(Lab *lab, const ShaderFile *file, const Levels *leve
     Arena *arena = lab->arena;
     Pos pos = file->name->pos;
     Node *document = node_create(arena, NODE_MAP, pos);
+    place_driven_keywords(lab, file, levels);
     node_set(arena, document, "name", *file->name->text ? file->name : NULL);
     node_set(arena, document, "properties",
              file->properties->entries.count ? file->properties : NULL);
