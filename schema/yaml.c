@@ -32,6 +32,30 @@ static Pos pos_of(Yaml *yaml, yaml_mark_t mark)
     return (Pos){yaml->source, (uint32_t)yaml->cursor_byte};
 }
 
+/* Characters that arrive by pasting or from an input method, and that pass for YAML's own. */
+static bool report_look_alike(Yaml *yaml, size_t problem_line)
+{
+    static const char *const LOOK_ALIKES[][2] = {
+        {":\xC2\xA0", "a no-break space follows this ':'; type a plain space"},
+        {"\xEF\xBC\x9A", "this is a full-width colon; type ': '"},
+        {"```", "this is a Markdown fence; delete the line"},
+    };
+    Str rest = yaml->source->text;
+    for (size_t number = 0; rest.len && number <= problem_line; number++) {
+        Str line = str_cut(&rest, '\n');
+        line = str_cut(&line, '#');
+        for (size_t i = 0; number + 1 >= problem_line && i < COUNT_OF(LOOK_ALIKES); i++) {
+            size_t at = str_find(line, str_from(LOOK_ALIKES[i][0]));
+            if (at != SIZE_MAX)
+                return !diag_error(
+                    yaml->diags,
+                    (Pos){yaml->source, (uint32_t)(line.ptr + at - yaml->source->text.ptr)}, "yaml",
+                    "%s", LOOK_ALIKES[i][1]);
+        }
+    }
+    return false;
+}
+
 static bool next_event(Yaml *yaml)
 {
     yaml_event_delete(&yaml->event);
@@ -41,6 +65,8 @@ static bool next_event(Yaml *yaml)
     if (parser->error == YAML_READER_ERROR)
         return diag_error(yaml->diags, (Pos){yaml->source, (uint32_t)parser->problem_offset},
                           "encoding", "%s; save the file as UTF-8 text", parser->problem);
+    if (report_look_alike(yaml, parser->problem_mark.line))
+        return false;
     Pos pos = pos_of(yaml, parser->problem_mark);
     const char *hint = "";
     if (pos.offset < yaml->source->text.len && yaml->source->text.ptr[pos.offset] == '\t')

@@ -66,6 +66,9 @@ def test_every_form_gives_the_clean_files_result(project):
     (CLEAN.replace("  _Tint", "\t_Tint").encode(), "tabs"),
     (CLEAN.replace("0.5", '"0,5"', 1).encode(), "'0,5'"),
     (CLEAN.replace("_Tint.rgb", "“_Tint”").encode(), "stray '“'"),
+    (CLEAN.replace("name: C", "name:\u00a0C").encode(), "no-break space"),
+    (CLEAN.replace("lighting: ", "lighting：").encode(), "full-width colon"),
+    (f"```yaml\n{CLEAN}```\n".encode(), "Markdown"),
     (b"", "'code' or 'source'"),
 ])
 def test_other_forms_get_a_message_that_names_the_cause(project, content, cause):
