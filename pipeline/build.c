@@ -113,7 +113,7 @@ static void list_ahead(Build *build)
                                check ? VARIANTS_COVER : VARIANTS_ALL);
         turn->job->owner = turn;
         turn->job->share = share;
-        turn->inputs = record_inputs(workspace, build->run.cache, turn->job);
+        turn->inputs = record_inputs(workspace, turn->job);
         turn->report = diags_create(workspace->reader.arena, NULL);
         keys[count++] = record_key(&turn->inputs);
         variants += turn->job->variants.count;

@@ -66,12 +66,12 @@ static Hash hash_variants(const MaterialJob *job, Arena *scratch)
     return hash_of(buf_str(&all));
 }
 
-Inputs record_inputs(const Workspace *workspace, const Cache *cache, const MaterialJob *job)
+Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
 {
     Arena *scratch = arena_create();
     const Plan *plan = job->item->plan;
     Inputs inputs = {0};
-    inputs.parts[INPUT_TOOLCHAIN] = hash_mix(cache_toolchain(cache), str_from(MATGEN_BUILD_ID));
+    inputs.parts[INPUT_TOOLCHAIN] = hash_of(str_from(MATGEN_BUILD_ID));
     inputs.parts[INPUT_FILES] =
         hash_files(workspace, scratch, hash_files(workspace, scratch, (Hash){{0}}, plan->material),
                    plan->lender);
@@ -187,12 +187,21 @@ static Built *read_built(Arena *arena, const Workspace *workspace, const Materia
     return record->failed || built->modules.count != count ? NULL : built;
 }
 
+/* The cache folds its own part of the toolchain into keys, but not into memos. */
+static Inputs with_toolchain(const Cache *cache, Inputs inputs)
+{
+    Hash libraries = cache_toolchain(cache);
+    inputs.parts[INPUT_TOOLCHAIN] = hash_mix(inputs.parts[INPUT_TOOLCHAIN], hash_str(&libraries));
+    return inputs;
+}
+
 /* Notes what the material was last built from, for record_explain. */
 static void remember(const Workspace *workspace, Cache *cache, MaterialJob *job,
                      const Inputs *inputs, Str probes)
 {
     Buf last = {.arena = job->arena};
-    buf_add(&last, inputs, sizeof *inputs);
+    Inputs now = with_toolchain(cache, *inputs);
+    buf_add(&last, &now, sizeof now);
     buf_add(&last, probes.ptr, probes.len);
     Hash key = last_build_key(workspace, job);
     Str known;
@@ -303,8 +312,9 @@ const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob
     if (!cache_get_memo(cache, job->arena, last_build_key(workspace, job), &last.rest))
         return "this cache has not seen it before";
     Names changes = {0};
+    Inputs now = with_toolchain(cache, *inputs);
     for (InputPart part = 0; part < INPUT_COUNT; part++)
-        if (!hash_equal(wire_hash(&last), inputs->parts[part]))
+        if (!hash_equal(wire_hash(&last), now.parts[part]))
             VEC_PUSH(job->arena, changes, reasons[part]);
     const char *include = check_probes(workspace, job->arena, &last);
     if (include)

@@ -33,7 +33,7 @@ typedef struct {
 } Built;
 
 /* `job` has all its variants listed, and need not have compiled. */
-Inputs record_inputs(const Workspace *workspace, const Cache *cache, const MaterialJob *job);
+Inputs record_inputs(const Workspace *workspace, const MaterialJob *job);
 Hash record_key(const Inputs *inputs);
 Hash built_json_key(Hash json);
 
