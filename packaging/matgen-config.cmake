@@ -72,12 +72,21 @@ function(matgen_add_materials name)
     set(header "${output}/matgen.h")
   endif()
 
+  # The Makefile generators add each new depfile to what they remember, so after an input is deleted
+  # the command would run for ever. Without this file they read the depfile afresh.
+  set(forget "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f
+      "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir/compiler_depend.internal")
+  endif()
+
   # The stamp is inside the output folder, so that deleting the folder starts a build.
   set(depfile "${output}/${name}.d")
   add_custom_command(
     OUTPUT "${depfile}.stamp"
     BYPRODUCTS ${header}
     COMMAND matgen::matgen build ${arguments} --depfile "${depfile}" ${arg_OPTIONS}
+    ${forget}
     DEPENDS "$<TARGET_FILE:matgen::matgen>"
     DEPFILE "${depfile}"
     COMMENT "Building materials ${name}"
