@@ -180,11 +180,15 @@ def test_the_deb_works_alone_and_depends_on_the_libraries_that_it_loads(tmp_path
     run("sh", "-c", "matgen preview -o a.png --size 16", cwd=tmp_path / "empty", path=programs)
     assert (tmp_path / "empty/a.png").read_bytes().startswith(b"\x89PNG")
 
-    depends = {entry.split()[0] for entry in run("dpkg-deb", "--field", deb, "Depends").split(",")}
+    depends = {entry.split()[0] for entry in re.split("[,|]", run("dpkg-deb", "--field", deb, "Depends"))}
+    libraries = set()
     for program in programs.iterdir():
         assert str(ROOT).encode() not in program.read_bytes()
-        for library in re.findall(r"NEEDED +(\S+)", run("objdump", "-p", program)):
-            assert depends & set(re.findall(r"^([^:\s]+):", run("dpkg", "--search", f"*/{library}"), re.M)), library
+        # Both the linked libraries and those that are loaded on demand are named in the file.
+        libraries |= {name.decode() for name in re.findall(rb"\0(lib[\w+.-]+\.so\.\d+)(?=\0)", program.read_bytes())}
+    assert {"libsqlite3.so.0", "libcurl.so.4"} <= libraries
+    owners = run("dpkg", "--search", *(f"*/{library}" for library in libraries))
+    assert {library for package, library in re.findall(r"^([^:\s]+):.*/(.*)", owners, re.M) if package in depends} == libraries
     assert all(" root/root " in line for line in run("dpkg-deb", "--contents", deb).splitlines())
 
 
