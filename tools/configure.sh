@@ -4,7 +4,7 @@
 set -eu
 : "${CC:=cc}" "${CXX:=c++}"
 probe=$1/probe
-modules='yaml-0.1 libxxhash sqlite3 libzstd jansson libcurl'
+modules='yaml-0.1 libxxhash sqlite3 libzstd jansson'
 
 give_up() {
     echo "matgen cannot be built here; missing:$1" >&2
@@ -17,10 +17,10 @@ for program in "$CC" "$CXX" pkg-config; do
     command -v "${program%% *}" >/dev/null || missing="$missing $program"
 done
 [ -z "$missing" ] || give_up "$missing"
-for module in $modules SPIRV-Tools shaderc spirv-cross-c-shared; do
+for module in $modules libcurl SPIRV-Tools shaderc spirv-cross-c-shared; do
     pkg-config --exists "$module" || missing="$missing $module"
 done
-cflags=$(pkg-config --cflags $modules shaderc spirv-cross-c-shared 2>/dev/null || true)
+cflags=$(pkg-config --cflags $modules libcurl shaderc spirv-cross-c-shared 2>/dev/null || true)
 echo '#include <spirv/unified1/spirv.h>' | $CC $cflags ${CPPFLAGS:-} -E - >/dev/null 2>&1 || missing="$missing SPIRV-Headers"
 [ -z "$missing" ] || give_up "$missing"
 
@@ -47,6 +47,6 @@ toolchain=$($CXX ${LDFLAGS:-} -Wl,--trace -o "$probe" "$probe.o" $shaderc -lSPIR
     sed -nE 's/^[^/]*(\/[^()]*(shaderc|glslang|SPIRV|spirv|HLSL|MachineIndependent)[^()/]*).*/\1/p' | sort -u | tr '\n' ' ')
 
 echo "LIBRARY_CFLAGS := $cflags"
-echo "LIBRARY_LIBS := $shaderc -lSPIRV-Tools-opt $tools $cross $(pkg-config --libs $modules) -lm"
+echo "LIBRARY_LIBS := $shaderc -lSPIRV-Tools-opt $tools $cross $(pkg-config --libs $modules) -ldl -lm"
 echo "ALLOCATOR := $allocator"
 echo "TOOLCHAIN_FILES := $toolchain"
