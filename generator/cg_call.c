@@ -137,8 +137,13 @@ static Type call_function(Walk *walk, const Call *call, Choice choice, bool has_
 static const ValueType *call_mul(Walk *walk, Expr left, Expr right)
 {
     const ValueType *a = number_of(left), *b = number_of(right);
-    if (!a || !b || is_scalar(a) || is_scalar(b))
-        return common_type(a, b);
+    if (!a || !b)
+        return NULL;
+    if (is_scalar(a) || is_scalar(b)) {
+        walk_cast(walk, right, with_scalar(b, SCALAR_FLOAT));
+        walk_cast(walk, left, with_scalar(a, SCALAR_FLOAT));
+        return with_scalar(common_type(a, b), SCALAR_FLOAT);
+    }
     int across = is_matrix(a) ? a->columns : a->rows;
     int inner = across < b->rows ? across : b->rows;
     walk_cast(walk, right, type_shaped(SCALAR_FLOAT, inner, b->columns));
@@ -162,7 +167,7 @@ static bool is_whole_power(const Walk *walk, const Call *call)
            value >= 1 && value <= MAX_WHOLE_POWER && value == (int)value;
 }
 
-/* The library's function for an intrinsic that the compiler gets wrong or lacks; else NULL. */
+/* What to call for an intrinsic that the compiler gets wrong or lacks; else NULL. */
 static const char *stand_in(const Walk *walk, const Call *call, const ValueType *type)
 {
     if (is_matrix(type) && str_in(call->name, "fmod lerp"))
@@ -170,8 +175,8 @@ static const char *stand_in(const Walk *walk, const Call *call, const ValueType 
                            str_is(call->name, "fmod") ? "remainder" : "lerp", spelling_of(type));
     if (str_in(call->name, "fmod ldexp"))
         return str_is(call->name, "fmod") ? "mg_remainder" : "mg_ldexp";
-    if (type && is_scalar(type) && str_is(call->name, "normalize"))
-        return "mg_normalize";
+    if (type && is_scalar(type) && str_in(call->name, "all any normalize"))
+        return str_is(call->name, "normalize") ? "mg_normalize" : "bool";
     return NULL;
 }
 
@@ -182,8 +187,7 @@ static const ValueType *argument_type(const Call *call, size_t index, const Valu
     const ValueType *type = number_of(argument);
     if (index == 2 && str_is(call->name, "refract"))
         return type_named("float");
-    if (!is_scalar(type) ||
-        str_in(call->name, "all any cross distance dot faceforward reflect refract"))
+    if (!is_scalar(type) || str_in(call->name, "cross distance dot faceforward reflect refract"))
         return common;
     return argument.constant && type->scalar != SCALAR_BOOL ? type
                                                             : with_scalar(type, common->scalar);
@@ -198,12 +202,14 @@ static void convert_arguments(Walk *walk, const Call *call, const ValueType *com
         return;
     }
     const char *function = stand_in(walk, call, common);
+    /* Once the user overloads an intrinsic, the compiler spreads no scalar for it. */
+    bool exact = function || decls_find(walk->unit->decls, call->name, DECL_FUNCTION);
     for (size_t i = call->arguments.count; i-- > 0;) {
         if (i && str_in(call->name, "sincos modf frexp"))
             walk_mark_written(walk, call->arguments.items[i]);
         else if (common)
             walk_cast(walk, call->arguments.items[i],
-                      function ? common : argument_type(call, i, common));
+                      exact ? common : argument_type(call, i, common));
     }
     if (function)
         walk_replace(walk, call->at, function);

@@ -206,7 +206,7 @@ static Expr apply(Walk *walk, Expr left, Expr right)
         return ending_here(walk, left.start, (Type){0}, false);
     Str mark = walk->out.items[left.end].text;
     const ValueType *a = number_of(left), *b = number_of(right), *common = common_type(a, b);
-    const ValueType *type = str_in(mark, "== != && || & | ^") ? common : arithmetic_type(common);
+    const ValueType *type = str_in(mark, "== != && ||") ? common : arithmetic_type(common);
     bool constant = left.constant && right.constant;
     /* These the compiler gets right, and a constant one may be the size of an array. */
     bool safe_remainder =
@@ -273,9 +273,9 @@ static bool must_spell_out(Str mark, const ValueType *target, const ValueType *v
                target->scalar != SCALAR_UINT;
     if (str_is(mark, "*=") && is_matrix(target))
         return true;
-    return str_in(mark, "+= -= *= /=") && target &&
-           (target->scalar == SCALAR_BOOL ||
-            (target->scalar != SCALAR_FLOAT && value && value->scalar == SCALAR_FLOAT));
+    if (!target || target->scalar == SCALAR_FLOAT || str_is(mark, "="))
+        return false;
+    return target->scalar == SCALAR_BOOL || (value && value->scalar == SCALAR_FLOAT);
 }
 
 /* `target OP= value` becomes `target = target OP (value)`. */

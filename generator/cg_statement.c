@@ -16,18 +16,60 @@ static void take_through(Walk *walk, size_t last)
         walk_take(walk);
 }
 
-/* An expression, or a list of them in nested braces. Gives whether it is constant. */
-static bool read_initialiser(Walk *walk)
+/* A list in braces, which may nest. */
+static void read_braces(Walk *walk)
 {
-    if (!walk_is(walk, "{"))
-        return walk_expression(walk).constant;
-    for (size_t end = span_closing(walk->in, walk->at);
-         walk->at <= end && walk->at < walk->in.count;) {
+    size_t end = span_closing(walk->in, walk->at);
+    walk_spend(walk, end - walk->at);
+    while (walk->at <= end && walk->at < walk->in.count) {
         size_t before = walk->at;
         walk_expression(walk);
         if (walk->at == before)
             walk_take(walk);
     }
+}
+
+/* The list for an array of vectors or matrices may brace each element or run their numbers
+ * together. The compiler takes neither reliably, so each element gets a constructor. */
+static void read_elements(Walk *walk, const ValueType *element)
+{
+    const char *opening = text_format(walk->arena, "%s(", spelling_of(element));
+    int size = element->rows * element->columns, filled = 0;
+    walk_take(walk);
+    do {
+        size_t start = walk->out.count;
+        if (walk_is(walk, "{") && !is_matrix(element)) {
+            read_braces(walk);
+            walk_replace(walk, walk->out.count - 1, ")");
+            walk_replace(walk, start, opening);
+            continue;
+        }
+        if (walk_is(walk, "{"))
+            read_braces(walk);
+        const ValueType *type = number_of(walk_expression(walk));
+        if (!type || (!filled && type->rows * type->columns >= size))
+            continue;
+        if (!filled)
+            walk_insert(walk, start, opening);
+        filled += type->rows * type->columns;
+        if (filled >= size) {
+            walk_insert(walk, walk->out.count, ")");
+            filled = 0;
+        }
+    } while (walk_accept(walk, ","));
+    walk_accept(walk, "}");
+}
+
+/* Gives whether it is constant. */
+static bool read_initialiser(Walk *walk, Type type)
+{
+    const ValueType *element = number_of((Expr){.type = {.value = type.value}});
+    if (!walk_is(walk, "{"))
+        return walk_expression(walk).constant;
+    if (type.dimensions == 1 && element && !is_scalar(element))
+        read_elements(walk, element);
+    else
+        read_braces(walk);
     return false;
 }
 
@@ -55,7 +97,7 @@ static bool read_declaration(Walk *walk, size_t loop_end)
             walk_accept(walk, "]");
         }
         if (walk_accept(walk, "="))
-            local.constant = read_initialiser(walk) && is_const;
+            local.constant = read_initialiser(walk, local.type) && is_const;
         VEC_PUSH(walk->arena, walk->locals, local);
         if (!walk_accept(walk, ","))
             break;
@@ -110,7 +152,10 @@ static void read_statements(Walk *walk)
                 close_scope(walk, scopes.items[--scopes.count]);
         } else if (walk_is(walk, "[")) {
             take_through(walk, span_closing(walk->in, walk->at));
-        } else if (walk_is(walk, "if for switch while")) {
+        } else if (walk_accept(walk, "switch")) {
+            walk_accept(walk, "(");
+            walk_cast(walk, walk_expression(walk), type_named("int"));
+        } else if (walk_is(walk, "if for while")) {
             size_t loop_end = walk_is(walk, "for") ? statement_end(walk, walk->at) : 0;
             walk_take(walk);
             if (walk_accept(walk, "(") && loop_end)
@@ -175,6 +220,9 @@ static void read_function(Walk *walk, const Decl *function)
 {
     bool yields = yields_to_twin(walk, function);
     take_through(walk, span_find(walk->in, 0, "{") - 1);
+    VEC_EACH (token, walk->out)
+        if (str_is(token->text, "uniform")) /* on a parameter, where it means nothing */
+            token->kind = TOKEN_DROPPED;
     if (yields) {
         walk_insert(walk, walk->out.count, ";");
         return;

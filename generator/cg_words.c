@@ -5,7 +5,7 @@ static const char RESERVED[] =
     "auto catch char const_cast delete dynamic_cast enum explicit friend goto layout long mutable "
     "new operator private protected public reinterpret_cast short signed sizeof static_cast string "
     "template this throw try typename union using virtual line lineadj point triangle triangleadj "
-    "sample centroid linear shared precise";
+    "sample sampler texture centroid linear shared precise";
 
 static const struct {
     const char *words, *scalar;
@@ -48,7 +48,8 @@ static const char *plain_number(Arena *arena, Str text)
     bool swizzled = end < text.len && text.ptr[end - 1] == '.';
     Str number = {text.ptr, swizzled ? end - 1 : text.len};
     bool hex = number.len > 1 && char_lower(number.ptr[1]) == 'x';
-    bool real = memchr(number.ptr, '.', number.len) || memchr(number.ptr, 'e', number.len);
+    bool real = memchr(number.ptr, '.', number.len) || memchr(number.ptr, 'e', number.len) ||
+                memchr(number.ptr, 'E', number.len);
     char suffix = char_lower(number.ptr[number.len - 1]);
     bool cut = !hex && (suffix == 'h' || suffix == 'l' || (suffix == 'f' && !real));
     if (!cut && !swizzled)
@@ -129,17 +130,27 @@ static size_t respell_type(Respeller *respeller, size_t at)
     return 1 + is_unsigned;
 }
 
+static size_t respell_texture(Respeller *respeller, size_t at)
+{
+    Span in = respeller->in;
+    const char *type = NULL;
+    /* Cg's `sampler` is a texture and HLSL's is not, so its name decides. */
+    if (span_is(in, at, "sampler") && span_is_name(in, at + 1))
+        type = str_starts_with(in.items[at + 1].text, "sampler") ? "SamplerState" : "Texture2D";
+    for (size_t i = 0; i < COUNT_OF(TEXTURES); i++)
+        if (str_in(in.items[at].text, TEXTURES[i].words))
+            type = TEXTURES[i].type;
+    if (!type || !(span_is_name(in, at + 1) || span_is(in, at + 1, "<")))
+        return 0;
+    put_text(respeller, &in.items[at], type);
+    return 1;
+}
+
 static size_t respell(Respeller *respeller, size_t at)
 {
     const Token *token = &respeller->in.items[at];
-    if (span_is_name(respeller->in, at + 1) || span_is(respeller->in, at + 1, "<")) {
-        for (size_t i = 0; i < COUNT_OF(TEXTURES); i++) {
-            if (str_in(token->text, TEXTURES[i].words)) {
-                put_text(respeller, token, TEXTURES[i].type);
-                return 1;
-            }
-        }
-    }
+    if (token->kind == TOKEN_NAME && respell_texture(respeller, at))
+        return 1;
     if (token->kind == TOKEN_NAME)
         return str_in(token->text, "vector matrix Vector Matrix") &&
                        !map_get(&respeller->structs, token->text)

@@ -54,6 +54,12 @@ bool decl_same_parameters(const Decl *a, const Decl *b)
     return same;
 }
 
+bool decl_is_main(const Decl *decl)
+{
+    const Source *source = decl->self.pos.source;
+    return str_is(decl->self.name, "main") && source && source->builtin;
+}
+
 /* Names of earlier constants count as their values. */
 static bool evaluate(Arena *arena, const Decls *decls, Span span, int depth, double *value)
 {
@@ -276,7 +282,7 @@ static size_t read_one(Parser *parser, Span span, bool in_block)
         decl->has_body = braced;
         decl->tokens = span_slice(span, 0, close + 1);
         read_declarator(parser, span_slice(span, head.end, head.end + 1), &decl->self);
-        if (!str_is(decl->self.name, "main")) /* the entry point's semantics are for the compiler */
+        if (!decl_is_main(decl)) /* its semantics are for the compiler */
             read_fields(parser, span_slice(span, head.end + 2, parameters_end), ",", decl);
         read_semantics(span, parameters_end + 1, &decl->self);
     } else if (braced && str_is(head.field.type, "struct")) {
@@ -295,6 +301,9 @@ static size_t read_one(Parser *parser, Span span, bool in_block)
                 parser->diags, span.items[close + 1].pos, "unsupported",
                 "leave out the block's instance name: its members join the material's block");
         read_all(parser, inside, true);
+        return close + 1;
+    } else if (braced && str_is(head.field.type, "namespace")) {
+        diag_error(parser->diags, span.items[0].pos, "unsupported", "namespaces are not supported");
         return close + 1;
     } else if (str_is(head.field.type, "typedef") && end < span.count) {
         decl->self.name = span.items[span_find(span, 0, "[;") - 1].text;

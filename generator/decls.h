@@ -47,6 +47,7 @@ DeclList decls_named(const Decls *decls, Str name);
 /* The last one of that name and kind, or NULL. */
 const Decl *decls_find(const Decls *decls, Str name, DeclKind kind);
 const Field *decl_field(const Decl *decl, Str name); /* or NULL */
+bool decl_is_main(const Decl *decl); /* the template's entry point, not a namesake of the user's */
 bool decl_same_parameters(const Decl *a, const Decl *b);
 /* The numbers in an initialiser such as `float3(1, 0.5, -2)`. False unless all are constants. */
 bool decls_constants(Arena *arena, const Decls *decls, Span initialiser, Value *value);

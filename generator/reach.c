@@ -120,11 +120,17 @@ static bool names_users(const Reach *reach, Part from, const Token *token)
     return (from == PART_USER || token->users) && user_owns(reach, token->text);
 }
 
+static bool is_users_main(Part from, const Token *token)
+{
+    return (from == PART_USER || token->users) && str_is(token->text, "main");
+}
+
 static void follow(Reach *reach, Visits *visits, Part from, Span span, size_t at)
 {
     const Token *token = &span.items[at];
-    DeclList own =
-        from == PART_TEMPLATE ? decls_named(reach->parts[from], token->text) : (DeclList){0};
+    DeclList own = from == PART_TEMPLATE && !is_users_main(from, token)
+                       ? decls_named(reach->parts[from], token->text)
+                       : (DeclList){0};
     DeclList library = decls_named(reach->parts[PART_LIBRARY], token->text);
     if (own.count) {
         VEC_EACH (decl, own)
@@ -234,8 +240,7 @@ static void write_anchor(Reach *reach, Span variable, Tokens *out)
 static void write_decl(Reach *reach, Part part, const Decl *decl, uint8_t how, Tokens *out)
 {
     Span span = tokens_of(reach, part, decl);
-    bool is_main = part == PART_TEMPLATE && str_is(decl->self.name, "main");
-    size_t body = is_main ? span_find(span, 0, "{") : SIZE_MAX;
+    size_t body = decl_is_main(decl) ? span_find(span, 0, "{") : SIZE_MAX;
     if (decl->kind == DECL_VARIABLE)
         write_anchor(reach, span, out);
     size_t first = 0;
@@ -253,6 +258,8 @@ static void write_decl(Reach *reach, Part part, const Decl *decl, uint8_t how, T
             (how == AS_IS && token.text.ptr == decl->self.name.ptr) || is_member_name(decl, &token);
         if (is_reference(span, at) && !keeps_name && is_renamed(reach, part, &token))
             token.text = str_from(text_format(reach->arena, "mg_library%.*s", STR_ARG(token.text)));
+        if (is_users_main(part, &token))
+            token.text = str_from("mg_user_main");
         if (token.kind != TOKEN_DROPPED)
             VEC_PUSH(reach->arena, *out, token);
         for (int i = 0; at == body && i < reach->anchors; i++)
