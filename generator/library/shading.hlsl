@@ -77,6 +77,8 @@ float4 mg_finish_color(float4 mg_result, float3 fog_color)
 #endif
     if (_ALPHAPREMULTIPLY_ON)
         fog_color *= mg_result.a;
+    if (MG_BLEND_ADD) // what lies behind has the fog's colour already
+        fog_color = MG_ZERO3;
     mg_result.rgb = mg_apply_fog(mg_result.rgb, fog_color, mg_depth);
     if (!MG_KEEP_ALPHA)
         mg_result.a = 1.0;

@@ -1,0 +1,19 @@
+# The scene of docs/images/gallery.png: `make gallery`.
+format: 1
+size: 320
+samples: 3
+columns: 4
+time: 0.4
+sheet:
+  - {label: Bumped specular, material: Glazed tiles}
+  - {label: PBR metal, material: Hammered gold}
+  - {label: Extends, material: Old copper}
+  - {label: Glass, material: Glass}
+  - {label: Cut-out foliage, material: Foliage}
+  - {label: Extrusion, material: Extrusion}
+  - {label: Toon with outline, material: Toon}
+  - {label: Dissolve, material: Dissolve}
+  - {label: Triplanar, material: Triplanar rock}
+  - {label: Decal, objects: [{material: Triplanar rock, values: {_Moss: 0}}, {material: Hazard decal}]}
+  - {label: Custom lighting, material: Velvet}
+  - {label: Unlit, material: Hologram}
