@@ -4,6 +4,9 @@ size: 320
 samples: 3
 columns: 4
 time: 0.4
+camera: {fov: 25}
+background: [0.012, 0.014, 0.022]
+floor: [0.11, 0.115, 0.135]
 sheet:
   - {label: Bumped specular, material: Glazed tiles}
   - {label: PBR metal, material: Hammered gold}
@@ -14,6 +17,6 @@ sheet:
   - {label: Toon with outline, material: Toon}
   - {label: Dissolve, material: Dissolve}
   - {label: Triplanar, material: Triplanar rock}
-  - {label: Decal, objects: [{material: Triplanar rock, values: {_Moss: 0}}, {material: Hazard decal}]}
+  - {label: Decal, objects: [{material: Triplanar rock, values: {_Moss: -1}}, {material: Hazard decal}]}
   - {label: Custom lighting, material: Velvet}
   - {label: Unlit, material: Hologram}

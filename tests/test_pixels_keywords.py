@@ -113,13 +113,16 @@ def test_the_reflection_probe_is_read_along_the_mirrored_ray_and_blurs_with_roug
         assert_close(picture, expected)
 
 
-def test_lightmaps_replace_the_ambient_and_have_their_own_transforms(studio):
+def test_lightmaps_replace_the_ambient_and_have_their_own_uv_sets_and_transforms(studio):
     (baked, pattern), (dynamic, _) = quarters(0.1, 0.2, 0.3, 0.4), quarters(1, 2, 3, 4)
     top_right = {"mg_DynamicLightmap": dynamic, "mg_DynamicLightmapST": [0.5, 0.5, 0.5, 0.5]}
     both = {"mg_Lightmap": baked, "mg_LightmapST": [-1, 1, 1, 0], **top_right}
-    alone, only_dynamic, *together = studio.draw(
-        {"values": {"mg_Lightmap": baked}}, {"values": top_right}, *({**path, "values": both} for path in ALL_PATHS), ambient=9)
+    uv_sets = [[0, 0, 0, 0], [1, -1, 0, 1], [0.5, 0.5, 0, 0]]
+    alone, own_sets, only_dynamic, *together = studio.draw(
+        {"values": {"mg_Lightmap": baked}}, {"values": {"mg_Lightmap": baked, "mg_DynamicLightmap": dynamic}, "uv_sets": uv_sets},
+        {"values": top_right}, *({**path, "values": both} for path in ALL_PATHS), ambient=9)
     assert_close(alone, pattern)
+    assert_close(own_sets, pattern[::-1] + 3)
     assert_close(only_dynamic, 2)
     for picture in together:
         assert_close(picture, pattern[:, ::-1] + 2)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from support.formulas import arriving, diffuse, lerp, unit
 from support.studio import (EYE, HEAD_ON, POSITION, SHADOWING, SUNNY, UMBRA, UP, X, Y, Studio, assert_close,
@@ -34,8 +35,11 @@ def test_noambient_is_black_without_lights(studio, model):
 
 def test_noambient_is_black_in_the_default_scene_with_its_lights_off(studio):
     studio.material("without", "o.Albedo = 1; o.Metallic = 0.5; o.Smoothness = 0.8;", "noambient", "Standard")
-    plain, without = studio.draw("plain", "without", preset="studio", lights=[], camera={})
-    assert plain.min() > 0.01
+    studio.project.write("dark.yaml", "lights: []\n")
+    for name in "plain", "without":
+        studio.project.run("preview", f"{name}.mat.yaml", "--scene", "dark.yaml", "--mesh", "quad", "--size", 8, "-o", f"{name}.png")
+    plain, without = (np.array(Image.open(studio.project.folder / f"{name}.png").convert("RGB")) for name in ("plain", "without"))
+    assert plain.min() > 50
     assert not without.any()
 
 

@@ -5,7 +5,7 @@ lighting: StandardSpecular
 keywords:
   - alpha: premul
 properties:
-  _Color: {type: color, default: [0.25, 0.7, 0.62, 0.1]}
+  _Color: {type: color, default: [0.15, 0.65, 0.55, 0.04]}
   _Smoothness: {type: float, range: [0, 1], default: 0.93}
   _Flutes: {type: float, default: 22, label: Ribs around}
   _MainTex: {type: texture2d, default: white}

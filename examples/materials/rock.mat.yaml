@@ -8,7 +8,7 @@ keywords: [fullforwardshadows]
 properties:
   _Color: {type: color, default: [0.13, 0.1, 0.09]}
   _VeinColor: {type: color, default: [0.58, 0.44, 0.3]}
-  _MossColor: {type: color, default: [0.11, 0.24, 0.02]}
+  _MossColor: {type: color, default: [0.07, 0.15, 0.015]}
   _Moss: {type: float, range: [0, 1], default: 0.45}
   _Scale: {type: float, default: 4}
   _MainTex: {type: texture2d, default: white}

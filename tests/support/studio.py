@@ -27,12 +27,6 @@ OUTPUTS = {
 }
 
 
-def read_pfm(path):
-    _, size, scale, data = path.read_bytes().split(b"\n", 3)
-    width, height = map(int, size.split())
-    return np.frombuffer(data, "<f4" if float(scale) < 0 else ">f4").reshape(height, width, 3)[::-1].astype(float)
-
-
 def assert_close(picture, expected, where=None, rtol=0.01, atol=1e-4):
     """`expected` is a grey, a colour, or a picture of either."""
     expected = np.asarray(expected, dtype=float)
@@ -56,10 +50,10 @@ class Studio:
     def draw(self, *shots, flags=(), **scene):
         """One picture for each shot, all from one run. A shot that is a name draws that material."""
         shots = [{"material": shot} if isinstance(shot, str) else shot for shot in shots or [{}]]
-        listed = [{**shot, "output": f"shot{i}.pfm"} for i, shot in enumerate(shots)]
+        listed = [{**shot, "output": f"shot{i}.npy"} for i, shot in enumerate(shots)]
         self.project.write("scene.yaml", json.dumps({**STAGE, "camera": ORTHOGRAPHIC, **scene, "shots": listed}))
         self.project.run("preview", "--scene", "scene.yaml", "-j1", *flags)
-        return [read_pfm(self.project.folder / shot["output"]) for shot in listed]
+        return [np.load(self.project.folder / shot["output"])[..., :3].astype(float) for shot in listed]
 
 
 # A quad out of view, whose shadow from any of these lights covers x and y from -0.5 to 0.5.
