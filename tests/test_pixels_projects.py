@@ -1,9 +1,13 @@
 """What projects and materials put around a surface function: passes, levels, profiles and state."""
 
+import itertools
+
 import numpy as np
 import pytest
+import yaml
 
 from support.formulas import MODELS, Surface, lerp, shade
+from support.project import ROOT
 from support.studio import EYE, HEAD_ON, POSITION, UP, X, Y, Studio, assert_close, shadow_shot
 
 
@@ -154,3 +158,17 @@ def test_keyword_sets_toggles_and_instances_choose_the_code(studio):
     pictures = studio.draw({}, {"keywords": ["HIGH"]}, {"instance": "fancy"}, {"values": {"BLUE": 1}})
     for picture, expected in zip(pictures, [0, [1, 0, 0], [0, 3, 0], [0, 0, 1]]):
         assert_close(picture, expected)
+
+
+def test_the_gallery_shows_every_example_and_each_looks_its_own_way(project):
+    examples = ROOT / "examples"
+    cells = yaml.safe_load((examples / "gallery.yaml").read_text())["sheet"]
+    shown = {each["material"] for cell in cells for each in cell.get("objects", [cell])}
+    assert shown == {yaml.safe_load(path.read_text())["name"] for path in examples.glob("materials/*.mat.yaml")}
+    shots = [{"output": f"{i}.npy", **{k: v for k, v in cell.items() if k != "label"}} for i, cell in enumerate(cells)]
+    project.write("scene.yaml", yaml.safe_dump({"size": 32, "shadow_map": {"size": 64}, "floor": None, "background": 0, "shots": shots}))
+    result = project.run("preview", examples, "--scene", "scene.yaml", "--profile", "mobile", "--no-cache", "-j1")
+    assert "warning" not in result.stderr
+    pictures = [np.load(project.folder / shot["output"])[..., :3] for shot in shots]
+    assert all(np.isfinite(picture).all() and picture.max() > 0.1 for picture in pictures)
+    assert all(abs(a - b).max() > 0.05 for a, b in itertools.combinations(pictures, 2))

@@ -4,7 +4,7 @@ lighting: Standard
 keywords: [addshadow, nolightmap]
 state: {cull: off}
 properties:
-  _Progress: {type: float, range: [0, 1], default: 0.45, instanced: true}
+  _Progress: {type: float, range: [0, 1], default: 0.52, instanced: true}
   _Color: {type: color, default: [0.1, 0.11, 0.14]}
   _EmberColor: {type: color, default: [6, 1.2, 0.05], editor: {hdr: true}}
   _EmberWidth: {type: float, range: [0.01, 0.2], default: 0.07}

@@ -7,8 +7,8 @@ properties:
   _Color: {type: color, default: [1, 0.42, 0.03]}
   _ShadeColor: {type: color, default: [0.3, 0.1, 0.45]}
   _Bands: {type: float, range: [1, 8], default: 2}
-  _OutlineColor: {type: color, default: [0.01, 0.005, 0.02]}
-  _OutlineWidth: {type: float, range: [0, 0.1], default: 0.04}
+  _OutlineColor: {type: color, default: [1.6, 1.5, 1.3]}
+  _OutlineWidth: {type: float, range: [0, 0.1], default: 0.035}
 code: |
   struct Input {
       float3 viewDir;
