@@ -1,9 +1,13 @@
 #!/bin/sh
-# Makes a .deb beside WORK, from an installation in WORK/debian/matgen. Usage: deb.sh WORK
+# Makes a .deb of what `make install` installs. Usage: deb.sh OUTPUT_FOLDER
 set -eu
 umask 022
-work=$1
+mkdir -p "$1"
+output=$(cd "$1" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
 root=debian/matgen
+$MAKE --no-print-directory -o all install PREFIX=/usr DESTDIR="$work/$root"
 cp packaging/debian/control "$work/debian/control"
 cd "$work"
 
@@ -27,4 +31,4 @@ mkdir $root/DEBIAN
 dpkg-shlibdeps --warnings=0 $root/usr/bin/*
 dpkg-gencontrol -P$root
 (cd $root && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
-dpkg-deb --root-owner-group -Zgzip --build $root ..
+dpkg-deb --root-owner-group -Zgzip --build $root "$output"

@@ -48,11 +48,7 @@ install: all
 uninstall:
 	$(call installed,remove_file)
 
-# The package goes to DEB_FOLDER.
 DEB_FOLDER ?= $(BUILD)
-DEB_WORK = $(DEB_FOLDER)/deb-work
 
 deb: all
-	@rm -rf '$(DEB_WORK)'
-	@$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR='$(DEB_WORK)/debian/matgen'
-	@sh packaging/deb.sh '$(DEB_WORK)'
+	@MAKE='$(MAKE)' sh packaging/deb.sh '$(DEB_FOLDER)'
