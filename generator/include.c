@@ -69,9 +69,9 @@ static const char *find_spelling(Includes *includes, const char *folder, const c
     Arena *scratch = arena_create();
     Names entries = fs_list(scratch, folder);
     const char *best = NULL;
+    names_sort(&entries);
     VEC_EACH (entry, entries)
-        if (text_equal_fold(*entry, name) && !text_equal(best, name) &&
-            (!best || text_equal(*entry, name) || strcmp(*entry, best) < 0))
+        if (text_equal(*entry, name) || (!best && text_equal_fold(*entry, name)))
             best = *entry;
     best = best ? str_dup(includes->arena, str_from(best)) : NULL;
     arena_destroy(scratch);

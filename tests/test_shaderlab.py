@@ -308,6 +308,7 @@ def test_huge_input_meets_a_limit(project):
         "tags": shader("Tags {" + "".join(f'"t{i}" = "v"' for i in many) + "}" + surface()),
         "words": shader("Cull Off " * 100000 + surface()),
         "keywords": shader(surface(pragmas="#pragma multi_compile " + " ".join(f"K{i}" for i in many))),
+        "code": shader("CGINCLUDE\n" + "float x;\n" * 20000 + "ENDCG\n" + surface() * 200),
         "attributes": shader(properties="[A]" * 3000 + '_A ("", Float) = 0'),
     }
     for name, text in texts.items():

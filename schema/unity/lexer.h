@@ -30,7 +30,7 @@ typedef struct {
     Reader *reader;
     Arena *arena;
     const Source *source;
-    size_t at, words, remarks;
+    size_t at, words, remarks, code_size;
     Lexeme next;
     bool failed;
     Pos left_open;  /* the first quote or bracket that went past the end of its line */

@@ -97,6 +97,12 @@ static void read_program(Converter *in, Stroke *stroke)
     Pos pos = block->program->pos;
     add_includes(in->arena, block, block->program->dialect, &stroke->snippets);
     VEC_PUSH(in->arena, stroke->snippets, block->program);
+    VEC_EACH (snippet, stroke->snippets)
+        in->lab->code_size += (*snippet)->code ? strlen((*snippet)->code->text) : 0;
+    if (in->lab->code_size > SOURCE_MAX_SIZE)
+        lab_fail(in->lab, pos, "limit",
+                 "with their include blocks, the programs pass the limit of %d MB",
+                 SOURCE_MAX_SIZE >> 20);
     if (block->program->dialect == DIALECT_GLSL)
         obstacle_set(in->obstacle, pos, "unsupported",
                      "GLSLPROGRAM is not supported; programs are Cg or HLSL");
@@ -339,7 +345,7 @@ static void find_strokes(Converter *in)
         else if (mode && text_equal_fold(mode->text, "ShadowCollector"))
             lab_remark(in->lab, DIAG_NOTE, mode->pos, "ignored",
                        "a ShadowCollector pass is left out; Unity has not drawn one since 5.0");
-        else if (!in->obstacle->message)
+        else if (!in->obstacle->message && !in->lab->failed)
             add_stroke(in, draw);
     }
     if (!in->strokes.count)
@@ -369,13 +375,14 @@ Node *subshader_convert(Lab *lab, const SubShader *subshader, Obstacle *obstacle
     set_if_filled(&in, level, "tags", block->tags);
     add_skips(&in, level);
     node_set(arena, level, "common", find_common(&in));
-    size_t next = 0;
-    const Node *first = take_layer(&in, &next);
-    VEC_EACH (entry, first->entries)
-        VEC_PUSH(arena, level->entries, *entry);
-    while (next < in.strokes.count) {
+    for (size_t next = 0; in.strokes.items && next < in.strokes.count;) {
+        bool first = !next;
         const Node *layer = take_layer(&in, &next);
-        node_append(arena, lab_child(lab, level, "layers", NODE_LIST, layer->pos), layer);
+        if (!first)
+            node_append(arena, lab_child(lab, level, "layers", NODE_LIST, layer->pos), layer);
+        else
+            VEC_EACH (entry, layer->entries)
+                VEC_PUSH(arena, level->entries, *entry);
     }
     set_if_filled(&in, level, "editor", in.editor);
     return level;
