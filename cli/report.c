@@ -16,7 +16,7 @@ static const Flag FLAGS[] = {
     {0},
 };
 
-/* A report leaves no cache behind where there was none. */
+/* A report leaves no empty cache behind where there was none. */
 static Cache *open_existing_cache(const Arguments *arguments, Workspace *workspace)
 {
     const Project *project = workspace->project;
@@ -24,9 +24,9 @@ static Cache *open_existing_cache(const Arguments *arguments, Workspace *workspa
     CacheSettings settings = cache_settings_read(&workspace->reader, setting, project->root,
                                                  arguments_value(arguments, "cache"),
                                                  arguments_have(arguments, "no-cache"));
-    return settings.folder && fs_info(settings.folder).kind == FS_FOLDER
-               ? cli_open_cache(arguments, workspace)
-               : NULL;
+    bool exists =
+        settings.remote.url || (settings.folder && fs_info(settings.folder).kind == FS_FOLDER);
+    return exists ? cli_open_cache(arguments, workspace) : NULL;
 }
 
 static Findings examine(const Arguments *arguments, Workspace *workspace, const Baseline *baseline)

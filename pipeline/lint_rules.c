@@ -148,9 +148,9 @@ static void note_effects(RuleEffects *effects, const Space *space)
         if (limit->step != STEP_RULES || map_get(&effects->removing, key))
             continue;
         solution = solution ? solution : space_solve(scratch, space);
-        BddRef offered = solution->after[STEP_OPTIONS];
+
         map_add(&effects->applied, key);
-        if (bdd_and(solution->bdd, offered, solution_condition(solution, limit->keep)) != offered)
+        if (solution_is_narrowed(solution, STEP_OPTIONS, limit->keep))
             map_add(&effects->removing, key);
     }
     arena_destroy(scratch);

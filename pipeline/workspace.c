@@ -41,18 +41,21 @@ static Materials read_materials(Reader *reader, const Project *project, const Di
 }
 
 /* The first limit after which nothing is left. */
-static void report_empty(Diags *diags, const Plan *plan, const Solution *solution)
+static void report_empty(Diags *diags, const Plan *plan, Solution *solution)
 {
     const Space *space = solution->space;
-    FunnelStep step = STEP_DECLARED;
-    while (solution->after[step])
-        step++;
-    VEC_EACH (limit, space->limits) {
-        if (step != STEP_DECLARED && limit->step == step &&
-            !solution->after_limit[limit - space->limits.items]) {
+    BddRef kept = solution->after[STEP_DECLARED];
+    for (FunnelStep step = STEP_OPTIONS; step < STEP_COUNT && kept; step++) {
+        VEC_EACH (limit, space->limits) {
+            if (limit->step != step)
+                continue;
+            kept = bdd_and(solution->bdd, kept, solution_condition(solution, limit->keep));
+            if (kept)
+                continue;
             diag_error(diags, limit->pos, "empty-pass",
-                       "%s leaves pass '%s' of '%s' with no variants", limit->label, space->pass,
-                       plan->material->name.name);
+                       "%s leaves pass '%s' of '%s' with no variants",
+                       solution->bdd->exhausted ? "the sum of the rules" : limit->label,
+                       space->pass, plan->material->name.name);
             return;
         }
     }

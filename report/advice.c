@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Trials of one material stop after this many diagram nodes: a few seconds' work. */
-enum { NODE_ALLOWANCE = 8 * BDD_MAX_NODES };
+enum { NODE_ALLOWANCE = 4 * BDD_MAX_NODES };
 
 typedef struct {
     Report *report;
@@ -83,7 +83,7 @@ static Count count_space(Adviser *adviser, const Space *space)
     const Solution *solution = space_solve(solving, space);
     Count count = solution && solution->after[STEP_RULES] ? solution_count(solution, STEP_USAGE)
                                                           : COUNT_OVERFLOW;
-    adviser->nodes += solution ? solution->bdd->nodes.count : BDD_MAX_NODES;
+    adviser->nodes += solution ? solution->bdd->made : BDD_MAX_NODES;
     arena_destroy(solving);
     map_put(&adviser->counts, hash_str(&key),
             arena_copy(adviser->counts.arena, &count, sizeof count));

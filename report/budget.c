@@ -33,7 +33,7 @@ const char *sets_text(Arena *arena, const SetEffects *sets)
     Names parts = {0};
     for (size_t i = 0; i < sets->count && i < CAUSES_SHOWN; i++)
         VEC_PUSH(arena, parts,
-                 text_format(arena, "[%s] x%.3g", sets->items[i].label, sets->items[i].factor));
+                 text_format(arena, "%s x%.3g", sets->items[i].label, sets->items[i].factor));
     return names_join(arena, &parts, ", ");
 }
 

@@ -26,7 +26,7 @@ Verdicts budgets_check(const Report *report, const Workspace *chosen, const Diff
                        unsigned measures);
 
 const char *bytes_text(Arena *arena, Count bytes); /* "812 B", "1.24 MB" */
-/* "[_ A B] x3, [_ C] x2": the first few. */
+/* "[_, A, B] x3, [_, C] x2": the first few. */
 const char *sets_text(Arena *arena, const SetEffects *sets);
 
 #endif

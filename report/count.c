@@ -8,28 +8,39 @@ static void funnel_add(Funnel *sum, const Funnel *funnel)
         sum->after[step] = count_add(sum->after[step], funnel->after[step]);
 }
 
-static void count_cuts(Arena *arena, PassReport *pass, const Solution *solution)
+/* In the order written. Very many limits are one cut. */
+static void count_cuts(Arena *arena, PassReport *pass, Solution *solution, FunnelStep step)
 {
-    const Space *space = solution->space;
-    BddRef before = solution->after[STEP_DECLARED];
-    for (FunnelStep step = STEP_OPTIONS; step < STEP_COUNT; step++) {
-        VEC_EACH (limit, space->limits) {
-            BddRef after = solution->after_limit[limit - space->limits.items];
-            if (limit->step != step || after == before)
-                continue;
+    enum { MOST_CUTS = 64 };
+    size_t first = pass->cuts.count, limits = 0;
+    VEC_EACH (limit, solution->space->limits)
+        limits += limit->step == step;
+    BddRef kept = solution->after[step - 1], last = solution->after[step];
+    VEC_EACH (limit, solution->space->limits) {
+        if (limit->step != step || kept == last || limits > MOST_CUTS)
+            continue;
+        BddRef after = bdd_and(solution->bdd, kept, solution_condition(solution, limit->keep));
+        if (after != kept)
             VEC_PUSH(arena, pass->cuts, (Cut){limit, bdd_count(solution->bdd, after)});
-            before = after;
-        }
+        kept = after;
     }
+    if (kept == last && !solution->bdd->exhausted)
+        return;
+    Limit all = {.step = step, .label = text_format(arena, "%zu rules", limits)};
+    pass->cuts.count = first;
+    if (last != solution->after[step - 1])
+        VEC_PUSH(arena, pass->cuts,
+                 (Cut){arena_copy(arena, &all, sizeof all), pass->funnel.after[step]});
 }
 
-static PassReport count_pass(Arena *arena, const Solution *solution)
+static PassReport count_pass(Arena *arena, Solution *solution)
 {
     const Keywords *keywords = solution->space->keywords;
     PassReport pass = {.name = solution->space->pass};
     for (FunnelStep step = 0; step < STEP_COUNT; step++)
         pass.funnel.after[step] = solution_count(solution, step);
-    count_cuts(arena, &pass, solution);
+    for (FunnelStep step = STEP_OPTIONS; step < STEP_COUNT; step++)
+        count_cuts(arena, &pass, solution, step);
     Mask allowed = solution_keywords(solution, STEP_RULES);
     for (int keyword = 0; keyword < (int)keywords->names.count; keyword++) {
         if (!mask_has(&allowed, keyword))
@@ -42,6 +53,21 @@ static PassReport count_pass(Arena *arena, const Solution *solution)
         if (with)
             VEC_PUSH(arena, pass.keywords, (KeywordCount){keywords->names.items[keyword], with});
     }
+    return pass;
+}
+
+/* The declared limits come first, and the last one is what dropped the pass. */
+static PassReport count_dropped(Arena *arena, Arena *scratch, const Space *space)
+{
+    Space declared = *space;
+    declared.limits.count = 0;
+    while (space->limits.items[declared.limits.count].step == STEP_DECLARED)
+        declared.limits.count++;
+    const Solution *solution = space_solve(scratch, &declared);
+    PassReport pass = {.name = space->pass};
+    pass.funnel.after[STEP_DECLARED] =
+        solution ? solution_count(solution, STEP_DECLARED) : COUNT_OVERFLOW;
+    VEC_PUSH(arena, pass.cuts, (Cut){&space->limits.items[space->limits.count - 1], 0});
     return pass;
 }
 
@@ -115,8 +141,8 @@ static SetEffects rank_sets(Arena *arena, const SetSum *sum)
 
 const char *set_label(Arena *arena, const KeywordSet *set)
 {
-    return text_format(arena, "%s%s", set->optional ? "_ " : "",
-                       names_join(arena, &set->keywords, " "));
+    return text_format(arena, "[%s%s]", set->optional ? "_, " : "",
+                       names_join(arena, &set->keywords, ", "));
 }
 
 static MaterialReport count_material(Arena *arena, const WorkItem *item)
@@ -125,7 +151,7 @@ static MaterialReport count_material(Arena *arena, const WorkItem *item)
     Arena *scratch = arena_create(), *solving = arena_create();
     SetSum sum = {.arena = scratch, .index = {.arena = scratch}};
     VEC_EACH (pass, item->plan->passes) {
-        const Solution *solution = space_solve(solving, &pass->space);
+        Solution *solution = space_solve(solving, &pass->space);
         VEC_PUSH(arena, material.passes, count_pass(arena, solution));
         VEC_EACH (set, pass->space.sets) {
             Tally without = solution_tally_without(solution, set);
@@ -136,17 +162,7 @@ static MaterialReport count_material(Arena *arena, const WorkItem *item)
         arena_reset(solving);
     }
     VEC_EACH (pass, item->plan->dropped) {
-        /* Only the last limit matters: it is what dropped the pass. */
-        Space declared = pass->space;
-        declared.limits.count = 0;
-        while (pass->space.limits.items[declared.limits.count].step == STEP_DECLARED)
-            declared.limits.count++;
-        const Solution *solution = space_solve(solving, &declared);
-        PassReport dropped = {.name = pass->name};
-        dropped.funnel.after[STEP_DECLARED] =
-            solution ? solution_count(solution, STEP_DECLARED) : COUNT_OVERFLOW;
-        VEC_PUSH(arena, dropped.cuts,
-                 (Cut){&pass->space.limits.items[pass->space.limits.count - 1], 0});
+        PassReport dropped = count_dropped(arena, solving, &pass->space);
         VEC_PUSH(arena, material.dropped, dropped);
         funnel_add(&material.funnel, &dropped.funnel);
     }

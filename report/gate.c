@@ -24,8 +24,8 @@ static bool refuse(Workspace *workspace)
     VEC_EACH (effect, report->sets) {
         Pos pos = effect->set->pos;
         if (pos.source && !pos.source->builtin && named++ < SETS_NAMED)
-            diag_note(diags, pos, "variant-limit", "[%s] multiplies the total by %.3g",
-                      effect->label, effect->factor);
+            diag_note(diags, pos, "variant-limit", "%s multiplies the total by %.3g", effect->label,
+                      effect->factor);
     }
     return false;
 }

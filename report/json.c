@@ -117,7 +117,10 @@ static json_t *sets_json(const Writer *writer, const SetEffects *sets, bool summ
     VEC_EACH (effect, *sets) {
         if (writer->for_page && json_array_size(array) == PAGE_PROJECT_ROWS)
             break;
-        json_t *json = json_pack("{s:s, s:o}", "set", effect->label, "without",
+        json_t *keywords = json_from_names(&effect->set->keywords);
+        if (effect->set->optional)
+            json_array_insert_new(keywords, 0, json_string("_"));
+        json_t *json = json_pack("{s:o, s:o}", "keywords", keywords, "without",
                                  count_json(writer, effect->without));
         if (writer->for_page)
             json_object_set_new(json, "factor", json_sprintf("%.3g", effect->factor));

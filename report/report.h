@@ -44,7 +44,7 @@ typedef VEC(PassReport) PassReports;
 /* What a keyword set multiplies. */
 typedef struct {
     const KeywordSet *set;
-    const char *label; /* "_ FOG_LINEAR FOG_EXP FOG_EXP2" */
+    const char *label; /* "[_, FOG_LINEAR, FOG_EXP, FOG_EXP2]" */
     Count without;     /* the variants that there would be if it made no difference */
     double without_estimate, factor;
     const char *material; /* the first that has it */

@@ -115,8 +115,7 @@ static void print_sets(Printer *printer)
     for (size_t i = 0; i < sets->count && i < RANKED_ROWS; i++) {
         const SetEffect *effect = &sets->items[i];
         add_row(printer, &rows,
-                text_format(arena, "%s%s",
-                            sheet_quote(&printer->sheet, text_format(arena, "[%s]", effect->label)),
+                text_format(arena, "%s%s", sheet_quote(&printer->sheet, effect->label),
                             where(printer, effect->material, effect->materials)),
                 text_format(arena, "x%.2f|%s", effect->factor, count_text(arena, effect->without)));
     }

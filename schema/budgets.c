@@ -28,9 +28,7 @@ static Budget read_budget(Reader *reader, const Node *node, Measure measure)
 {
     static const char *const EXAMPLES[MEASURE_COUNT] = {"5000", "800000, 800 kB or 2 MiB",
                                                         "200 or 10%", "50 kB or 10%"};
-    const char *text = read_text(reader, node, NULL);
-    if (!text)
-        return (Budget){0};
+    const char *text = node->text;
     size_t digits = strspn(text, "0123456789");
     char *unit;
     double number = strtod(text, &unit);
@@ -53,8 +51,10 @@ static BudgetScope read_scope(Reader *reader, const Node *node, Budgets *budgets
     if (!read_mapping(reader, node, "a budget", MEASURE_KEYS))
         return scope;
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
-        const char *key = str_dup(reader->arena, choice_at(MEASURE_KEYS, (int)measure));
-        scope.of[measure] = read_budget(reader, node_get(node, key), measure);
+        /* Not node_get: a key without a value is a budget that someone forgot to fill in. */
+        VEC_EACH (entry, node->entries)
+            if (str_is(choice_at(MEASURE_KEYS, (int)measure), entry->key->text))
+                scope.of[measure] = read_budget(reader, entry->value, measure);
         budgets->measures |= scope.of[measure].node ? 1U << measure : 0;
     }
     return scope;

@@ -47,13 +47,18 @@ static BddRef *table_slot(const Bdd *bdd, BddNode node)
     }
 }
 
+static void fill_table(Bdd *bdd)
+{
+    for (BddRef ref = 2; ref < bdd->nodes.count; ref++)
+        *table_slot(bdd, bdd->nodes.items[ref]) = ref;
+}
+
 static void resize(Bdd *bdd, size_t size)
 {
     bdd->table_size = size;
     bdd->table = NEW_ARRAY(bdd->arena, BddRef, size);
     bdd->memo = NEW_ARRAY(bdd->arena, struct BddMemo, size / 4);
-    for (BddRef ref = 2; ref < bdd->nodes.count; ref++)
-        *table_slot(bdd, bdd->nodes.items[ref]) = ref;
+    fill_table(bdd);
 }
 
 Bdd *bdd_create(Arena *arena, uint32_t levels)
@@ -79,6 +84,7 @@ BddRef bdd_node(Bdd *bdd, BddNode node)
     }
     BddRef ref = *slot = (BddRef)bdd->nodes.count;
     VEC_PUSH(bdd->arena, bdd->nodes, node);
+    bdd->made++;
     if (bdd->nodes.count * 2 > bdd->table_size)
         resize(bdd, bdd->table_size * 2);
     return ref;
@@ -161,20 +167,33 @@ static BddRef visit(const Bdd *bdd, Reached *reached, BddRef ref)
     return reached->place_of[ref];
 }
 
-/* The caller destroys the arena. */
-static Reached reach(const Bdd *bdd, BddRef root)
+/* `last` is the highest node that may be visited. The caller destroys the arena. */
+static Reached reach(const Bdd *bdd, BddRef last, BddRef root)
 {
     Reached reached = {.arena = arena_create()};
-    reached.place_of = NEW_ARRAY(reached.arena, BddRef, root + 1);
+    reached.place_of = NEW_ARRAY(reached.arena, BddRef, last + 1);
     VEC_PUSH(reached.arena, reached.nodes, bdd->nodes.items[BDD_FALSE]);
     VEC_PUSH(reached.arena, reached.nodes, bdd->nodes.items[BDD_TRUE]);
     reached.root = visit(bdd, &reached, root);
     return reached;
 }
 
+void bdd_collect(Bdd *bdd, BddRef *roots, size_t count)
+{
+    Reached reached = reach(bdd, (BddRef)bdd->nodes.count - 1, BDD_FALSE);
+    for (size_t i = 0; i < count; i++)
+        roots[i] = visit(bdd, &reached, roots[i]);
+    memcpy(bdd->nodes.items, reached.nodes.items, reached.nodes.count * sizeof(BddNode));
+    bdd->nodes.count = reached.nodes.count;
+    arena_destroy(reached.arena);
+    memset(bdd->table, 0, bdd->table_size * sizeof *bdd->table);
+    memset(bdd->memo, 0, bdd->table_size / 4 * sizeof *bdd->memo);
+    fill_table(bdd);
+}
+
 BddRef bdd_merge_levels(Bdd *into, const Bdd *from, BddRef root, const bool *merged)
 {
-    Reached reached = reach(from, root);
+    Reached reached = reach(from, root, root);
     BddRef *copy = NEW_ARRAY(reached.arena, BddRef, reached.nodes.count);
     copy[BDD_TRUE] = BDD_TRUE;
     for (size_t i = 2; i < reached.nodes.count; i++) {
@@ -201,7 +220,7 @@ static Count count_edge(const Reached *reached, const Count *below, uint32_t lev
 
 Count bdd_count_with(const Bdd *bdd, BddRef root, uint32_t level)
 {
-    Reached reached = reach(bdd, root);
+    Reached reached = reach(bdd, root, root);
     Count *below = NEW_ARRAY(reached.arena, Count, reached.nodes.count);
     below[BDD_TRUE] = 1;
     for (size_t i = 2; i < reached.nodes.count; i++) {
@@ -222,7 +241,7 @@ Count bdd_count(const Bdd *bdd, BddRef root)
 
 double bdd_estimate(const Bdd *bdd, BddRef root)
 {
-    Reached reached = reach(bdd, root);
+    Reached reached = reach(bdd, root, root);
     double *share = NEW_ARRAY(reached.arena, double, reached.nodes.count);
     share[BDD_TRUE] = 1;
     for (size_t i = 2; i < reached.nodes.count; i++)
@@ -240,7 +259,7 @@ static void mark_free_levels(const Reached *reached, uint32_t level, BddRef to, 
 
 void bdd_levels_on(const Bdd *bdd, BddRef root, bool *on)
 {
-    Reached reached = reach(bdd, root);
+    Reached reached = reach(bdd, root, root);
     mark_free_levels(&reached, 0, reached.root, on);
     for (size_t i = 2; i < reached.nodes.count; i++) {
         BddNode node = reached.nodes.items[i];

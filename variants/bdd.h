@@ -28,6 +28,7 @@ typedef struct {
     BddRef *table;
     struct BddMemo *memo;
     size_t table_size;
+    size_t made;    /* nodes ever made: a measure of the work done */
     bool exhausted; /* BDD_MAX_NODES was reached, and every result since then is meaningless */
 } Bdd;
 
@@ -39,6 +40,8 @@ BddRef bdd_if(Bdd *bdd, BddRef test, BddRef then, BddRef otherwise);
 BddRef bdd_and(Bdd *bdd, BddRef a, BddRef b);
 BddRef bdd_or(Bdd *bdd, BddRef a, BddRef b);
 BddRef bdd_not(Bdd *bdd, BddRef a);
+/* Frees the nodes that `roots` do not lead to, and updates `roots`. Other references are void. */
+void bdd_collect(Bdd *bdd, BddRef *roots, size_t count);
 /* Copies `root` into another diagram of as many levels. Assignments that differ only in the levels
  * marked in `merged` become one, which has them off. */
 BddRef bdd_merge_levels(Bdd *into, const Bdd *from, BddRef root, const bool *merged);

@@ -290,21 +290,76 @@ static BddRef solve_set(Solution *solution, const KeywordSet *set)
     return set->optional ? bdd_or(bdd, none, one) : one;
 }
 
+/* It may first free the nodes that no step needs, which changes `solution->after`. */
+static BddRef narrow(Solution *solution, FunnelStep step, const Condition *keep)
+{
+    enum { SPARE_NODES = 1 << 15 };
+    Bdd *bdd = solution->bdd;
+    if (bdd->nodes.count > 2 * solution->live_nodes + SPARE_NODES && !bdd->exhausted) {
+        bdd_collect(bdd, solution->after, STEP_COUNT);
+        solution->live_nodes = bdd->nodes.count;
+    }
+    return bdd_and(bdd, solution->after[step], solution_condition(solution, keep));
+}
+
+bool solution_is_narrowed(Solution *solution, FunnelStep step, const Condition *keep)
+{
+    BddRef left = narrow(solution, step, keep);
+    return left != solution->after[step];
+}
+
+typedef struct {
+    const Limit *limit;
+    int top; /* the first level that it tests */
+} Pending;
+
+static int top_level(const Solution *solution, const Condition *condition)
+{
+    int keyword = condition->kind == COND_KEYWORD ? index_of(solution->space, condition->name) : -1;
+    int top = keyword < 0 || solution->level_of[keyword] < 0 ? KEYWORD_LIMIT
+                                                             : solution->level_of[keyword];
+    VEC_EACH (operand, condition->operands) {
+        int other = top_level(solution, *operand);
+        top = other < top ? other : top;
+    }
+    return top;
+}
+
+static int compare_pending(const void *a, const void *b)
+{
+    const Pending *left = a, *right = b;
+    return left->top != right->top ? right->top - left->top
+                                   : (left->limit > right->limit) - (left->limit < right->limit);
+}
+
+/* Rules go in from the bottom of the diagram up. In the order written, half of a thousand rules can
+ * need far more nodes than all of them do. */
+static void apply_step(Arena *arena, Solution *solution, FunnelStep step)
+{
+
+    VEC(Pending) pending = {0};
+    VEC_EACH (limit, solution->space->limits)
+        if (limit->step == step)
+            VEC_PUSH(arena, pending,
+                     (Pending){limit, step == STEP_RULES ? top_level(solution, limit->keep) : 0});
+    if (pending.count > 1)
+        qsort(pending.items, pending.count, sizeof(Pending), compare_pending);
+    VEC_EACH (next, pending)
+        solution->after[step] = narrow(solution, step, next->limit->keep);
+}
+
 Solution *space_solve(Arena *arena, const Space *space)
 {
     Solution *solution = NEW(arena, Solution);
     solution->space = space;
-    solution->after_limit = NEW_ARRAY(arena, BddRef, space->limits.count);
     Bdd *bdd = solution->bdd = bdd_create(arena, choose_order(solution));
     BddRef kept = BDD_TRUE;
     for (size_t i = space->sets.count; i-- > 0;)
         kept = bdd_and(bdd, solve_set(solution, &space->sets.items[i]), kept);
     for (FunnelStep step = 0; step < STEP_COUNT; step++) {
-        VEC_EACH (limit, space->limits)
-            if (limit->step == step)
-                kept = solution->after_limit[limit - space->limits.items] =
-                    bdd_and(bdd, kept, solution_condition(solution, limit->keep));
         solution->after[step] = kept;
+        apply_step(arena, solution, step);
+        kept = solution->after[step];
     }
     return bdd->exhausted ? NULL : solution;
 }

@@ -49,7 +49,7 @@ typedef struct {
     Bdd *bdd;
     int keyword_at[KEYWORD_LIMIT], level_of[KEYWORD_LIMIT];
     BddRef after[STEP_COUNT];
-    BddRef *after_limit; /* by index in the space's limits, which apply step by step */
+    size_t live_nodes; /* after the last collection */
 } Solution;
 
 typedef VEC(Mask) Masks;
@@ -67,6 +67,8 @@ typedef struct {
 Tally solution_tally(const Solution *solution); /* of the variants that are left at the end */
 /* The same, if variants that differ only in the set's keywords were one. */
 Tally solution_tally_without(const Solution *solution, const KeywordSet *set);
+/* Whether `keep` removes any of the variants that are left after `step`. */
+bool solution_is_narrowed(Solution *solution, FunnelStep step, const Condition *keep);
 BddRef solution_condition(Solution *solution, const Condition *condition);
 /* The keywords that some variant still has after `step`. */
 Mask solution_keywords(const Solution *solution, FunnelStep step);

@@ -4,7 +4,9 @@ const STEPS = [["declared", "Declared", "Declared"], ["options", "Options", "Aft
                ["rules", "Rules", "After rules"], ["usage", "Built", "After instances, usage"]];
 const HUES = [212, 32, 150, 275, 350, 58, 185, 105, 312, 240];
 const OVERFLOW = "more than 2^63";
-let chosen = null;
+const diagnostics = report.diagnostics.filter((row) => !row.id.startsWith("budget")); // budgets have a table
+let chosen = null; // a material
+let opened = null; // the group that fills the treemap
 
 // A count is a number, a string of digits where a number would be rounded, or OVERFLOW.
 const size = (count) => (count === OVERFLOW ? 2 ** 64 : Number(count));
@@ -72,7 +74,7 @@ function showFigures() {
     element("div", {className: "figure"}, element("b", {className}, value), label);
   const refused = size(report.variants) > size(report.max_variants);
   const failures = report.budgets.filter((budget) => budget.result !== "within").length;
-  const errors = report.diagnostics.filter((d) => d.severity === "error" && !d.id.startsWith("budget")).length;
+  const errors = diagnostics.filter((row) => row.severity === "error").length;
   $("figures").append(...[
     figure(text(report.variants), refused ? `variants: over the build's limit of ${text(report.max_variants)}` : "variants",
            refused ? "bad" : ""),
@@ -131,8 +133,8 @@ function choose(material) {
   fill("passes", table([{title: "Pass", key: (pass) => pass.name, show: passCell}, ...funnelColumns,
                         ...sizeColumns(passes)], passes, {sortBy: 4}));
   fill("sets", table([
-    {title: "Keyword set", key: (row) => row.set,
-     show: (row) => withReach(element("code", {title: where(row)}, row.set), row)},
+    {title: "Keyword set", key: (row) => row.keywords.join(),
+     show: (row) => withReach(element("code", {title: where(row)}, `[${row.keywords.join(", ")}]`), row)},
     {title: "Factor", number: true, key: (row) => Number(row.factor), show: (row) => `×${row.factor}`},
     countColumn("Without it", (row) => row.without),
   ], scope.sets, {sortBy: 1, page: 5}));
@@ -140,12 +142,12 @@ function choose(material) {
 }
 
 function matches(material) {
-  const haystack = [material.name, material.file, ...material.sets.map((set) => set.set)].join("\n").toLowerCase();
+  const haystack = [material.name, material.file, ...material.sets.flatMap((set) => set.keywords)].join("\n").toLowerCase();
   return $("search").value.toLowerCase().split(/\s+/).every((word) => haystack.includes(word));
 }
 
 function markTiles() {
-  for (const tile of $("treemap").children) {
+  for (const tile of $("treemap").querySelectorAll(".tile")) {
     tile.classList.toggle("chosen", tile.material === chosen && report.materials.length > 1);
     tile.classList.toggle("faded", !matches(tile.material));
   }
@@ -156,34 +158,74 @@ function coloured(node, pass) {
   return node;
 }
 
-function drawTreemap() {
+function weigh(row) {
   const target = $("measure").value;
-  const weigh = (row) => (target ? row.sizes?.bytes[target] ?? 0 : size(row.variants));
-  const label = (row) => (target ? bytes(weigh(row)) : text(row.variants));
+  return target ? row.sizes?.bytes[target] ?? 0 : size(row.variants);
+}
+
+const weight = (row) => ($("measure").value ? bytes(weigh(row)) : text(row.variants));
+const TITLE_HEIGHT = 20;
+const hasRoomForTitle = (box) => box.width > 70 && box.height > 44;
+const inside = ({width, height}, top) => ({x: 0, y: top, width, height: height - top});
+
+function materialTile(box) {
+  const material = box.item;
+  const titled = hasRoomForTitle(box);
+  const title = `${material.name}: ${weight(material)}`;
+  const onclick = () => choose(material === chosen ? null : material);
+  const parts = squarify(material.passes, weigh, inside(box, titled ? TITLE_HEIGHT : 0)).map((part) => {
+    const pass = part.item;
+    const lines = part.width > 50 && part.height > 40 ? [pass.name, weight(pass)] : [];
+    const node = element("div", {className: "part", title: `${title}\n${pass.name}: ${weight(pass)}`},
+                         ...lines.map((line) => element("span", {}, line)));
+    return place(coloured(node, pass), part);
+  });
+  return place(element("div", {className: titled ? "tile titled" : "tile", material, title, onclick},
+                       titled ? element("b", {}, material.name) : "", ...parts), box);
+}
+
+// Too many tiles have no room for names, so they are grouped: by what precedes the first slash of
+// the name, else by folder.
+function groupMaterials() {
+  const groups = new Map();
+  for (const material of report.materials) {
+    const name = material.name.match(/^(.+?)\//)?.[1] ?? material.file.match(/^(.+)\//)?.[1] ?? "Others";
+    if (!groups.has(name)) groups.set(name, {name, materials: []});
+    groups.get(name).materials.push(material);
+  }
+  return report.materials.length > 30 && groups.size > 1 ? [...groups.values()] : null;
+}
+
+const groups = groupMaterials();
+
+function groupTile(box) {
+  const group = box.item;
+  const titled = hasRoomForTitle(box);
+  const onclick = () => {
+    opened = opened ? null : group;
+    drawTreemap();
+  };
+  const title = element("button", {className: "link", onclick},
+                        opened ? `\u2190 ${group.name}` : `${group.name} (${text(group.materials.length)})`);
+  const tiles = squarify(group.materials, weigh, inside(box, titled ? TITLE_HEIGHT : 0)).map(materialTile);
+  return place(element("div", {className: "group"}, titled ? title : "", ...tiles), box);
+}
+
+function drawTreemap() {
   const area = {x: 0, y: 0, width: $("treemap").clientWidth, height: $("treemap").clientHeight};
-  $("treemap").replaceChildren(...squarify(report.materials, weigh, area).map((box) => {
-    const material = box.item;
-    const top = box.width > 70 && box.height > 44 ? 20 : 0;
-    const tile = element("div", {
-      className: top ? "tile titled" : "tile", material, title: `${material.name}: ${label(material)}`,
-      onclick: () => choose(material === chosen ? null : material),
-    }, top ? element("b", {}, material.name) : "");
-    for (const part of squarify(material.passes, weigh, {x: 0, y: top, width: box.width, height: box.height - top})) {
-      const pass = part.item;
-      const lines = part.width > 50 && part.height > 40 ? [pass.name, label(pass)] : [];
-      const title = `${tile.title}\n${pass.name}: ${label(pass)}`;
-      tile.append(place(coloured(element("div", {className: "part", title},
-                                         ...lines.map((line) => element("span", {}, line))), pass), part));
-    }
-    return place(tile, box);
-  }));
+  const weighGroup = (group) => group.materials.reduce((total, material) => total + weigh(material), 0);
+  $("treemap").replaceChildren(...(groups ? squarify(opened ? [opened] : groups, weighGroup, area).map(groupTile)
+                                          : squarify(report.materials, weigh, area).map(materialTile)));
   markTiles();
 }
 
 function showTreemap() {
   const targets = report.materials.some((material) => material.sizes) ? report.targets : [];
   $("measure").append(new Option("variants", ""), ...targets.map((target) => new Option(`bytes of ${target}`, target)));
-  $("measure").onchange = drawTreemap;
+  $("measure").onchange = () => {
+    opened = null;
+    drawTreemap();
+  };
   $("legend").append(...allPasses.filter((pass) => size(pass.funnel.usage)).slice(0, HUES.length).map((pass) =>
     element("span", {}, coloured(element("i"), pass), pass.name)));
   drawTreemap();
@@ -228,10 +270,10 @@ function showBudgets(budgets) {
   ], budgets, {sortBy: 0, page: 5}));
 }
 
-function showDiagnostics(diagnostics) {
+function showDiagnostics() {
   fill("diagnostics", table([
     {title: "Kind", key: (row) => row.severity},
-    {title: "Where", key: where},
+    {title: "Where", key: where, show: (row) => element("span", {className: "place"}, where(row))},
     {title: "Message", key: (row) => `${row.message} [${row.id}]`},
   ], diagnostics, {sortBy: 0}));
 }
@@ -239,7 +281,7 @@ function showDiagnostics(diagnostics) {
 showFigures();
 if (report.budgets.length) showBudgets(report.budgets);
 if (report.diff) showDiff(report.diff);
-if (report.diagnostics.length) showDiagnostics(report.diagnostics);
+if (diagnostics.length) showDiagnostics();
 showMaterials();
 $("everything").onclick = () => choose(null);
 choose(null);
