@@ -98,7 +98,8 @@ static Names folders_upward(Arena *arena, const char *folder)
     Names folders = {0};
     for (;;) {
         VEC_PUSH(arena, folders, folder);
-        if (folders.count == MOST || text_equal(fs_real_path(arena, folder), "/"))
+        const char *real = fs_real_path(arena, folder);
+        if (folders.count == MOST || text_equal(path_folder(arena, real), real))
             return folders;
         const char *last = path_name(folder);
         folder = text_equal(last, ".") || text_equal(last, "..") ? path_join(arena, folder, "..")
