@@ -203,6 +203,8 @@ static void run(const Arguments *arguments)
                        .wanted = {.arena = arena}};
     if (!arguments_have(arguments, "output") && !arguments_have(arguments, "scene"))
         usage_error(arguments, "'preview' needs -o FILE, or a --scene that names its output");
+    else if (arguments_have(arguments, "usage"))
+        usage_error(arguments, "'preview' builds the variants that it draws, and takes no --usage");
     else if (fs_info(preview.renderer).kind != FS_FILE)
         diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer",
                   "'%s' is missing; it is built with matgen where libepoxy, cglm and libpng are "

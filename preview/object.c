@@ -97,7 +97,8 @@ static Setting read_setting(ObjectReader *object, const Property *property, cons
         return setting;
     }
     bool is_data = text_equal(property->value.texture, "bump") ||
-                   str_starts_with(str_from(property->name), "mg_");
+                   (str_starts_with(str_from(property->name), "mg_") &&
+                    !text_equal(property->name, "mg_ReflectionProbe"));
     const TextureSpec *spec = read_texture(object->reader, node, object->srgb && !is_data);
     if (spec && spec->source == TEXELS_FACES && !text_equal(property->type->name, "cubemap"))
         reader_error(object->reader, node, "wrong-type", "'%s' is a %s, and has no faces",

@@ -23,12 +23,12 @@ static size_t line_capacity(const Sheet *sheet)
     return (size_t)(sheet->shot->film.width / (GLYPH_WIDTH * sheet->scale));
 }
 
-/* Takes the next line from `rest`, breaking after a space or a slash where it can. */
+/* Takes the next line from `rest`, breaking between words where it can. */
 static Str take_line(Str *rest, size_t capacity)
 {
     size_t length = rest->len < capacity ? rest->len : capacity;
-    for (size_t at = length; rest->len > capacity && at > capacity / 2; at--) {
-        if (rest->ptr[at] == ' ' || rest->ptr[at - 1] == '/') {
+    for (size_t at = length; rest->len > capacity && at > capacity / 3; at--) {
+        if (rest->ptr[at] == ' ' || rest->ptr[at - 1] == '/' || rest->ptr[at - 1] == '_') {
             length = at;
             break;
         }

@@ -212,6 +212,29 @@ def test_one_run_draws_every_shot_as_its_scene_says(studio):
     assert 255 > red > green + 20 > blue + 40  # rolled off, not clipped
 
 
+SKY = """
+lighting: Unlit
+properties: {_Sky: {type: cubemap}, _At: {type: vec4}}
+code: |
+  struct Input { float3 worldPos; };
+  void surf(Input IN, inout SurfaceOutput o) { o.Albedo = texCUBElod(_Sky, _At).rgb; }
+"""
+
+
+def test_a_panorama_becomes_a_cube_map_that_blurs_towards_its_mean(studio):
+    studio.write("sky.mat.yaml", SKY)
+    # Red is the turn from -z to the right, as a share of the circle from behind; green is "above".
+    panorama = {"pixels": [[[(x + 0.5) / 8, int(y < 2), 1] for x in range(8)] for y in range(4)]}
+    looks = {(0, 1, -1, 0): [0.5, 1, 1], (1, -1, 0, 0): [0.75, 0, 1], (-1, 1, 0, 0): [0.25, 1, 1], (0, 0, -1, 5): [0.5, 0.5, 1]}
+    shots = [{"output": f"{i}.npy", "values": {"_At": list(at)}} for i, at in enumerate([*looks, (0, 1, 0, 5)])]
+    scene = {"preset": "empty", "mesh": "quad", "size": 1, "values": {"_Sky": panorama}, "shots": shots}
+    studio.write("scene.yaml", yaml.safe_dump(scene))
+    studio.preview("sky.mat.yaml", "--scene", "scene.yaml")
+    *seen, rough_zenith = [np.load(studio.folder / shot["output"])[0, 0, :3] for shot in shots]
+    close(seen, list(looks.values()), 0.03)
+    assert 0.6 < rough_zenith[1] < 0.95
+
+
 def cells(picture, size, colors):
     """The top left corner of the square that has each colour."""
     corners = []
@@ -328,6 +351,7 @@ def test_each_bad_shot_is_reported_at_its_line_and_the_good_one_is_drawn(studio)
         (["-o", "out.png", "--mesh", "qad"], 2, "'quad'"),
         (["-o", "out.png", "--set", "_Color"], 2, "NAME=VALUE"),
         (["-o", "out.png", "--set", "_Colr=1"], 2, "'_Color'"),
+        (["-o", "out.png", "--usage", "used.yaml"], 2, "no --usage"),
         (["-o", "out.png", "-t", "msl"], 2, "glsl or an essl"),
         (["-o", "out.png", "--scene", "absent.yaml"], 1, "absent.yaml"),
         (["-o", "out.png", "--scene", "newer.yaml"], 1, "[format]"),

@@ -12,7 +12,7 @@ studio:
   floor: [0.3, 0.31, 0.33]
   ambient: {sky: [0.3, 0.32, 0.38], equator: [0.2, 0.205, 0.22], ground: [0.13, 0.125, 0.12]}
   lights:
-    - {direction: [0.58, -0.67, -0.46], color: [1, 0.96, 0.9], intensity: 1.05, shadows: soft}
+    - {direction: [0.58, -0.67, -0.46], color: [1, 0.96, 0.9], intensity: 0.85, shadows: soft}
     - {direction: [-0.75, -0.3, 0.6], color: [0.7, 0.82, 1], intensity: 0.4}
   shadow_map: {size: 1024, splits: [11]}
   values: {mg_ReflectionProbe: studio}
