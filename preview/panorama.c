@@ -64,7 +64,8 @@ static float lobe_width(int level)
 {
     float share = (float)level / (PANORAMA_LEVELS - 1);
     float roughness = (1.7F - sqrtf(2.89F - 2.8F * share)) / 1.4F;
-    return 1.2F * roughness * roughness;
+    float alpha = roughness * roughness;
+    return 1.3F * alpha / (1 + alpha); /* at most a cosine lobe */
 }
 
 Image panorama_blur(Arena *arena, const Image *sharper, int level)

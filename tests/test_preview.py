@@ -232,7 +232,8 @@ def test_a_panorama_becomes_a_cube_map_that_blurs_towards_its_mean(studio):
     studio.preview("sky.mat.yaml", "--scene", "scene.yaml")
     *seen, rough_zenith = [np.load(studio.folder / shot["output"])[0, 0, :3] for shot in shots]
     close(seen, list(looks.values()), 0.03)
-    assert 0.6 < rough_zenith[1] < 0.95
+    # Green is 0.5 + elevation / 45 degrees, within 0 to 1; a cosine lobe about the zenith gives 0.97.
+    assert 0.8 < rough_zenith[1] < 0.99
 
 
 def cells(picture, size, colors):
