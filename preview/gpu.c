@@ -26,15 +26,14 @@ static bool try_display(Gpu *gpu, EGLenum platform, void *native)
                               EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
                               EGL_NONE};
     const EGLint embedded[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    gpu_close(gpu);
     EGLDisplay display = eglGetPlatformDisplayEXT(platform, native, NULL);
     if (!display || !eglInitialize(display, NULL, NULL))
         return false;
-    gpu->display = display;
-    if (eglBindAPI(gpu->es ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
-        gpu->context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT,
-                                        gpu->es ? embedded : desktop);
-    return gpu->context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, gpu->context);
+    if (!eglBindAPI(gpu->es ? EGL_OPENGL_ES_API : EGL_OPENGL_API))
+        return false;
+    EGLContext context =
+        eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, gpu->es ? embedded : desktop);
+    return context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
 /* Mesa has the surfaceless platform; other drivers offer their devices. */
@@ -61,10 +60,10 @@ bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog)
     static const char *const ES_NEEDS[] = {"GL_EXT_color_buffer_float", "GL_EXT_float_blend",
                                            "GL_OES_texture_float_linear"};
     const Map empty = {.arena = reader->arena};
-    *gpu = (Gpu){reader, catalog, str_starts_with(str_from(catalog->target), "essl"),
-                 NULL,   NULL,    empty,
-                 empty,  empty,   empty,
-                 empty};
+    *gpu = (Gpu){.reader = reader,
+                 .catalog = catalog,
+                 .es = str_starts_with(str_from(catalog->target), "essl")};
+    gpu->programs = gpu->textures = gpu->meshes = gpu->buffers = gpu->targets = empty;
     if (!make_context(gpu))
         return diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer",
                          "EGL gives no %s context; without a GPU, install Mesa (on Debian: "
@@ -81,18 +80,6 @@ bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog)
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     return true;
-}
-
-void gpu_close(Gpu *gpu)
-{
-    if (!gpu->display)
-        return;
-    eglMakeCurrent(gpu->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    if (gpu->context)
-        eglDestroyContext(gpu->display, gpu->context);
-    eglTerminate(gpu->display);
-    eglReleaseThread();
-    gpu->display = gpu->context = NULL;
 }
 
 static GLuint link_program(Gpu *gpu, const char *what, const char *vertex, const char *fragment)

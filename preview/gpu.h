@@ -1,4 +1,5 @@
-/* A GL context without a window, and what lives in it. GL objects last as long as the context. */
+/* A GL context without a window, and what lives in it. All of it lasts until the process ends:
+ * terminating EGL would unload Mesa's driver, whose own statics a leak checker then reports. */
 #ifndef MATGEN_PREVIEW_GPU_H
 #define MATGEN_PREVIEW_GPU_H
 
@@ -10,13 +11,11 @@ typedef struct {
     Reader *reader;
     const Catalog *catalog;
     bool es;
-    void *display, *context;
     Map programs, textures, meshes, buffers, targets;
 } Gpu;
 
-/* OpenGL or ES, as the catalog's target needs. False after a diagnostic. Close it either way. */
+/* OpenGL or ES, as the catalog's target needs. False after a diagnostic. */
 bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog);
-void gpu_close(Gpu *gpu);
 
 /* These two link on first use, and give 0 after a diagnostic. */
 GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material, const json_t *vertex,

@@ -102,7 +102,6 @@ static void run(Session *session, const Names *flags, const char *list)
     else if (shots.count && gpu_open(&session->gpu, reader, session->catalog))
         VEC_EACH (shot, shots)
             draw_shot(session, shot);
-    gpu_close(&session->gpu);
 }
 
 int main(int argc, char **argv)
