@@ -80,7 +80,7 @@ static const char *read_url(Reader *reader, const Node *node)
     else if (strpbrk(text, "@?# \t\r\n"))
         reader_error(reader, node, "wrong-type",
                      "the remote cache's address cannot hold '@', '?', '#' or a space; "
-                     "a secret goes in MATGEN_REMOTE_TOKEN");
+                     "a token goes in MATGEN_REMOTE_TOKEN");
     return text;
 }
 

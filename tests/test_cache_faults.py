@@ -180,9 +180,10 @@ def test_a_newer_format_is_left_alone(reference, cold, database):
     assert output(cold) == output(reference)
 
 
-@pytest.mark.parametrize("room", [20_000, 60_000])
-def test_a_full_disk_costs_the_cache_and_not_the_build(reference, cold, room):
-    """No file may pass `room`. The smaller leaves none for the temporary file either."""
+@pytest.mark.parametrize("least", [0, 70_000])
+def test_a_full_disk_costs_the_cache_and_not_the_build(reference, cold, least):
+    """No file may grow past `room`: the cache fails as it is made, or at its first entries."""
+    room = max(least, *map(len, output(reference).values()))
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     result = finish(start(cold, "build", preexec_fn=limit))
     assert ids(result) == ["cache-write"]

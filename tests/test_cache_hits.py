@@ -5,10 +5,11 @@ import random
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from support.project import MATGEN, Project
+from support.project import Project
 from support.tiny import clean_output, ids, material, output, sql, toggles, work
 
 NOTHING = (0, 0, 0)
@@ -151,14 +152,15 @@ def test_an_absolute_include_does_not_follow_a_copied_project(project):
 
 
 def test_an_upgraded_shared_library_changes_the_keys(warm):
-    libraries = subprocess.check_output(["ldd", MATGEN], text=True)
-    assert "libcurl" not in libraries
-    name, path = re.search(r"(libspirv-cross\S+) => (\S+)", libraries).groups()
+    """SPIRV-Cross may be linked statically here, so the shared one is preloaded."""
+    folder = subprocess.check_output(["pkg-config", "--variable=libdir", "spirv-cross-c-shared"], text=True).strip()
+    path = Path(folder, "libspirv-cross-c-shared.so")
     notes = subprocess.check_output(["readelf", "-n", path], text=True)
     build_id = bytes.fromhex(re.search(r"Build ID: (\w+)", notes)[1])
-    (warm.folder / "lib").mkdir()
-    copy = shutil.copy(path, warm.folder / "lib" / name)
-    env = {"LD_LIBRARY_PATH": str(copy.parent)}
+    copy = Path(shutil.copy(path, warm.folder))
+    env = {"LD_PRELOAD": str(path), "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+    warm.build(env=env)
+    env["LD_PRELOAD"] = str(copy)
     assert work(warm.build(env=env)) == NOTHING
     copy.write_bytes(copy.read_bytes().replace(build_id, build_id[::-1]))
     result = warm.build("--explain", env=env)
