@@ -2,13 +2,15 @@
 
 import html.parser
 import json
+import os
 import re
 import shutil
 import subprocess
 
 import pytest
+import yaml
 
-from support.project import ROOT, tree
+from support.project import BUILD, ROOT, tree
 from support.variants import by_name, code, material, messages, toggled, toggles
 
 HOSTILE = [
@@ -265,3 +267,22 @@ def test_markdown_fits_a_comment_however_large_the_project(project):
         project.write(f"{i}.mat.yaml", toggled([f"K{i}"], name=f"{i}{'<' * 500}", skip=["TYPO"]))
     markdown = project.run("report", "--markdown", "--baseline", "before.json", status=3).stdout
     assert len(markdown) < 65536 and "and 180 more" in markdown and "400 variants (+400)" in markdown
+
+
+@pytest.mark.parametrize("keywords, status, words", [("AB", 0, "Nothing has changed"), ("ABC", 3, "new keyword `C`")])
+def test_the_documented_ci_job_comments_and_enforces_the_budgets(project, keywords, status, words):
+    budgets, workflow = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.S)
+    for side, names in {"base": "AB", "head": keywords}.items():
+        project.write(f"{side}/matgen.yaml", "targets: [glsl]\n" + budgets)
+        project.write(f"{side}/hero.mat.yaml", toggled(names, name="Characters/Hero"))
+    project.write("bin/gh", '#!/bin/sh\n[ -z "$6" ] && cp "$5" "comment-$3.md"\n').chmod(0o755)
+    job = yaml.safe_load(workflow)["jobs"]["report"]
+    path = f"{project.folder / 'bin'}:{BUILD}:{os.environ['PATH']}"
+    environment = project.environment(PATH=path, NUMBER="7", GITHUB_STEP_SUMMARY="../summary.md", **job["env"])
+    statuses = [
+        subprocess.run(["sh", "-ec", step["run"]], cwd=project.folder / step.get("working-directory", ""), env=environment).returncode
+        for step in job["steps"] if "run" in step
+    ]
+    comment = (project.folder / "comment-7.md").read_text()
+    assert statuses == [0, status, 0] and words in comment and "unmeasured" not in comment
+    assert (project.folder / "report.html").exists() and (project.folder / "summary.md").read_text() == comment

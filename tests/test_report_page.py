@@ -56,7 +56,7 @@ def check_small_project(driver, project):
     driver.find_element(By.CSS_SELECTOR, ".tile").click()
     assert driver.find_element(By.ID, "scope-name").text == HOSTILE[2]
     assert re.findall(r"\d+", driver.find_element(By.ID, "funnel").text) == ["8", "8", "7", "7"]
-    assert "7 left by rule 'exclude: A and B and C'" in rows(driver, "passes")[0][0]
+    assert "7 left by rule 'exclude: A and B and C' (2.mat.yaml:" in rows(driver, "passes")[1][0]
 
     brightness = {}
     for scheme in ["light", "dark"]:

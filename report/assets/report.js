@@ -112,10 +112,7 @@ function summedPasses() {
 const allPasses = summedPasses().sort((a, b) => size(b.funnel.usage) - size(a.funnel.usage));
 const hues = new Map(allPasses.map((pass, index) => [pass.name, HUES[index % HUES.length]]));
 
-function passCell(pass) {
-  return element("span", {}, pass.name, ...pass.cuts.map((cut) =>
-    element("div", {title: where(cut)}, `${text(cut.left)} left by ${cut.by}${cut.line ? ` (line ${cut.line})` : ""}`)));
-}
+const cutLines = (pass) => pass.cuts.map((cut) => `${text(cut.left)} left by ${cut.by}${cut.file ? ` (${where(cut)})` : ""}`);
 
 function choose(material) {
   chosen = material ?? (report.materials.length === 1 ? report.materials[0] : null);
@@ -130,8 +127,8 @@ function choose(material) {
     {title: "What can go, each change by itself", key: (row) => row.text, show: (row) => withReach(prose(row.text), row)},
     countColumn("Saves", (row) => row.saves),
   ], scope.advice, {sortBy: 1, page: 8, empty: "No advice."}));
-  fill("passes", table([{title: "Pass", key: (pass) => pass.name, show: passCell}, ...funnelColumns,
-                        ...sizeColumns(passes)], passes, {sortBy: 4}));
+  fill("passes", table([{title: "Pass", key: (pass) => pass.name}, ...funnelColumns, ...sizeColumns(passes)],
+                       passes, {sortBy: 4, details: cutLines}));
   fill("sets", table([
     {title: "Keyword set", key: (row) => row.keywords.join(),
      show: (row) => withReach(element("code", {title: where(row)}, `[${row.keywords.join(", ")}]`), row)},

@@ -12,8 +12,8 @@ function prose(text) {
 }
 
 // A column has a `title`, a `key` to sort by, and optionally `show` and `number`. Long tables come
-// a page at a time. Gives the element, with `setRows`.
-function table(columns, rows, {sortBy = -1, page = 10, empty = "None."} = {}) {
+// a page at a time. `details` gives lines to put under a row. Gives the element, with `setRows`.
+function table(columns, rows, {sortBy = -1, page = 10, empty = "None.", details = () => []} = {}) {
   let direction = columns[sortBy]?.number ? -1 : 1;
   let shown = page;
   const body = element("tbody");
@@ -35,13 +35,21 @@ function table(columns, rows, {sortBy = -1, page = 10, empty = "None."} = {}) {
     return direction * ((left > right) - (left < right));
   }
 
+  function drawRow(row) {
+    const cells = columns.map((column) =>
+      element("td", {className: column.number ? "number" : ""}, (column.show ?? column.key)(row)));
+    const lines = details(row).map((line) => element("div", {}, line));
+    if (!lines.length) return [element("tr", {}, ...cells)];
+    return [element("tr", {className: "continued"}, ...cells),
+            element("tr", {}, element("td", {colSpan: columns.length}, ...lines))];
+  }
+
   function draw() {
     const sorted = sortBy < 0 ? rows : [...rows].sort(compare);
     heads.forEach((head, index) => {
       head.ariaSort = index !== sortBy ? null : direction > 0 ? "ascending" : "descending";
     });
-    body.replaceChildren(...sorted.slice(0, shown).map((row) => element("tr", {}, ...columns.map((column) =>
-      element("td", {className: column.number ? "number" : ""}, (column.show ?? column.key)(row))))));
+    body.replaceChildren(...sorted.slice(0, shown).flatMap(drawRow));
     more.hidden = rows.length <= shown;
     more.textContent = `Show more (${(rows.length - shown).toLocaleString("en")} left)`;
     grid.hidden = !rows.length;
