@@ -1,6 +1,7 @@
 #include "schema/project.h"
 
 #include "base/path.h"
+#include "schema/post.h"
 #include "schema/yaml.h"
 
 #define SETTING_KEYS                                                                               \
@@ -141,6 +142,7 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     read_output(reader, project, file, flags);
     read_defines(reader, project);
     read_swaps(reader, project);
+    post_read(reader, node_get(document, "post")); /* for its errors; the output reads it again */
     project->materials = read_list(reader, node_get(document, "materials"));
     project->rules = rules_read(reader, document);
     project->passes = read_words(reader, node_get(document, "passes"));
