@@ -227,7 +227,7 @@ static json_t *read_summary(Arena *arena, Output *output, const OutputMaterial *
 Str header_create(Arena *arena, Output *output, const json_t *interface)
 {
     Header header = {arena, {.arena = arena}, {.arena = arena}};
-    VEC(Hash) keys = {0};
+    CacheKeys keys = {0};
     VEC_EACH (material, output->materials)
         VEC_PUSH(arena, keys, summary_key(material));
     cache_prefetch(output->cache, keys.items, keys.count);

@@ -74,7 +74,7 @@ static bool add_shaders(Output *output, Arena *scratch, const Built *built, int6
 {
     const Project *project = output->workspace->project;
     VEC(Missing) missing = {0};
-    VEC(Hash) keys = {0};
+    CacheKeys keys = {0};
     VEC_EACH (module, built->modules) {
         for (size_t i = 0; i < project->targets.count; i++) {
             const char *path = module_file_path(scratch, &module->files[i], module->stage,

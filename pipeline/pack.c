@@ -133,7 +133,7 @@ static void add_entry(Packer *packer, const OutputMaterial *material, Wire recor
 static bool load_entries(Packer *packer)
 {
     const Output *output = packer->source->output;
-    VEC(Hash) keys = {0};
+    CacheKeys keys = {0};
     VEC_EACH (material, output->materials)
         VEC_PUSH(packer->arena, keys, entry_key(packer, material, packer->source->target));
     cache_prefetch(packer->cache, keys.items, keys.count);
@@ -275,17 +275,20 @@ static bool add_frames(Packer *packer, Arena *scratch, const Entry *entry)
     if (!compress_modules(packer, scratch, entry))
         return false;
     Buf record = {.arena = scratch};
+    CacheKeys results = {0}; /* still needed when the dictionary changes */
     VEC_EACH (module, entry->modules) {
+        if (packer->source->tool)
+            VEC_PUSH(scratch, results, post_result_key(packer->source->tool, module->file.hash));
         wire_put_u32(&record, frame_of(packer, module)->size);
         wire_put_str(&record, frame_of(packer, module)->bytes);
     }
-    cache_put(packer->cache, entry->frames_key, buf_str(&record));
+    cache_put_whole(packer->cache, entry->frames_key, buf_str(&record), &results);
     return true;
 }
 
 static bool add_all_frames(Packer *packer)
 {
-    VEC(Hash) keys = {0};
+    CacheKeys keys = {0};
     VEC_EACH (entry, packer->entries) {
         entry->frames_key = cache_key("pack frames", mix_modules(packer->dictionary_key, entry));
         VEC_PUSH(packer->arena, keys, entry->frames_key);
@@ -297,6 +300,7 @@ static bool add_all_frames(Packer *packer)
         failures += failures >= MOST_FAILURES || system_interrupted() ||
                     !add_frames(packer, scratch, entry);
         arena_reset(scratch);
+        cache_poll(packer->cache);
     }
     arena_destroy(scratch);
     return !failures;

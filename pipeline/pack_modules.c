@@ -15,14 +15,14 @@ typedef struct {
     size_t count;
 } Fetch;
 
-static Hash result_key(const PostTool *tool, Hash input)
+Hash post_result_key(const PostTool *tool, Hash input)
 {
     return cache_key("post", hash_mix(tool->identity, hash_str(&input)));
 }
 
 static Hash content_key(const Fetch *fetch, const PackModule *module, bool results)
 {
-    return results ? result_key(fetch->source->tool, module->file.hash)
+    return results ? post_result_key(fetch->source->tool, module->file.hash)
                    : module_file_key(module->spirv, fetch->source->target);
 }
 
@@ -37,7 +37,7 @@ static bool is_complete(const Fetch *fetch)
 static bool take_from_cache(const Fetch *fetch, bool results)
 {
     Cache *cache = fetch->source->output->cache;
-    VEC(Hash) keys = {0};
+    CacheKeys keys = {0};
     for (size_t i = 0; i < fetch->count; i++)
         VEC_PUSH(fetch->arena, keys, content_key(fetch, &fetch->modules[i], results));
     cache_prefetch(cache, keys.items, keys.count);
@@ -176,8 +176,8 @@ static bool run_tool(const Fetch *fetch)
     bool quiet = system_interrupted();
     for (size_t i = 0; i < texts.count; i++) {
         if (runs[i].result.len)
-            cache_put(source->output->cache, result_key(source->tool, runs[i].hash),
-                      runs[i].result);
+            cache_put_part(source->output->cache, post_result_key(source->tool, runs[i].hash),
+                           runs[i].result);
         if (runs[i].failure && !quiet)
             diag_error(source->output->diags, source->tool->post->pos, "post",
                        "on the %s %s shader of %s, '%s' %s", source->target->name,

@@ -23,5 +23,6 @@ typedef struct {
 /* The modules are the material's. False after a diagnostic or an interrupt. */
 bool modules_fetch(const ModuleSource *source, Arena *arena, const OutputMaterial *material,
                    PackModule *modules, size_t count);
+Hash post_result_key(const PostTool *tool, Hash input);
 
 #endif

@@ -164,7 +164,10 @@ enum { MATGEN_PASS_KEYWORDS_ = 3, MATGEN_PASS_LIMITS_ = 5, MATGEN_PASS_DRIVEN_ =
        MATGEN_PASS_BUCKETS_ = 9, MATGEN_PASS_VARIANTS_ = 11, MATGEN_PASS_ALWAYS_ = 13,
        MATGEN_PASS_WORDS_ = 15, MATGEN_PASS_FIELDS_ };
 enum { MATGEN_STATE_FIELDS_ = 20, MATGEN_MASK_BITS_ = 64 * MATGEN_MASK_WORDS };
-enum { MATGEN_FILTER_TEXT_ = 1, MATGEN_FILTER_SPIRV_, MATGEN_RECENT_NAMES_ = 126 };
+enum { MATGEN_FILTER_TEXT_ = 1, MATGEN_FILTER_WORDS_ };
+enum { MATGEN_RECENT_NAMES_ = 126, MATGEN_NAME_STEP_ = 254, MATGEN_NAME_WHOLE_ };
+enum { MATGEN_RECENT_WORDS_ = 240, MATGEN_WORD_STEP_ = 252, MATGEN_WORD_SHORT_, MATGEN_WORD_PAIR_,
+       MATGEN_WORD_WHOLE_ };
 /* clang-format on */
 
 static inline uint32_t matgen_u32_(const unsigned char *bytes)
@@ -602,12 +605,13 @@ static inline unsigned char *matgen_expand_text_(unsigned char *out, const unsig
         }
         if (code < 128 + MATGEN_RECENT_NAMES_) {
             number = recent[(count - 1 - (code - 128)) % 128];
-        } else if (end - in < (ptrdiff_t)code - 253) {
+        } else if (end - in < 1 + (code == MATGEN_NAME_WHOLE_)) {
             return NULL;
         } else {
-            number = code == 254 ? recent[(count - 1) % 128] + in[0] - 128U : in[0] + 256U * in[1];
+            number = code == MATGEN_NAME_STEP_ ? recent[(count - 1) % 128] + in[0] - 128U
+                                               : in[0] + 256U * in[1];
             recent[count++ % 128] = (uint16_t)number;
-            in += code - 253;
+            in += 1 + (code == MATGEN_NAME_WHOLE_);
         }
         for (uint32_t rest = number; rest > 9; rest /= 10)
             digits++;
@@ -617,6 +621,37 @@ static inline unsigned char *matgen_expand_text_(unsigned char *out, const unsig
         for (uint32_t i = digits; i; i--, number /= 10)
             out[i] = (unsigned char)('0' + number % 10);
         out += digits + 1;
+    }
+    return out;
+}
+
+static inline unsigned char *matgen_expand_words_(unsigned char *out, const unsigned char *in,
+                                                  const unsigned char *end)
+{
+    uint16_t recent[MATGEN_RECENT_WORDS_] = {0};
+    for (uint32_t last = 0, word; in < end; out += 4) {
+        uint32_t code = *in++;
+        int operands = code == MATGEN_WORD_WHOLE_ ? 4
+                       : code > MATGEN_WORD_STEP_ ? 2
+                                                  : code == MATGEN_WORD_STEP_;
+        if (end - in < operands || in + operands - out < 4)
+            return NULL;
+        if (code < MATGEN_RECENT_WORDS_)
+            word = recent[code];
+        else if (code < MATGEN_WORD_STEP_)
+            word = last += code - MATGEN_RECENT_WORDS_ + 1;
+        else if (code < MATGEN_WORD_PAIR_)
+            word = last = code == MATGEN_WORD_STEP_ ? last + in[0] - 128U : in[0] + 256U * in[1];
+        else
+            word = code == MATGEN_WORD_PAIR_ ? in[0] + 65536U * in[1] : matgen_u32_(in);
+        if (code < MATGEN_WORD_PAIR_) {
+            size_t newer = code < MATGEN_RECENT_WORDS_ ? code : MATGEN_RECENT_WORDS_ - 1;
+            memmove(recent + 1, recent, newer * sizeof *recent);
+            recent[0] = (uint16_t)word;
+        }
+        in += operands;
+        for (int i = 0; i < 4; i++)
+            out[i] = (unsigned char)(word >> 8 * i);
     }
     return out;
 }
@@ -637,8 +672,11 @@ static inline matgen_result matgen_decode(const matgen_module *shader, ZSTD_DCtx
     unsigned char *start = (unsigned char *)buffer, *end = start + shader->size, *in = end - stored;
     if (ZSTD_decompress_usingDict(context, in, (size_t)stored, frame.section + frame.at, frame_size,
                                   dictionary.section + dictionary.at, dictionary_size) != stored ||
-        (in != start &&
-         (*in != MATGEN_FILTER_TEXT_ || matgen_expand_text_(start, in + 1, end) != end)))
+        (in != start && *in != MATGEN_FILTER_TEXT_ && *in != MATGEN_FILTER_WORDS_))
+        return MATGEN_CORRUPT;
+    if (in != start &&
+        end != (*in == MATGEN_FILTER_TEXT_ ? matgen_expand_text_(start, in + 1, end)
+                                           : matgen_expand_words_(start, in + 1, end)))
         return MATGEN_CORRUPT;
     if (capacity > shader->size)
         ((char *)buffer)[shader->size] = '\0';

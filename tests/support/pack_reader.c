@@ -1,0 +1,182 @@
+/* Prints, as JSON, what the loader says of a pack.
+ *   pack_reader PACK                                            all of it
+ *   pack_reader PACK USAGE_FILE [MATERIAL PASS KEYWORDS]...     look-ups, which it also records */
+#include "base/fs.h"
+#include "base/json.h"
+#include "runtime/matgen_pack.h"
+
+static json_t *hex(Arena *arena, const void *data, size_t size)
+{
+    Buf text = {.arena = arena};
+    for (const unsigned char *byte = data; size--; byte++)
+        buf_add(&text, (char[]){"0123456789abcdef"[*byte >> 4], "0123456789abcdef"[*byte & 15]}, 2);
+    return json_string(buf_str(&text).ptr);
+}
+
+static json_t *keyword_names(const matgen_pass *pass, const matgen_mask *mask)
+{
+    const char *names[64 * MATGEN_MASK_WORDS];
+    size_t count = matgen_keyword_names(pass, mask, names, COUNT_OF(names));
+    return json_from_names(&(Names){names, count, count});
+}
+
+static json_t *dump_pass(const matgen_pass *pass)
+{
+    json_t *variants = json_array();
+    matgen_mask mask;
+    matgen_variant listed, found;
+    for (uint32_t i = 0; matgen_variant_at(pass, i, &mask, &listed); i++) {
+        matgen_lookup(pass, &mask, &found);
+        json_array_append_new(variants, json_pack("[o, [i, i], [i, i]]", keyword_names(pass, &mask),
+                                                  listed.vertex, listed.fragment, found.vertex,
+                                                  found.fragment));
+    }
+    return json_pack("{s:s, s:s, s:s, s:s?, s:o}", "name", pass->name, "kind", pass->kind, "role",
+                     pass->role, "cull_property", matgen_state_property(pass, "cull"), "variants",
+                     variants);
+}
+
+static json_t *dump_module(Arena *arena, const matgen_module *shader, ZSTD_DCtx *context)
+{
+    void *bytes = arena_alloc(arena, shader->size);
+    matgen_result result = matgen_decode(shader, context, bytes, shader->size);
+    return json_pack("{s:i, s:i, s:i, s:I, s:i, s:i, s:b, s:o, s:o}", "id", shader->id, "stage",
+                     shader->stage, "blocks", shader->blocks, "textures",
+                     (json_int_t)shader->textures, "attributes", shader->attributes,
+                     "render_targets", shader->render_targets, "discards", shader->discards, "hash",
+                     hex(arena, shader->hash, sizeof shader->hash), "content",
+                     result ? json_null() : hex(arena, bytes, shader->size));
+}
+
+static json_t *dump_block(const matgen_block *block)
+{
+    json_t *members = json_array();
+    matgen_member m;
+    for (uint32_t i = 0; matgen_member_at(block, i, &m); i++)
+        json_array_append_new(members, json_pack("[s, s, s, i, i, i, i]", m.name, m.shader_name,
+                                                 m.type, m.offset, m.size, m.count, m.stride));
+    return json_pack("[s, s, i, i, i, o]", block->name, block->shader_name, block->slot, block->set,
+                     block->size, members);
+}
+
+static json_t *dump_state(matgen_state s)
+{
+    return json_pack("{s:i, s:i, s:i, s:[i, i], s:i, s:[f, f], s:i, s:i}", "cull", s.cull,
+                     "depth_test", s.depth_test, "depth_write", s.depth_write, "blend", s.blend_src,
+                     s.blend_dst, "color_mask", s.color_mask, "offset", s.offset_factor,
+                     s.offset_units, "stencil_ref", s.stencil_ref, "stencil_depth_fail",
+                     s.stencil_depth_fail);
+}
+
+static json_t *dump_instance(Arena *arena, const matgen_material *material,
+                             const matgen_instance *instance)
+{
+    json_t *blocks = json_object(), *textures = json_object(), *passes = json_object();
+    matgen_block block;
+    matgen_texture texture;
+    matgen_pass pass;
+    for (uint32_t i = 0; matgen_block_at(material, i, &block); i++) {
+        void *bytes = memset(arena_alloc(arena, block.size), 0xAA, block.size);
+        if (!matgen_instance_block(instance, &block, bytes, block.size))
+            json_object_set_new(blocks, block.name, hex(arena, bytes, block.size));
+    }
+    for (uint32_t i = 0; matgen_texture_at(material, i, &texture); i++)
+        json_object_set_new(textures, texture.name,
+                            json_string(matgen_instance_texture(instance, i)));
+    for (uint32_t i = 0; matgen_pass_at(material, i, &pass); i++)
+        json_object_set_new(passes, pass.name,
+                            json_pack("{s:o, s:o}", "keywords",
+                                      keyword_names(&pass, &instance->keywords), "state",
+                                      dump_state(matgen_instance_state(instance, &pass))));
+    return json_pack("{s:o, s:o, s:o}", "blocks", blocks, "textures", textures, "passes", passes);
+}
+
+static json_t *dump_material(Arena *arena, const matgen_material *material, ZSTD_DCtx *context)
+{
+    json_t *passes = json_array(), *modules = json_array(), *blocks = json_array(),
+           *textures = json_array(), *instances = json_object();
+    matgen_pass pass;
+    matgen_module shader;
+    matgen_block block;
+    matgen_texture t;
+    matgen_instance instance;
+    for (uint32_t i = 0; matgen_pass_at(material, i, &pass); i++)
+        json_array_append_new(passes, dump_pass(&pass));
+    for (uint32_t i = 0; matgen_module_at(material, i, &shader); i++)
+        json_array_append_new(modules, dump_module(arena, &shader, context));
+    for (uint32_t i = 0; matgen_block_at(material, i, &block); i++)
+        json_array_append_new(blocks, dump_block(&block));
+    for (uint32_t i = 0; matgen_texture_at(material, i, &t); i++)
+        json_array_append_new(textures, json_pack("[s, s, s, s, s, i, i, i]", t.name, t.shader_name,
+                                                  t.sampler_name, t.type, t.sampler, t.slot, t.set,
+                                                  t.binding));
+    for (uint32_t i = 0; matgen_instance_at(material, i, &instance); i++)
+        json_object_set_new(instances, instance.name, dump_instance(arena, material, &instance));
+    return json_pack("{s:s, s:s?, s:i, s:o, s:o, s:o, s:o, s:o}", "blending", material->blending,
+                     "queue", matgen_tag(material, "Queue"), "lod", material->lod, "passes", passes,
+                     "modules", modules, "blocks", blocks, "textures", textures, "instances",
+                     instances);
+}
+
+static json_t *dump_pack(Arena *arena, const matgen_pack *pack)
+{
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    json_t *materials = json_object();
+    matgen_material material;
+    for (uint32_t i = 0; matgen_material_at(pack, i, &material); i++)
+        json_object_set_new(materials, material.name, dump_material(arena, &material, context));
+    matgen_interface(pack, &material);
+    json_t *json =
+        json_pack("{s:s, s:s, s:s, s:i, s:i, s:o, s:o}", "target", pack->target, "layout_hash",
+                  pack->layout_hash, "entry_point", pack->entry_point, "module_count",
+                  pack->module_count, "largest_module", pack->largest_module, "interface",
+                  dump_material(arena, &material, context), "materials", materials);
+    ZSTD_freeDCtx(context);
+    return json;
+}
+
+/* Keywords before a '+' are resolved without the material. */
+static json_t *look_up(Arena *arena, const matgen_pack *pack, char **words)
+{
+    matgen_material material;
+    matgen_pass pass;
+    matgen_mask mask = {{0}};
+    matgen_variant variant = {.reason = ""};
+    const char *plus = strchr(words[2], '+'), *own = plus ? plus + 1 : words[2];
+    const char *shared = str_dup(arena, (Str){words[2], plus ? (size_t)(plus - words[2]) : 0});
+    matgen_result result = matgen_find_material(pack, words[0], &material);
+    result = result ? result : matgen_find_pass(&material, words[1], &pass);
+    result = result ? result : matgen_keywords(pack, NULL, shared, &mask);
+    result = result ? result : matgen_keywords(pack, &material, own, &mask);
+    result = result ? result : matgen_lookup(&pass, &mask, &variant);
+    return result ? json_pack("[s, s]", matgen_result_text(result), variant.reason)
+                  : json_pack("[i, i]", variant.vertex, variant.fragment);
+}
+
+static void add_usage(void *buf, const char *text, size_t size)
+{
+    buf_add(buf, text, size);
+}
+
+int main(int argc, char **argv)
+{
+    Arena *arena = arena_create();
+    Str bytes;
+    matgen_pack pack;
+    fs_read(arena, argc > 1 ? argv[1] : "", SIZE_MAX, &bytes);
+    matgen_result result = matgen_pack_open(&pack, bytes.ptr, bytes.len);
+    json_t *json = result      ? json_string(matgen_result_text(result))
+                   : argc == 2 ? dump_pack(arena, &pack)
+                               : json_array();
+    if (!result && argc > 2) {
+        Buf usage = {.arena = arena};
+        matgen_record(&pack, NEW(arena, matgen_recorder), add_usage, &usage);
+        for (int i = 3; i + 2 < argc; i += 3)
+            json_array_append_new(json, look_up(arena, &pack, argv + i));
+        fs_write(argv[2], buf_str(&usage));
+    }
+    json_dumpf(json, stdout, JSON_ENCODE_ANY);
+    json_decref(json);
+    arena_destroy(arena);
+    return result != MATGEN_OK;
+}
