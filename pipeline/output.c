@@ -31,6 +31,7 @@ Output *output_open(const Workspace *workspace, Cache *cache)
     if (errors != reader.diags->errors ||
         !check_write(output, output->folder, fs_make_folders(output->folder)))
         return NULL;
+    output->real_folder = fs_real_path(arena, output->folder);
     output->lock = fs_lock_folder(output->folder);
     return output;
 }
@@ -53,8 +54,31 @@ void output_write(Output *output, const char *path, Str content)
     arena_destroy(scratch);
 }
 
-/* A file that has not changed since the material's JSON was written is trusted; any other is read.
- */
+/* A material's JSON is written after its shaders are checked, so a shader that is older needs no
+ * reading. That holds only while the JSON has the time that a build here saw: a checkout or a copy
+ * gives it another. */
+static Hash seen_key(const Output *output, const char *file)
+{
+    return hash_mix(hash_mix(hash_of(str_from("output seen 1")), str_from(output->real_folder)),
+                    str_from(file));
+}
+
+static int64_t trusted_time(Output *output, Arena *scratch, const char *file)
+{
+    int64_t time = fs_info(path_join(scratch, output->folder, file)).changed_ns;
+    Str seen;
+    return time && cache_get_memo(output->cache, scratch, seen_key(output, file), &seen) &&
+                   str_equal(seen, KEY_OF(time))
+               ? time
+               : 0;
+}
+
+static void note_seen(Output *output, Arena *scratch, const char *file)
+{
+    int64_t time = fs_info(path_join(scratch, output->folder, file)).changed_ns;
+    cache_put_memo(output->cache, seen_key(output, file), KEY_OF(time));
+}
+
 static bool is_intact(Arena *scratch, const char *path, const ModuleFile *file, FsInfo info,
                       int64_t trusted_before)
 {
@@ -121,11 +145,14 @@ bool output_add(Output *output, const Built *built)
     Str json;
     bool unchanged =
         !fs_read(scratch, full, SIZE_MAX, &json) && hash_equal(hash_of(json), built->json);
+    int64_t trusted = trusted_time(output, scratch, file);
     bool ok =
         (unchanged || cache_get(output->cache, scratch, built_json_key(built->json), &json)) &&
-        add_shaders(output, scratch, built, fs_info(full).changed_ns);
+        add_shaders(output, scratch, built, trusted);
     if (ok && !unchanged)
         output_write(output, file, json);
+    if (ok && !output->failed && !(unchanged && trusted))
+        note_seen(output, scratch, file);
     if (ok) {
         map_add(&output->wanted, str_from(file));
         VEC_PUSH(output->arena, output->materials,
@@ -230,7 +257,7 @@ static void keep_material(Output *output, const char *name)
             diag_warning(output->diags, (Pos){0}, "kept-output",
                          "'%s' is kept from a build with other targets or globals; build it again",
                          name);
-        else if (!add_shaders(output, scratch, built, fs_info(full).changed_ns))
+        else if (!add_shaders(output, scratch, built, trusted_time(output, scratch, file)))
             diag_warning(output->diags, (Pos){0}, "kept-output",
                          "'%s' is kept from an earlier build, but lacks a shader; build it again",
                          name);

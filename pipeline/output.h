@@ -19,7 +19,7 @@ typedef struct {
     Diags *diags;
     const Workspace *workspace;
     Cache *cache;
-    const char *folder;
+    const char *folder, *real_folder;
     int lock;
     PostCommands post;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */

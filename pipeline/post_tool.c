@@ -11,8 +11,8 @@ enum { LONGEST_LOG = 2000 };
 static const char *scratch_file(const PostTool *tool, Arena *arena, const char *name,
                                 const char *ending)
 {
-    return text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%s.%s",
-                       fs_real_path(arena, tool->output->folder), name, ending);
+    return text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%s.%s", tool->output->real_folder, name,
+                       ending);
 }
 
 static Str take_file(Arena *arena, const char *path)
