@@ -14,7 +14,7 @@ sheet:
   - {label: Glass, material: Glass}
   - {label: Cut-out foliage, material: Foliage}
   - {label: Extrusion, material: Extrusion}
-  - {label: Toon with outline, material: Toon}
+  - {label: Toon with outline, material: Toon, position: [0, 0.04, 0]}
   - {label: Dissolve, material: Dissolve}
   - {label: Triplanar, material: Triplanar rock}
   - {label: Decal, objects: [{material: Triplanar rock, values: {_Moss: -1}}, {material: Hazard decal}]}

@@ -12,5 +12,5 @@ profiles:
     targets: [essl]
     lighting: {Standard: MetallicBlinnPhong}
     max_lod: 200
-    passes: [forward_base, forward_add, shadow_caster]
+    passes: [forward_base, forward_add, shadow_caster, outline]
     skip: [DYNAMICLIGHTMAP_ON, DIRLIGHTMAP_COMBINED, SHADOWS_SOFT, FOG_EXP, FOG_EXP2]

@@ -124,7 +124,7 @@ class MetallicBlinnPhong(Standard):
         return self.color * cosine(n, l) + self.f0 * highlight
 
     def indirect(self, n, v, ambient, reflected):
-        return self.color * ambient * self.s.occlusion
+        return (self.color * ambient + self.f0 * reflected * self.s.metallic) * self.s.occlusion
 
 
 MODELS = {model.__name__: model for model in (Lambert, BlinnPhong, Standard, StandardSpecular, Lit, MetallicBlinnPhong)}

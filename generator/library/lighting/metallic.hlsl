@@ -37,15 +37,14 @@ float4 LightingLit_Deferred(SurfaceOutputStandard s, float3 view, UnityGI gi, ou
 }
 
 // The specular colour is mixed from the unscaled albedo: from the scaled one, pure metal is black.
+// For the same reason metal mirrors the reflection probe, though with no Fresnel term.
 float4 LightingMetallicBlinnPhong(SurfaceOutputStandard s, float3 view, UnityGI gi)
 {
     MgPhysical p = mg_from_metallic(s);
     float highlight = mg_blinn_phong(s.Normal, gi.light.dir, view, exp2(10.0 * s.Smoothness + 1.0)) * s.Smoothness * 16.0;
     float3 diffuse_light = gi.light.color * saturate(dot(s.Normal, gi.light.dir)) + gi.indirect.diffuse;
-    return float4(p.diffuse * diffuse_light + p.specular * gi.light.color * highlight, p.alpha);
+    float3 specular_light = gi.light.color * highlight + gi.indirect.specular * s.Metallic;
+    return float4(p.diffuse * diffuse_light + p.specular * specular_light, p.alpha);
 }
 
-void LightingMetallicBlinnPhong_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi)
-{
-    gi = UnityGlobalIllumination(data, s.Occlusion, s.Normal);
-}
+void LightingMetallicBlinnPhong_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) { LightingStandard_GI(s, data, gi); }
