@@ -1,16 +1,21 @@
 // What generator/cg_*.c calls in place of the operators and intrinsics that the compiler gets wrong.
 
-// A remainder has the sign of the dividend.
-#define MG_VECTOR_INTRINSICS(n)                                                   \
-    float##n mg_remainder(float##n a, float##n b) { return a - b * trunc(a / b); } \
-    int##n mg_remainder(int##n a, int##n b) { return a - b * (a / b); }            \
+// A remainder has the sign of the dividend. Division is by a rounded reciprocal, so an exact multiple
+// can come out one short, and would leave the whole divisor.
+#define MG_VECTOR_INTRINSICS(n)                                                     \
+    float##n mg_remainder(float##n a, float##n b)                                   \
+    {                                                                               \
+        float##n rest = a - b * trunc(a / b);                                       \
+        return abs(rest) < abs(b) ? rest : (float##n)0;                             \
+    }                                                                               \
+    int##n mg_remainder(int##n a, int##n b) { return a - b * (a / b); }             \
     float##n mg_ldexp(float##n x, float##n exponent) { return x * exp2(exponent); } \
-    float##n mg_whole_power(float##n x, int exponent)                              \
-    {                                                                              \
-        float##n result = x;                                                       \
-        [unroll] for (int i = 1; i < exponent; i++)                                \
-            result *= x;                                                           \
-        return result;                                                             \
+    float##n mg_whole_power(float##n x, int exponent)                               \
+    {                                                                               \
+        float##n result = x;                                                        \
+        [unroll] for (int i = 1; i < exponent; i++)                                 \
+            result *= x;                                                            \
+        return result;                                                              \
     }
 
 MG_VECTOR_INTRINSICS()
