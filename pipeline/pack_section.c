@@ -350,6 +350,29 @@ typedef struct {
 
 typedef VEC(Patch) Patches;
 
+static bool lists_keyword(const json_t *owner, const char *keyword)
+{
+    const json_t *keywords = json_object_get(owner, "keywords");
+    for (size_t i = 0; i < json_array_size(keywords); i++)
+        if (text_equal(json_string_value(json_array_get(keywords, i)), keyword))
+            return true;
+    return false;
+}
+
+/* A dynamic_branch keyword is a member too, and an instance sets it by having that keyword. */
+static Words member_words(const Writer *writer, const json_t *instance, const json_t *member)
+{
+    Words words = reflected_words(writer->arena, member, value_of(instance, member));
+    const char *name = reflected_text(member, "name");
+    size_t i;
+    const json_t *set;
+    json_array_foreach (json_object_get(writer->material, "keyword_sets"), i, set)
+        if (instance && words.count && text_equal(reflected_text(set, "kind"), "dynamic_branch") &&
+            text_equal(reflected_text(member, "type"), "bool") && lists_keyword(set, name))
+            words.items[0] = lists_keyword(instance, name);
+    return words;
+}
+
 static void add_patches(const Writer *writer, Patches *patches, const json_t *instance,
                         const json_t *block)
 {
@@ -357,7 +380,7 @@ static void add_patches(const Writer *writer, Patches *patches, const json_t *in
     const json_t *member;
     json_array_foreach (json_object_get(block, "members"), i, member) {
         Patch patch = {reflected_number(block, "slot"), reflected_number(member, "offset"), 1, {0}};
-        Words words = reflected_words(writer->arena, member, value_of(instance, member));
+        Words words = member_words(writer, instance, member);
         size_t used = words.count;
         while (used && !words.items[used - 1])
             used--;

@@ -67,7 +67,8 @@ def test_the_header_has_the_layout_defaults_and_slots_whatever_the_names(built, 
             if block["size"]:
                 numbers[f"sizeof({block['name']}{suffix})"] = block["size"]
             for member in block["members"]:
-                numbers[f"offsetof({block['name']}{suffix}, {member['name']})"] = member["offset"]
+                name = member["shader_name"].removesuffix("_instances")
+                numbers[f"offsetof({block['name']}{suffix}, {name})"] = member["offset"]
             numbers[f"MATGEN_SLOT_{block['name']}"] = block["slot"]
             numbers[f"MATGEN_SET_{block['name']}"] = block["set"]
         for texture in owner["textures"]:

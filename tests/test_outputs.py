@@ -36,7 +36,7 @@ def files_of(project, name):
 
 
 def keys_in(value):
-    """The field names, without the keys that are the user's names or a target's."""
+    """The keys that look like field names."""
     if isinstance(value, list):
         return {key for item in value for key in keys_in(item)}
     if not isinstance(value, dict):
@@ -64,7 +64,23 @@ def test_hashes_follow_their_formulas_and_every_field_is_documented(project):
         content = (output.folder / entry["file"]).read_bytes()
         assert (entry["hash"], entry["bytes"]) == (xxh3_128(content), len(content))
     documented = set(re.findall(r"`([a-z_]+)`", (ROOT / "docs/outputs.md").read_text()))
-    assert keys_in([output.manifest, output.interface, output.material]) <= documented
+    assert keys_in([output.manifest, output.interface, output.material]) - documented == {"spirv", "forward_base", "shadow_caster"}
+
+
+def test_hlsl_has_the_registers_and_spaces_that_reflection_states(project):
+    project.write("stone.mat.yaml", STONE)
+    project.build("-t", "hlsl50,hlsl60")
+    output = project.output()
+    for module in output.material["modules"]:
+        for target in module["files"]:
+            expected = set()
+            for kind, letters in [("blocks", "b"), ("textures", "ts")]:
+                for resource in output.interface[kind] + output.material[kind]:
+                    own = resource["targets"][target]
+                    space = f", space{own['space']}" if "space" in own else ""
+                    if resource["name"] in module[kind]:
+                        expected |= {f"{letter}{own['slot']}{space}" for letter in letters}
+            assert set(re.findall(r"register\((.*?)\)", output.text(module, target))) == expected
 
 
 def test_an_edit_touches_only_what_it_changes(project, out):

@@ -78,7 +78,7 @@ def test_a_pack_has_the_reflection_of_the_json_files(built, target):
     assert (packed["queue"], packed["lod"], packed["blending"]) == ("Geometry+1", 200, "opaque")
 
 
-def stone_block(material, gloss, cull, wet, tiling):
+def stone_block(material, gloss, cull, wet, tiling, branch="SMOOTH"):
     (block,) = [b for b in material["blocks"] if b[0] == "MatgenMaterial"]
     offset = {member[0]: member[3] for member in block[5]}
     data = bytearray(block[4])
@@ -89,6 +89,7 @@ def stone_block(material, gloss, cull, wet, tiling):
     struct.pack_into("<f", data, offset["_Cull"], cull)
     struct.pack_into("<I", data, offset["_Wet"], wet)
     struct.pack_into("<2f", data, offset["_MainTex_ST"], *tiling)
+    struct.pack_into("<I", data, offset[branch], 1)
     return data.hex()
 
 
@@ -99,6 +100,7 @@ def test_instances_give_values_keywords_and_state(built, golden):
     defaults, dry, old = (stone["instances"][name] for name in ("", "dry", "old"))
     assert defaults["blocks"]["MatgenMaterial"] == stone_block(stone, 0.25, 1, True, (1, 1))
     assert dry["blocks"]["MatgenMaterial"] == stone_block(stone, 0, 0, False, (2, 3))
+    assert old["blocks"]["MatgenMaterial"] == stone_block(stone, 0.25, 1, True, (1, 1), "WORN")
     assert old["blocks"]["MatgenInstanceProperties"] == (struct.pack("<3f4x", 1, 0.5, 0.25) * 128).hex()
     assert [i["textures"]["_MainTex"] for i in (defaults, dry, old)] == ["grey", "sand", "grey"]
     base = [i["passes"]["forward_base"] for i in (defaults, dry, old)]
@@ -171,6 +173,16 @@ def test_the_recorder_writes_a_usage_file_from_which_the_next_build_has_the_miss
     )
     assert project.build()["variants"] == 2
     assert all(isinstance(vertex, int) for vertex, _ in look_up(pack, used, *queries))
+
+
+def test_a_pack_with_no_variant_still_explains_and_records(project):
+    project.write("a.mat.yaml", plain("a"))
+    project.write("matgen.yaml", "{targets: glsl, emit: [pack, header], usage: used.txt}")
+    used = project.write("used.txt", "matgen-usage 1\na\tforward_add\tSPOT\n")
+    assert project.build()["variants"] == 0
+    ((result, _),) = look_up(project.folder / "matgen-out/glsl410.pack", used, ("a", "forward_base", ""))
+    assert result == "this variant was cut as unused"
+    assert used.read_text() == "matgen-usage 1\na\tforward_base\t\n"
 
 
 def test_keywords_past_the_first_word_of_a_mask_find_their_variants(project):

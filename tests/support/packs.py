@@ -13,6 +13,7 @@ keywords:
 {"".join(f"  - {option}{chr(10)}" for option in FEW.split() if option != "noinstancing")}
   - multi_compile: [LOW, HIGH]
   - shader_feature: [_, CRACKED, MOSSY]
+  - dynamic_branch: [SMOOTH, WORN]
 exclude: [HIGH and SHADOWS_SCREEN and pass == forward_base]
 tags: {{Queue: Geometry+1}}
 lod: 200
@@ -27,11 +28,12 @@ properties:
 state: {{cull: _Cull, color_mask: rg, offset: [-1, -2.5], stencil: {{ref: 9, depth_fail: invert}}}}
 instances:
   dry: {{values: {{_Wet: false, _Gloss: 0, _Cull: 0, _MainTex: sand, _MainTex_ST: [2, 3, 0, 0]}}}}
-  old: {{keywords: [CRACKED], state: {{depth_write: false, blend: [src_alpha, one]}}}}
+  old: {{keywords: [CRACKED, WORN], state: {{depth_write: false, blend: [src_alpha, one]}}}}
 code: |
   struct Input {{ float2 uv_MainTex; }};
   void surf(Input IN, inout SurfaceOutput o) {{
       o.Albedo = tex2D(_MainTex, IN.uv_MainTex).rgb * _Tint * _Gloss + _Weights[1] * _Steps;
+      if (WORN && !SMOOTH) o.Albedo.r = 1;
   #if defined(WET)
       o.Albedo *= 0.5;
   #endif
