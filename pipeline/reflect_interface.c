@@ -57,7 +57,8 @@ json_t *reflect_block(const Block *block, const Targets *targets)
                                ? text_format(scratch, "mg_%s", block->name + strlen("Matgen"))
                                : block->name;
         json_object_set_new(per_target, (*target)->name,
-                            json_pack("{s:s, s:i, s:o*}", "name", name, "slot", block->binding, "space", register_space(*target, block->set)));
+                            json_pack("{s:s, s:i, s:o*}", "name", name, "slot", block->binding,
+                                      "space", register_space(*target, block->set)));
     }
     arena_destroy(scratch);
     return json_pack("{s:s, s:i, s:i, s:i, s:i, s:o, s:o}", "name", block->name, "slot",
@@ -77,8 +78,10 @@ json_t *reflect_texture(const Texture *texture, const Targets *targets)
                               : family == FAMILY_MSL ? text_format(scratch, "%sSmplr", name)
                                                      : NULL;
         json_object_set_new(per_target, (*target)->name,
-                            json_pack("{s:s, s:s*, s:i, s:o*}", "name", name, "sampler_name", sampler,
-                                      "slot", family == FAMILY_SPIRV ? texture->binding : slot, "space", register_space(*target, texture->set)));
+                            json_pack("{s:s, s:s*, s:i, s:o*}", "name", name, "sampler_name",
+                                      sampler, "slot",
+                                      family == FAMILY_SPIRV ? texture->binding : slot, "space",
+                                      register_space(*target, texture->set)));
     }
     json_object_update_new(
         json, json_pack("{s:s, s:i, s:i, s:i, s:s, s:o}", "shader_name", name, "slot", slot, "set",

@@ -106,7 +106,7 @@ def test_a_failure_names_the_material_and_variant_and_keeps_the_last_pack(projec
         assert (error["id"], error["file"]) == ("post", "matgen.yaml")
         assert "hlsl50 fragment shader of pass forward_base of 'Wet/Stone' with no keywords" in error["message"]
         assert words in error["message"] and tree(project.folder / "matgen-out") == before
-    set_up(project, command, "#!/bin/sh\nexec sleep 100\n", time_limit=3)
+    set_up(project, command, "#!/bin/sh\nexec sleep 100\n", time_limit=1)
     assert "passed 'time_limit'" in project.error("-j", 2)["message"]
     set_up(project, ["no-such-compiler", "{input}", "{output}"])
     (error,) = project.build(status=4)["diagnostics"]
