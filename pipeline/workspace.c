@@ -240,12 +240,19 @@ const char *workspace_resolve(const Workspace *workspace, Arena *arena, const ch
 const char *material_slug(Arena *arena, const char *name)
 {
     enum { LONGEST = 64 };
-    static const char DEVICES[] = "con prn aux nul com1 com2 com3 com4 lpt1 lpt2 lpt3";
+    /* Windows takes these for devices, whatever follows the first dot. */
+    static const char DEVICES[] =
+        "con prn aux nul com0 com1 com2 com3 com4 com5 com6 com7 com8 com9 "
+        "lpt0 lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
     Buf slug = {.arena = arena};
     for (const char *c = name; *c && slug.len < LONGEST; c++)
         if (char_is_word(*c) || (slug.len && slug.ptr[slug.len - 1] != '-'))
             buf_format(&slug, "%c", char_is_word(*c) ? char_lower(*c) : '-');
-    if (!str_is(buf_str(&slug), name) || str_in(buf_str(&slug), DEVICES))
+    if (!slug.len)
+        buf_add_text(&slug, "material");
+    if (str_in(buf_str(&slug), DEVICES))
+        buf_add_text(&slug, "-");
+    if (!str_is(buf_str(&slug), name))
         buf_format(&slug, ".%.12s", hash_hex(hash_of(str_from(name))).text);
-    return slug.ptr[0] == '.' ? text_format(arena, "material%s", slug.ptr) : slug.ptr;
+    return buf_str(&slug).ptr;
 }

@@ -101,7 +101,9 @@ static void sum_set(SetSum *sum, const SetEffect *effect)
                              effect->material, 0});
         VEC_PUSH(sum->arena, sum->last_part, SIZE_MAX);
     }
-    if (sum->last_part.items[*index] == sum->part) /* the same set, declared twice */
+    /* A set that is declared twice counts once. */
+    if (*index >= sum->sets.count || *index >= sum->last_part.count ||
+        sum->last_part.items[*index] == sum->part)
         return;
     SetEffect *summed = &sum->sets.items[*index];
     summed->without = count_add(summed->without, effect->without);

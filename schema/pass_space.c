@@ -38,7 +38,7 @@ static void add_groups(Describer *describer, const Node *node)
 
 static void add_builtin_sets(Describer *describer, const PlannedPass *pass, const Program *options)
 {
-    bool hand_written = program_is_hand_written(pass->program);
+    bool hand_written = !pass->def || program_is_hand_written(pass->program);
     if (!hand_written && pass->def->unlit && options->model && !options->model->lit)
         add_groups(describer, pass->def->unlit);
     else if (!hand_written)

@@ -313,3 +313,11 @@ def test_an_inherited_rule_that_serves_one_material_is_not_reported_for_another(
     project.write("b.mat.yaml", toggled("A", extends="base.yaml"))
     report = project.json("report")
     assert (report["variants"], report["diagnostics"]) == (5, [])
+
+
+def test_no_material_gets_a_file_name_that_windows_takes_for_a_device(project):
+    for i, name in enumerate(["nul", "Con", "lpt9", "nul-", "石"]):
+        project.write(f"{i}.mat.yaml", toggled("", name=name))
+    project.build("-t", "glsl")
+    stems = [entry["file"].removeprefix("materials/").split(".")[0] for entry in project.output().manifest["materials"]]
+    assert stems == ["con-", "lpt9-", "nul-", "nul-", "material"]
