@@ -102,11 +102,14 @@ static Hash last_build_key(const Workspace *workspace, const MaterialJob *job)
                     str_from(profile ? profile : ""));
 }
 
-static void put_path(const Workspace *workspace, Buf *record, const Source *source)
+/* Its path and its hash. `source` may be NULL. */
+static void put_source(const Workspace *workspace, Buf *record, const Source *source)
 {
-    wire_put_str(record, str_from(source && !source->builtin
-                                      ? workspace_relative(workspace, record->arena, source->path)
-                                      : ""));
+    bool on_disk = source && !source->builtin;
+    wire_put_str(
+        record,
+        str_from(on_disk ? workspace_relative(workspace, record->arena, source->path) : ""));
+    wire_put_hash(record, on_disk ? source->hash : (Hash){{0}});
 }
 
 static const Source *get_path(const Workspace *workspace, Arena *scratch, Wire *record)
@@ -136,12 +139,11 @@ static void put_probes(const Workspace *workspace, Buf *record, const MaterialJo
                    (plan->lender && mentions(&plan->lender->files, root)));
     wire_put_u32(record, (uint32_t)tried->count * (pinned ? 2 : 1));
     VEC_EACH (source, *tried) {
-        put_path(workspace, record, *source);
-        wire_put_hash(record, (*source)->hash);
         if (pinned) {
             wire_put_str(record, str_from(text_format(record->arena, ">%s", (*source)->path)));
             wire_put_hash(record, (*source)->hash);
         }
+        put_source(workspace, record, *source);
     }
 }
 
@@ -235,8 +237,7 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
     }
     VEC_EACH (diagnostic, job->diags->all) {
         wire_put_u32(&record, diagnostic->severity);
-        put_path(workspace, &record, diagnostic->pos.source);
-        wire_put_hash(&record, diagnostic->pos.source ? diagnostic->pos.source->hash : (Hash){{0}});
+        put_source(workspace, &record, diagnostic->pos.source);
         wire_put_u32(&record, diagnostic->pos.offset);
         wire_put_str(&record, str_from(diagnostic->id));
         wire_put_str(&record, str_from(diagnostic->message));
