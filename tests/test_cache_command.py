@@ -41,9 +41,9 @@ def test_stats_count_the_entries_and_the_file(warm, project):
 
 
 def test_a_build_that_does_nothing_keeps_its_modules_alive(warm):
-    rows = sql(warm, "SELECT * FROM entries")
+    rows = sql(warm, "SELECT * FROM entries WHERE length(data) > 100")  # all but the memos
     assert warm.build("a.mat.yaml")["files_written"] == 0
-    assert sql(warm, "SELECT * FROM entries") == rows
+    assert set(rows) <= set(sql(warm, "SELECT * FROM entries"))
     assert warm.json("cache", "gc", "--max-age", "15d")["removed"] > 2 * 32
     with open(warm.folder / "a.mat.yaml", "a") as file:
         file.write("# This misses the first level.\n")

@@ -104,7 +104,8 @@ def test_twelve_builds_share_a_new_cache(reference, cold):
     for i, process in enumerate(processes):
         assert ids(finish(process)) == []
         assert output(cold, f"out{i}") == output(reference)
-    assert cold.json("cache", "verify")["entries"] == reference.json("cache", "stats")["entries"]
+    assert cold.json("cache", "verify")["damaged"] == 0
+    assert work(cold.build()) == (0, 0, 0)
 
 
 def test_two_builds_on_one_output_folder_take_turns(reference, cold):

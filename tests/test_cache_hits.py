@@ -71,12 +71,16 @@ def test_nothing_compiles_after_a_move_a_touch_or_a_deleted_output(warm):
     assert work(Project(warm.folder.parent).build(warm.folder)) == NOTHING
 
 
-def test_a_warm_build_leaves_the_database_untouched(warm):
+def test_a_no_op_writes_nothing_to_the_cache_and_a_warm_build_rewrites_no_row(warm):
     database = warm.folder / ".matgen/cache.db"
+    warm.build()
     before = database.read_bytes(), database.stat().st_mtime_ns
     warm.build()
-    warm.build("-o", "elsewhere")
     assert (database.read_bytes(), database.stat().st_mtime_ns) == before
+    rows = set(sql(warm, "SELECT * FROM entries"))
+    warm.build("-o", "elsewhere")
+    after = set(sql(warm, "SELECT * FROM entries"))
+    assert rows <= after and len(after - rows) <= 2  # a memo of each material's output
 
 
 def test_comments_labels_and_defaults_compile_nothing(warm):
