@@ -59,6 +59,29 @@ static void bind_textures(const Cross *cross, Str spirv)
                                          words[3] % TEXTURE_SLOTS);
 }
 
+/* SPIRV-Cross writes these functions for any version of GLSL. NULL when the target has all that
+ * `text` calls. */
+static const char *missing_function(const char *text, const Target *target)
+{
+    static const struct {
+        const char *call;
+        unsigned glsl, essl;
+    } NEWER[] = {
+        {"bitCount(", 400, 310},        {"bitfieldReverse(", 400, 310},
+        {"bitfieldExtract(", 400, 310}, {"bitfieldInsert(", 400, 310},
+        {"findLSB(", 400, 310},         {"findMSB(", 400, 310},
+        {"frexp(", 400, 310},           {"ldexp(", 400, 310},
+        {"packHalf2x16(", 420, 300},    {"packSnorm2x16(", 420, 300},
+        {"packUnorm2x16(", 400, 300},   {"packSnorm4x8(", 400, 310},
+        {"packUnorm4x8(", 400, 310},
+    };
+    bool es = target->family == FAMILY_ESSL;
+    for (size_t i = 0; i < COUNT_OF(NEWER) && (es || target->family == FAMILY_GLSL); i++)
+        if (target->version < (es ? NEWER[i].essl : NEWER[i].glsl) && strstr(text, NEWER[i].call))
+            return NEWER[i].call;
+    return NULL;
+}
+
 static bool translate(spvc_context context, spvc_parsed_ir parsed, bool last, Arena *arena,
                       Str spirv, const Target *target, Str *text)
 {
@@ -106,5 +129,12 @@ const char *cross_compile(Arena *arena, Str spirv, const Targets *targets, Str *
                                              spvc_context_get_last_error_string(context))
                                : NULL;
     spvc_context_destroy(context);
+    for (size_t i = 0; i < targets->count && !error; i++) {
+        const char *call = missing_function(texts[i].ptr, targets->items[i]);
+        if (call)
+            error = text_format(
+                arena, "this needs GLSL's %s), which %s lacks; use a later version as the target",
+                call, targets->items[i]->name);
+    }
     return error;
 }

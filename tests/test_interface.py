@@ -126,6 +126,14 @@ def test_position_is_invariant(project, language):
     assert "[[position, invariant]]" in output.text(vertex, "msl21")
 
 
+@pytest.mark.parametrize("call, old, new", [("f16tof32", "glsl410", "glsl450"), ("countbits", "essl300", "essl310")])
+def test_a_function_that_a_version_lacks_is_an_error(project, call, old, new):
+    project.write("a.mat.yaml", "passes: [meta]" + PLAIN.replace("i.uv_A.xyx", f"{call}(uint(i.uv_A.x))"))
+    assert f"{old} lacks" in project.error("-t", old)["message"]
+    project.build("-t", new)
+    assert gl.link_all(project.output(), new) == 1
+
+
 def test_a_fragment_keyword_adds_no_vertex_module(project):
     project.write("a.mat.yaml", f"keywords: [{FEW}, shader_feature: TINT]" + PLAIN)
     project.build("-t", "spirv")

@@ -1,7 +1,6 @@
 """Compiles and links shaders in Mesa, through EGL without a window."""
 
 import ctypes as c
-import os
 
 EGL_PLATFORM_SURFACELESS, EGL_OPENGL_ES_API, EGL_OPENGL_API = 0x31DD, 0x30A0, 0x30A2
 EGL_MAJOR, EGL_MINOR, EGL_PROFILE, EGL_NONE = 0x3098, 0x30FB, 0x30FD, 0x3038
@@ -13,7 +12,6 @@ class Linker:
     """A context for desktop GL or for ES. Use one at a time in a thread."""
 
     def __init__(self, es):
-        os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
         egl = self.egl = c.CDLL("libEGL.so.1")
         for name in ("eglGetProcAddress", "eglGetPlatformDisplay", "eglCreateContext"):
             getattr(egl, name).restype = c.c_void_p
