@@ -246,6 +246,7 @@ def files_for(k):
     }
 
 
+@pytest.mark.unsanitized
 def test_200_seeded_edits_always_equal_a_build_without_the_cache(project):
     chance = random.Random(7)
     knobs = {name: values[0] for name, values in KNOBS.items()}

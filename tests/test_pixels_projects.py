@@ -160,6 +160,7 @@ def test_keyword_sets_toggles_and_instances_choose_the_code(studio):
         assert_close(picture, expected)
 
 
+@pytest.mark.unsanitized
 def test_the_gallery_shows_every_example_and_each_looks_its_own_way(project):
     examples = ROOT / "examples"
     cells = yaml.safe_load((examples / "gallery.yaml").read_text())["sheet"]

@@ -282,7 +282,7 @@ def test_a_bad_material_does_not_stop_a_folders_sheet(studio):
 
 def test_only_the_drawn_variants_are_compiled(studio):
     studio.write("flat.mat.yaml", FLAT.replace("c = c.bgra;", "this is no code;"))
-    studio.write("matgen.yaml", "skip: [LIGHTPROBE_SH, SHADOWS_SCREEN]\npost: {glsl: 'false'}\n")
+    studio.write("matgen.yaml", "skip: [LIGHTPROBE_SH, SHADOWS_SCREEN]\npost: {glsl: ['false', '{input}', '{output}']}\n")
     studio.preview("flat.mat.yaml", "matte.mat.yaml", "-o", "out.png", *QUAD)
     assert "flat.mat.yaml:" in studio.preview("flat.mat.yaml", "-o", "out.png", *QUAD, "-k", "_SWAP", status=1).stderr
 

@@ -97,6 +97,7 @@ def check_huge_counts(driver, project):
     assert [row[4] for row in rows(driver, "materials")] == ["more than 2^63", "9,223,372,036,854,775,807"]
 
 
+@pytest.mark.unsanitized
 def test_the_page_works_in_a_browser(tmp_path):
     """One test, because starting the browser costs more than all the checks."""
     driver = browser.start(tmp_path / "profile")

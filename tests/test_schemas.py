@@ -47,7 +47,7 @@ def schema_at(path):
     ("project/definitions/profile", "schema/project.c", "PROFILE_KEYS"),
     ("project/definitions/globals/additionalProperties/anyOf/1", "schema/property.c", "GLOBAL_KEYS"),
     ("project/definitions/budgets", "schema/budgets.c", "BUDGETS_KEYS"),
-    ("project/definitions/budget", "schema/budgets.c", "MEASURE_KEYS"),
+    ("project/definitions/budget", "schema/budgets.h", "MEASURE_KEYS"),
     ("project/definitions/cache/anyOf/1", "cache/settings.c", "CACHE_KEYS"),
     ("passes", "schema/passes.c", "FILE_KEYS"),
     ("passes/definitions/pass", "schema/passes.c", "PASS_KEYS"),
