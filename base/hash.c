@@ -43,7 +43,7 @@ bool hash_parse(Str hex, Hash *hash)
     if (hex.len != 2 * sizeof hash->bytes)
         return false;
     for (size_t i = 0; i < hex.len; i++) {
-        const char *digit = memchr(DIGITS, hex.ptr[i], 16);
+        const char *digit = hex.ptr[i] ? strchr(DIGITS, hex.ptr[i]) : NULL;
         if (!digit)
             return false;
         hash->bytes[i / 2] = (uint8_t)(hash->bytes[i / 2] << 4 | (digit - DIGITS));

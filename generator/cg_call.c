@@ -170,7 +170,7 @@ static bool is_whole_power(const Walk *walk, const Call *call)
 /* What to call for an intrinsic that the compiler gets wrong or lacks; else NULL. */
 static const char *stand_in(const Walk *walk, const Call *call, const ValueType *type)
 {
-    if (is_matrix(type) && str_in(call->name, "fmod lerp"))
+    if (type && is_matrix(type) && str_in(call->name, "fmod lerp"))
         return text_format(walk->arena, "mg_%s_%s",
                            str_is(call->name, "fmod") ? "remainder" : "lerp", spelling_of(type));
     if (str_in(call->name, "fmod ldexp"))
