@@ -92,8 +92,10 @@ format:
 	clang-format -i $(C_FILES)
 
 # One target a file, so that `make -j lint` runs them side by side: make tidy/base/str.c
+# The analyser gets a third of its usual steps for each function, to keep CI under 15 minutes.
+ANALYSER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=75000
 tidy/%:
-	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),-std=c++17,-std=c11) $(COMMON_FLAGS) $(TIDY_FLAGS) 2>/dev/null
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),-std=c++17,-std=c11) $(COMMON_FLAGS) $(ANALYSER_FLAGS) $(TIDY_FLAGS) 2>/dev/null
 
 lint: $(addprefix tidy/,$(filter-out %.h,$(if $(filter lint,$(MAKECMDGOALS)),$(C_FILES))))
 	clang-format --dry-run -Werror $(C_FILES)
