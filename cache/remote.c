@@ -9,14 +9,12 @@
 #include <curl/curl.h>
 
 /* libcurl and the thirty libraries under it take longer to load than a no-op build runs. */
-#define CURL_FUNCTIONS(X)                                                                          \
-    X(easy_init)                                                                                   \
-    X(easy_cleanup)                                                                                \
-    X(easy_reset)                                                                                  \
-    X(easy_setopt)                                                                                 \
-    X(easy_getinfo) X(easy_strerror) X(multi_init) X(multi_cleanup) X(multi_add_handle)            \
-        X(multi_remove_handle) X(multi_perform) X(multi_poll) X(multi_info_read) X(slist_append)   \
-            X(slist_free_all)
+// clang-format off
+#define CURL_FUNCTIONS(X) \
+    X(easy_init) X(easy_cleanup) X(easy_reset) X(easy_setopt) X(easy_getinfo) X(easy_strerror) \
+    X(multi_init) X(multi_cleanup) X(multi_add_handle) X(multi_remove_handle) X(multi_perform) \
+    X(multi_poll) X(multi_info_read) X(slist_append) X(slist_free_all)
+// clang-format on
 #define CURL_MEMBER(name) __typeof__(curl_##name) *(name);
 #define CURL_SYMBOL(name) {"curl_" #name, offsetof(Curl, name)},
 
