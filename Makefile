@@ -12,10 +12,12 @@ COMPILE = $(CC) -std=c11 $(COMMON_FLAGS) $(CFLAGS) $(MODE_FLAGS) -MMD -MP
 LINK = $(CXX) $(MODE_FLAGS) $(LDFLAGS)
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(JOBS))
 
-LAYERS := base variants schema schema/unity generator compiler cache pipeline report
+# In the order of docs/architecture.md.
+LAYERS := $(shell find base variants interface schema plan language generator compiler cache project \
+	output schedule report -type d)
 LIBRARY_SOURCES := $(sort $(wildcard $(LAYERS:=/*.c) $(LAYERS:=/*.cpp)))
-EMBEDDED := $(sort schema/passes.yaml generator/interface.yaml \
-	$(shell find generator/library cli/starter $(wildcard */assets) -type f))
+EMBEDDED := $(sort schema/passes.yaml interface/interface.yaml \
+	$(shell find generator/shaders cli/starter $(wildcard */assets) -type f))
 # Whatever can change a cached result.
 IDENTITY := $(sort $(filter-out report/% cli/%,$(LIBRARY_SOURCES) $(wildcard $(LAYERS:=/*.h)) $(EMBEDDED)))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
@@ -81,7 +83,7 @@ test:
 	@$(SUBMAKE) test-programs
 	@$(MAKE) --no-print-directory run-tests
 
-# TESTS picks some: make run-tests TESTS='tests/test_cache.py -k moved'
+# TESTS picks some: make run-tests TESTS='tests/cache -k moved'
 run-tests: test-programs
 	MATGEN_BUILD='$(abspath $(BUILD))' $(PYTHON) -m pytest -q -n $(JOBS) --dist loadgroup $(or $(TESTS),tests)
 

@@ -3,8 +3,8 @@
 #include "base/system.h"
 #include "cli/progress.h"
 #include "cli/watch.h"
-#include "pipeline/build.h"
-#include "pipeline/depfile.h"
+#include "schedule/build.h"
+#include "project/depfile.h"
 #include "report/gate.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #include "base/system.h"
 #include "cache/upkeep.h"
 #include "cli/common.h"
-#include "pipeline/discover.h"
+#include "project/discover.h"
 
 #include <inttypes.h>
 

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "cache/cache.h"
 #include "cli/command.h"
-#include "pipeline/workspace.h"
+#include "project/workspace.h"
 
 extern const Flag PROJECT_FLAGS[];  /* --target, --profile, --pass, --skip, --usage, -I, -D */
 extern const Flag COMPILER_FLAGS[]; /* --jobs, --cache, --no-cache, --time-limit */

@@ -2,7 +2,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "cli/common.h"
-#include "generator/include.h"
+#include "language/include.h"
 #include "schema/unity/shaderlab.h"
 
 static const char ENDING[] = ".shader";

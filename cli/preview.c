@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/system.h"
 #include "cli/common.h"
-#include "pipeline/build.h"
+#include "schedule/build.h"
 
 static const Flag FLAGS[] = {
     {"output", 'o', "FILE", "the picture: .png, or .pfm or .npy for floats"},

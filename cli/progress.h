@@ -2,7 +2,7 @@
 #ifndef MATGEN_CLI_PROGRESS_H
 #define MATGEN_CLI_PROGRESS_H
 
-#include "pipeline/build.h"
+#include "schedule/build.h"
 
 typedef struct {
     Diags *diags;

@@ -1,7 +1,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "cli/common.h"
-#include "pipeline/lint.h"
+#include "project/lint.h"
 #include "report/render.h"
 
 static const Flag FLAGS[] = {

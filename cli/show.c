@@ -1,6 +1,6 @@
 #include "base/system.h"
 #include "cli/common.h"
-#include "pipeline/compile.h"
+#include "schedule/compile.h"
 
 static const Flag FLAGS[] = {
     {"keywords", 'k', "A,B", "the variant's keywords, in any order"},

@@ -5,7 +5,7 @@
 #include "base/sleep.h"
 #include "base/system.h"
 #include "cli/build.h"
-#include "pipeline/changes.h"
+#include "project/changes.h"
 
 static const double SHORTEST_PAUSE = 0.1;
 static const double PAUSE_PER_LOOK = 10; /* a large project is polled less often */

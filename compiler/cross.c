@@ -1,6 +1,6 @@
 #include "compiler/cross.h"
 
-#include "generator/resources.h"
+#include "interface/resources.h"
 
 #include <spirv_cross_c.h>
 

@@ -3,7 +3,7 @@
 #ifndef MATGEN_COMPILER_CROSS_H
 #define MATGEN_COMPILER_CROSS_H
 
-#include "schema/target.h"
+#include "interface/target.h"
 
 /* Fills `texts`, one for each target. Gives NULL, or why it failed. */
 const char *cross_compile(Arena *arena, Str spirv, const Targets *targets, Str *texts);

@@ -1,7 +1,7 @@
 #include "compiler/frontend.h"
 
-#include "compiler/normalise.h"
-#include "compiler/optimise.h"
+#include "compiler/spirv/normalise.h"
+#include "compiler/spirv/optimise.h"
 
 #include <shaderc/shaderc.h>
 #include <stdlib.h>

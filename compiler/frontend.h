@@ -4,9 +4,9 @@
 #define MATGEN_COMPILER_FRONTEND_H
 
 #include "base/diag.h"
-#include "compiler/module.h"
-#include "schema/target.h"
-#include "schema/types.h"
+#include "compiler/spirv/module.h"
+#include "interface/target.h"
+#include "interface/types.h"
 
 typedef struct Frontend Frontend;
 

@@ -5,7 +5,7 @@
 
 #include "base/wire.h"
 #include "compiler/frontend.h"
-#include "compiler/specialise.h"
+#include "compiler/spirv/specialise.h"
 
 typedef enum { JOB_PROBE, JOB_COMPILE, JOB_SPECIALISE, JOB_CROSS } JobKind;
 

@@ -1,7 +1,7 @@
 /* Calls: the types that intrinsics give, and the choice among overloads. */
 #include "generator/cg_walk.h"
 
-#include "generator/expression.h"
+#include "language/expression.h"
 
 typedef enum { SHAPE_OF_ARGUMENTS, SHAPE_SCALAR, SHAPE_THREE = 3, SHAPE_FOUR } Shape;
 

@@ -14,7 +14,7 @@ Generator *generator_create(Reader *reader, const Project *project)
 bool generator_run_file(Preprocessor *preprocessor, const char *name)
 {
     Arena *arena = preprocessor->includes->arena;
-    const Source *source = source_embedded(arena, text_format(arena, "generator/library/%s", name));
+    const Source *source = source_embedded(arena, text_format(arena, "generator/shaders/%s", name));
     return preprocess_code(preprocessor, &(Code){.source = source, .text = source->text});
 }
 

@@ -2,9 +2,9 @@
 #ifndef MATGEN_GENERATOR_GENERATOR_H
 #define MATGEN_GENERATOR_GENERATOR_H
 
-#include "generator/decls.h"
-#include "generator/preprocess.h"
-#include "generator/resources.h"
+#include "language/decls.h"
+#include "language/preprocess.h"
+#include "interface/resources.h"
 
 /* The library, preprocessed for one language. A stage gets only the declarations that it reaches,
  * so the library's size costs no compile time. */
@@ -25,7 +25,7 @@ typedef struct {
 
 Generator *generator_create(Reader *reader, const Project *project); /* NULL after a diagnostic */
 const Library *generator_library(Generator *generator, Language language); /* read on first use */
-/* Preprocesses a file of generator/library/. */
+/* Preprocesses a file of generator/shaders/. */
 bool generator_run_file(Preprocessor *preprocessor, const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-/* Glue is the macros through which the templates in generator/library/ call the user's code. This
+/* Glue is the macros through which the templates in generator/shaders/ call the user's code. This
  * file has what surface programs and hand-written passes share. */
 #ifndef MATGEN_GENERATOR_GLUE_H
 #define MATGEN_GENERATOR_GLUE_H

@@ -1,4 +1,4 @@
-/* The macros that generator/library/hand_written.hlsl needs. The user's two functions are called
+/* The macros that generator/shaders/hand_written.hlsl needs. The user's two functions are called
  * like any others, so attributes and varyings get matgen's locations whatever their order. */
 #include "generator/glue.h"
 

@@ -1,4 +1,4 @@
-/* The macros that generator/library/surface.hlsl needs of a surface program. */
+/* The macros that generator/shaders/surface.hlsl needs of a surface program. */
 #include "generator/glue.h"
 
 #include "generator/layout.h"

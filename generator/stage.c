@@ -109,7 +109,7 @@ StageSource *stage_create(Arena *arena, MaterialCode *code, const Unit *unit,
 
 StageSource *stage_create_probe(Arena *arena, MaterialCode *code, const Unit *unit)
 {
-    Recipe recipe = {source_embedded(code->arena, "generator/library/passes/probe.hlsl"), 1,
+    Recipe recipe = {source_embedded(code->arena, "generator/shaders/passes/probe.hlsl"), 1,
                      STAGE_FRAGMENT, false};
     return create(arena, code, unit, recipe, unit->program->strict);
 }

@@ -4,7 +4,7 @@
 #define MATGEN_GENERATOR_UNIT_H
 
 #include "generator/generator.h"
-#include "schema/plan.h"
+#include "plan/plan.h"
 
 /* How many outcomes of a program's #if tests are searched for uniforms, fewest keywords first. */
 enum { UNIT_SURVEY_LIMIT = 256 };

@@ -3,7 +3,7 @@
 #include "base/fs.h"
 #include "base/version.h"
 #include "cli/command.h"
-#include "schema/target.h"
+#include "interface/target.h"
 
 typedef enum { TAKES_NOTHING, TAKES_TEXT, TAKES_FILE, TAKES_FOLDER, TAKES_WORDS } Takes;
 

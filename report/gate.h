@@ -2,7 +2,7 @@
 #ifndef MATGEN_REPORT_GATE_H
 #define MATGEN_REPORT_GATE_H
 
-#include "pipeline/workspace.h"
+#include "project/workspace.h"
 
 /* `baseline` is a report's JSON file, or NULL. False, after a diagnostic, refuses the build. */
 bool gate_before_build(Workspace *workspace, const char *baseline);

@@ -4,7 +4,7 @@
 #define MATGEN_REPORT_REPORT_H
 
 #include "cache/cache.h"
-#include "pipeline/workspace.h"
+#include "project/workspace.h"
 
 typedef struct {
     Count after[STEP_COUNT];

@@ -1,7 +1,7 @@
 /* Sizes come from a material's JSON, as a build writes it. */
 #include "base/fs.h"
 #include "base/path.h"
-#include "pipeline/output.h"
+#include "output/output.h"
 #include "report/report.h"
 
 /* Counts each module and each file once. */

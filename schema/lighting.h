@@ -1,4 +1,4 @@
-/* The built-in lighting models. Their code is in generator/library/lighting/. */
+/* The built-in lighting models. Their code is in generator/shaders/lighting/. */
 #ifndef MATGEN_SCHEMA_LIGHTING_H
 #define MATGEN_SCHEMA_LIGHTING_H
 

@@ -89,7 +89,7 @@ static const Source *read_source(Reader *reader, const NodeEntry *entry)
                                : sources_load(reader->sources, read_path(reader, node, ""));
     if (!source || source->absent) {
         const Source *builtin = source_embedded(
-            reader->arena, text_format(reader->arena, "generator/library/%s", node->text));
+            reader->arena, text_format(reader->arena, "generator/shaders/%s", node->text));
         source = builtin ? builtin : source;
     }
     if (!source || source->error)

@@ -2,7 +2,7 @@
 #ifndef MATGEN_SCHEMA_POST_H
 #define MATGEN_SCHEMA_POST_H
 
-#include "schema/target.h"
+#include "interface/target.h"
 
 typedef enum {
     POST_INPUT,

@@ -4,7 +4,7 @@
 
 #include "schema/lighting.h"
 #include "schema/passes.h"
-#include "schema/target.h"
+#include "interface/target.h"
 
 enum { EMIT_FILES = 1, EMIT_PACK = 2, EMIT_HEADER = 4, EMIT_SOURCE = 8 };
 enum { DEFAULT_MAX_VARIANTS = 1000000, DEFAULT_TIME_LIMIT = 60 };

@@ -3,7 +3,7 @@
 #define MATGEN_SCHEMA_PROPERTY_H
 
 #include "schema/reader.h"
-#include "schema/types.h"
+#include "interface/types.h"
 
 enum { PROPERTY_MAX_COUNT = 4096, PROPERTY_LIMIT = 4096 };
 

@@ -4,7 +4,7 @@
 #ifndef MATGEN_SCHEMA_USAGE_H
 #define MATGEN_SCHEMA_USAGE_H
 
-#include "schema/plan.h"
+#include "plan/plan.h"
 
 typedef struct {
     const char *pass;

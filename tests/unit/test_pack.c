@@ -2,7 +2,7 @@
 #include "base/fs.h"
 #include "base/hash.h"
 #include "base/wire.h"
-#include "pipeline/pack_filter.h"
+#include "output/pack/filter.h"
 #include "runtime/matgen_pack.h"
 
 #include <setjmp.h>

@@ -1,0 +1,217 @@
+/* Writes the live part of a module. Ids, types, constants and variables come in the order in which
+ * the code first uses them, so nothing that was pruned leaves a trace. */
+#include "compiler/spirv/flow.h"
+
+#include "interface/resources.h"
+
+enum { VERSION_1_0 = 0x00010000 };
+
+typedef VEC(uint32_t) Words;
+
+typedef struct {
+    Flow *flow;
+    Arena *arena;
+    Id *numbers; /* by old id */
+    VEC(Inst *) numbered;
+    Words imports, globals, code;
+    Reflection reflection;
+} Emitter;
+
+static void write_inst(Emitter *emitter, Words *out, const Inst *inst);
+
+static Id number(Emitter *emitter, Id id)
+{
+    Inst *def = flow_def(emitter->flow, id);
+    if (emitter->numbers[def->id])
+        return emitter->numbers[def->id];
+    VEC_PUSH(emitter->arena, emitter->numbered, def);
+    emitter->numbers[def->id] = (Id)emitter->numbered.count;
+    if (def->block < 0 && def->op != SpvOpFunction && def->op != SpvOpFunctionParameter)
+        write_inst(emitter, def->op == SpvOpExtInstImport ? &emitter->imports : &emitter->globals,
+                   def);
+    return emitter->numbers[def->id];
+}
+
+static void write_inst(Emitter *emitter, Words *out, const Inst *inst)
+{
+    /* Operands first: numbering a global writes it, and that must not land inside this one. */
+    Id type = inst->type ? number(emitter, inst->type) : 0;
+    for (size_t i = 0; i < inst->count; i++)
+        if (inst->is_id[i])
+            number(emitter, inst->args[i]);
+    Id id = inst->id ? number(emitter, inst->id) : 0;
+    /* What the code left unset is zero, the same on every target. */
+    uint32_t op = inst->op == SpvOpUndef ? SpvOpConstantNull : inst->op;
+    VEC_PUSH(emitter->arena, *out, (1U + (type != 0) + (id != 0) + inst->count) << 16 | op);
+    if (type)
+        VEC_PUSH(emitter->arena, *out, type);
+    if (id)
+        VEC_PUSH(emitter->arena, *out, id);
+    for (size_t i = 0; i < inst->count; i++)
+        VEC_PUSH(emitter->arena, *out,
+                 inst->is_id[i] ? number(emitter, inst->args[i]) : inst->args[i]);
+}
+
+static void write_code(Emitter *emitter, const Inst *inst)
+{
+    emitter->reflection.instructions++;
+    emitter->reflection.discards |= inst->op == SpvOpKill;
+    write_inst(emitter, &emitter->code, inst);
+}
+
+/* The block that can be written as the rest of `block`, in a run that began with `first`; or NULL.
+ * A loop's header must take in its test where it can: when the test is a block of its own,
+ * SPIRV-Cross writes a `for` loop and loses the values that the exit passes to phis. */
+static BasicBlock *continuation(const Flow *flow, const BasicBlock *first, const BasicBlock *block)
+{
+    if (!block->reached || block->exit->op != SpvOpBranch)
+        return NULL;
+    BasicBlock *next = flow_block(flow, block->exit->args[0]);
+    if (next->edges != 1 || next->required || block_is_loop(next))
+        return NULL;
+    bool ends_as_a_header_can = !next->merge && exit_first_label(next->exit) < next->exit->count;
+    return !block_is_loop(first) || ends_as_a_header_can ? next : NULL;
+}
+
+static void write_block(Emitter *emitter, const BasicBlock *first)
+{
+    const BasicBlock *block = first;
+    write_code(emitter, block->label);
+    for (const BasicBlock *next = block; next; next = continuation(emitter->flow, first, block)) {
+        block = next;
+        for (size_t i = 0; i < block->body_count; i++)
+            if (block->body[i]->live)
+                write_code(emitter, block->body[i]);
+    }
+    if (first->merge || block->merge)
+        write_code(emitter, first->merge ? first->merge : block->merge);
+    write_code(emitter, block->exit);
+}
+
+static void write_functions(Emitter *emitter)
+{
+    Flow *flow = emitter->flow;
+    VEC_EACH (block, flow->blocks) {
+        if (flow->replacement[block->label->id])
+            continue;
+        for (const BasicBlock *next = block; (next = continuation(flow, block, next));)
+            flow->replacement[next->label->id] = block->label->id;
+    }
+    VEC_EACH (block, flow->blocks) {
+        for (Inst **header = block->function; header && (*header)->op != SpvOpLabel; header++)
+            write_code(emitter, *header);
+        if ((block->reached || block->required) && !flow->replacement[block->label->id])
+            write_block(emitter, block);
+        if (block + 1 == flow->blocks.items + flow->blocks.count || block[1].function)
+            write_code(emitter, &(Inst){.op = SpvOpFunctionEnd});
+    }
+}
+
+static bool is_varying(const Flow *flow, const Inst *variable)
+{
+    return variable->args[0] == (flow->is_vertex ? SpvStorageClassOutput : SpvStorageClassInput);
+}
+
+/* The live inputs and outputs, in a fixed order. Fills in the reflection on the way. */
+static Words find_interface(Emitter *emitter)
+{
+    Flow *flow = emitter->flow;
+    Reflection *reflection = &emitter->reflection;
+    Words interface = {0};
+    VEC_EACH (entry, flow->module->insts) {
+        const Inst *inst = *entry;
+        if (inst->op != SpvOpVariable || !inst->live)
+            continue;
+        int64_t binding = flow_decoration(flow, inst->id, SpvDecorationBinding);
+        int64_t location = flow_decoration(flow, inst->id, SpvDecorationLocation);
+        if (binding >= 0)
+            reflection->bindings |= (uint64_t)1 << (binding & 63);
+        if (location >= 0 && is_varying(flow, inst))
+            reflection->varyings |= (uint64_t)1 << (location & 63);
+        else if (location >= 0)
+            *(flow->is_vertex ? &reflection->attributes : &reflection->targets) |=
+                1U << (location & 31);
+        reflection->writes_depth |=
+            flow_decoration(flow, inst->id, SpvDecorationBuiltIn) == SpvBuiltInFragDepth;
+        if (inst->args[0] == SpvStorageClassInput || inst->args[0] == SpvStorageClassOutput)
+            number(emitter, inst->id);
+    }
+    VEC_EACH (entry, emitter->numbered)
+        if ((*entry)->op == SpvOpVariable && ((*entry)->args[0] == SpvStorageClassInput ||
+                                              (*entry)->args[0] == SpvStorageClassOutput))
+            VEC_PUSH(emitter->arena, interface, (*entry)->id);
+    return interface;
+}
+
+/* Closes the gaps between the varyings' locations, and names inputs and outputs by location. */
+static Inst *name_location(Emitter *emitter, const Inst *variable, Inst *location)
+{
+    uint32_t *at = &location->args[2];
+    const char *name;
+    if (is_varying(emitter->flow, variable)) {
+        *at = (uint32_t)__builtin_popcountll(emitter->reflection.varyings &
+                                             (((uint64_t)1 << (*at & 63)) - 1));
+        name = text_format(emitter->arena, "mg_varying%u", *at);
+    } else if (emitter->flow->is_vertex) {
+        name = text_format(emitter->arena, "mg_%s", ATTRIBUTES[*at % ATTRIBUTE_COUNT].name);
+    } else {
+        name = text_format(emitter->arena, "mg_target%u", *at);
+    }
+    return inst_create_name(emitter->flow->module, variable->id, -1, name);
+}
+
+static void write_annotations(Emitter *emitter, Words *names, Words *decorations)
+{
+    for (size_t i = 0; i < emitter->numbered.count; i++) {
+        const Inst *def = emitter->numbered.items[i];
+        for (Inst *inst = emitter->flow->annotations[def->id]; inst; inst = inst->next) {
+            if (inst->op == SpvOpDecorate && inst->args[1] == SpvDecorationLocation)
+                write_inst(emitter, names, name_location(emitter, def, inst));
+            write_inst(emitter,
+                       inst->op == SpvOpName || inst->op == SpvOpMemberName ? names : decorations,
+                       inst);
+        }
+    }
+}
+
+static void write_all(Emitter *emitter, Words *out, SpvOp op)
+{
+    VEC_EACH (entry, emitter->flow->module->insts)
+        if ((*entry)->op == op)
+            write_inst(emitter, out, *entry);
+}
+
+static void write_entry_point(Emitter *emitter, Words *out, const Words *interface)
+{
+    enum { FIXED_OPERANDS = 4 }; /* the model, the function, and "main" with its terminator */
+    Inst entry = *emitter->flow->entry_point;
+    entry.count = FIXED_OPERANDS;
+    size_t start = out->count;
+    write_inst(emitter, out, &entry);
+    VEC_EACH (id, *interface)
+        VEC_PUSH(emitter->arena, *out, number(emitter, *id));
+    out->items[start] += (uint32_t)interface->count << 16;
+}
+
+Reflection flow_emit(Flow *flow, Buf *out)
+{
+    Emitter emitter = {.flow = flow, .arena = flow->module->arena};
+    emitter.numbers = NEW_ARRAY(emitter.arena, Id, flow->module->bound);
+    write_functions(&emitter);
+    Words interface = find_interface(&emitter), capabilities = {0}, modes = {0}, names = {0},
+          decorations = {0};
+    write_all(&emitter, &capabilities, SpvOpCapability);
+    write_all(&emitter, &capabilities, SpvOpExtension);
+    write_all(&emitter, &modes, SpvOpMemoryModel);
+    write_entry_point(&emitter, &modes, &interface);
+    write_all(&emitter, &modes, SpvOpExecutionMode);
+    write_annotations(&emitter, &names, &decorations);
+
+    uint32_t header[] = {SpvMagicNumber, VERSION_1_0, 0, (uint32_t)emitter.numbered.count + 1, 0};
+    buf_add(out, header, sizeof header);
+    const Words *sections[] = {&capabilities, &emitter.imports, &modes,       &names,
+                               &decorations,  &emitter.globals, &emitter.code};
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        buf_add(out, sections[i]->items, sections[i]->count * 4);
+    return emitter.reflection;
+}

@@ -1,0 +1,158 @@
+/* One pass over the blocks in order: decides branches, drops the phi operands of dead edges,
+ * simplifies, and reuses equal instructions that dominate. */
+#include "compiler/spirv/flow.h"
+
+static size_t hash_inst(unsigned op, Id type, const uint32_t *args, size_t count)
+{
+    uint64_t hash = (uint64_t)op << 32 | type;
+    for (size_t i = 0; i <= count; i++)
+        hash = (hash ^ hash >> 29 ^ (i < count ? args[i] : 0)) * 0x9E3779B97F4A7C15U;
+    return (size_t)(hash >> 32);
+}
+
+static bool dominates(const Flow *flow, int earlier, int later)
+{
+    while (later > earlier && flow->blocks.items[later].dominator != later)
+        later = flow->blocks.items[later].dominator;
+    return later == earlier;
+}
+
+/* The slot of an equal instruction that can be used in `block`, or else an empty one. */
+static Inst **find_equal(const Flow *flow, unsigned op, Id type, const uint32_t *args, size_t count,
+                         int block)
+{
+    for (size_t i = hash_inst(op, type, args, count);; i++) {
+        Inst **slot = &flow->table[i & (flow->table_size - 1)];
+        const Inst *other = *slot;
+        if (!other || (other->op == op && other->type == type && other->count == count &&
+                       (!count || memcmp(other->args, args, count * 4) == 0) &&
+                       dominates(flow, other->block, block)))
+            return slot;
+    }
+}
+
+Id flow_constant(Flow *flow, SpvOp op, Id type, const uint32_t *args, size_t count)
+{
+    Inst **slot = find_equal(flow, op, type, args, count, -1);
+    if (!*slot) {
+        *slot = inst_create(flow->module, op, type, args, count,
+                            op == SpvOpConstantComposite ? count : 0);
+        module_define(flow->module, *slot);
+    }
+    return (*slot)->id;
+}
+
+static void resolve_operands(const Flow *flow, Inst *inst)
+{
+    for (size_t i = 0; i < inst->count; i++)
+        if (inst->is_id[i])
+            inst->args[i] = flow_resolve(flow, inst->args[i]);
+}
+
+/* An edge from a later block is a loop's back edge, which always stays. */
+static Id fold_phi(Flow *flow, Inst *phi)
+{
+    Id label = flow->blocks.items[phi->block].label->id;
+    size_t kept = 0;
+    bool same = true;
+    for (size_t i = 0; i < phi->count; i += 2) {
+        int from = flow->module->defs[phi->args[i + 1]]->block;
+        if (from < 0 ||
+            (from < phi->block && !(flow->blocks.items[from].reached &&
+                                    exit_targets(flow->blocks.items[from].exit, label))))
+            continue;
+        phi->args[kept] = phi->args[i];
+        phi->args[kept + 1] = phi->args[i + 1];
+        same &= phi->args[kept] == phi->args[0] || phi->args[kept] == phi->id;
+        kept += 2;
+    }
+    phi->count = (uint16_t)kept;
+    return same && phi->args[0] != phi->id ? phi->args[0] : 0;
+}
+
+static bool is_repeatable(const Flow *flow, const Inst *inst)
+{
+    if (inst->op == SpvOpLoad) {
+        const Inst *variable = module_variable(flow->module, inst->args[0]);
+        return variable &&
+               variable->args[0] <= SpvStorageClassUniform; /* or an input, or a texture */
+    }
+    return inst->op != SpvOpVariable && !inst_has_side_effects(inst) &&
+           !flow->annotations[inst->id];
+}
+
+static void fold_inst(Flow *flow, Inst *inst)
+{
+    resolve_operands(flow, inst);
+    Id value = 0;
+    if (inst->op == SpvOpPhi) {
+        value = fold_phi(flow, inst);
+    } else if (inst->op == SpvOpStore) {
+        inst->removed = flow_def(flow, inst->args[1])->op == SpvOpUndef;
+    } else if (is_repeatable(flow, inst) && !(value = flow_simplify(flow, inst))) {
+        Inst **slot = find_equal(flow, inst->op, inst->type, inst->args, inst->count, inst->block);
+        value = *slot ? (*slot)->id : 0;
+        *slot = *slot ? *slot : inst;
+    }
+    if (value) {
+        flow->replacement[inst->id] = value;
+        inst->removed = true;
+    }
+}
+
+/* Whether something inside the selection leaves it early, and so needs it to stay a construct. */
+static bool has_early_exit(const Flow *flow, const BasicBlock *header)
+{
+    Id merge = header->merge->args[0];
+    for (const BasicBlock *block = header + 1; block < flow_block(flow, merge); block++)
+        if (block->exit->op != SpvOpBranch && exit_targets(block->exit, merge))
+            return true;
+    return false;
+}
+
+static void fold_branch(Flow *flow, BasicBlock *block)
+{
+    Inst *exit = block->exit;
+    unsigned condition =
+        exit->op == SpvOpBranchConditional ? flow_def(flow, exit->args[0])->op : SpvOpNop;
+    if (condition != SpvOpConstantTrue && condition != SpvOpConstantFalse)
+        return;
+    if (flow_block(flow, exit->args[1]) <= block || flow_block(flow, exit->args[2]) <= block)
+        return;
+    if (block->merge && (block->merge->op == SpvOpLoopMerge || has_early_exit(flow, block)))
+        return;
+    block->merge = NULL;
+    inst_rewrite(flow->module, exit, SpvOpBranch,
+                 &exit->args[condition == SpvOpConstantTrue ? 1 : 2], 1, 1);
+}
+
+static void reach(Flow *flow, int from, BasicBlock *block)
+{
+    int other = block->reached ? block->dominator : from;
+    while (other != from) {
+        int *later = other > from ? &other : &from;
+        *later = flow->blocks.items[*later].dominator;
+    }
+    block->dominator = from;
+    block->reached = true;
+}
+
+static void fold_block(Flow *flow, BasicBlock *block)
+{
+    for (size_t i = 0; i < block->body_count; i++)
+        if (!block->body[i]->removed)
+            fold_inst(flow, block->body[i]);
+    resolve_operands(flow, block->exit);
+    fold_branch(flow, block);
+    const Inst *exit = block->exit;
+    for (size_t i = exit_first_label(exit); i < exit->count; i++)
+        if (exit->is_id[i] && flow_block(flow, exit->args[i]) > block)
+            reach(flow, exit->block, flow_block(flow, exit->args[i]));
+}
+
+void flow_fold(Flow *flow)
+{
+    VEC_EACH (block, flow->blocks)
+        if (block->reached)
+            fold_block(flow, block);
+}

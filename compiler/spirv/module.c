@@ -1,0 +1,135 @@
+#include "compiler/spirv/module.h"
+
+#include <spirv-tools/libspirv.h>
+
+/* Saved: the bound, then for each instruction op << 16 | count, type, id, the operands, and their
+ * marks padded to a whole word. */
+enum { SPARE_IDS = 1024, SAVED_HEADER_WORDS = 3 };
+
+static Module *module_create(Arena *arena, Id bound)
+{
+    Module *module = NEW(arena, Module);
+    *module = (Module){.arena = arena, .bound = bound, .capacity = 5 * bound + SPARE_IDS};
+    module->defs = NEW_ARRAY(arena, Inst *, module->capacity);
+    return module;
+}
+
+static void add(Module *module, Inst *inst)
+{
+    inst->block = -1;
+    if (inst->id)
+        module->defs[inst->id] = inst;
+    VEC_PUSH(module->arena, module->insts, inst);
+}
+
+static spv_result_t add_parsed(void *data, const spv_parsed_instruction_t *parsed)
+{
+    Module *module = data;
+    size_t first = 1U + (parsed->type_id != 0) + (parsed->result_id != 0),
+           count = parsed->num_words - first;
+    uint8_t *is_id = arena_alloc(module->arena, count);
+    for (size_t i = 0; i < parsed->num_operands; i++) {
+        spv_operand_type_t type = parsed->operands[i].type;
+        if (type == SPV_OPERAND_TYPE_ID || type == SPV_OPERAND_TYPE_SCOPE_ID ||
+            type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID)
+            is_id[parsed->operands[i].offset - first] = 1;
+    }
+    Inst *inst = NEW(module->arena, Inst);
+    *inst = (Inst){.op = parsed->opcode,
+                   .count = (uint16_t)count,
+                   .type = parsed->type_id,
+                   .id = parsed->result_id,
+                   .args = arena_copy(module->arena, parsed->words + first, count * 4),
+                   .is_id = is_id};
+    add(module, inst);
+    return SPV_SUCCESS;
+}
+
+Module *module_from_spirv(Arena *arena, const uint32_t *words, size_t count)
+{
+    enum { BOUND_WORD = 3 };
+    if (count <= BOUND_WORD)
+        return NULL;
+    Module *module = module_create(arena, words[BOUND_WORD]);
+    spv_context context = spvContextCreate(SPV_ENV_VULKAN_1_0);
+    spv_result_t result = spvBinaryParse(context, module, words, count, NULL, add_parsed, NULL);
+    spvContextDestroy(context);
+    return result == SPV_SUCCESS ? module : NULL;
+}
+
+void module_save(const Module *module, Buf *out)
+{
+    buf_add(out, &module->bound, sizeof module->bound);
+    VEC_EACH (entry, module->insts) {
+        const Inst *inst = *entry;
+        uint32_t header[SAVED_HEADER_WORDS] = {(uint32_t)inst->op << 16 | inst->count, inst->type,
+                                               inst->id};
+        buf_add(out, header, sizeof header);
+        buf_add(out, inst->args, inst->count * 4U);
+        buf_add(out, inst->is_id, inst->count);
+        buf_add(out, "\0\0\0", (4U - inst->count % 4) % 4);
+    }
+}
+
+Module *module_load(Arena *arena, Str saved)
+{
+    uint32_t *at = arena_copy(arena, saved.ptr, saved.len), *end = at + saved.len / 4;
+    Module *module = module_create(arena, *at++);
+    while (at < end) {
+        Inst *inst = NEW(arena, Inst);
+        uint16_t count = at[0] & 0xFFFF;
+        *inst = (Inst){.op = (uint16_t)(at[0] >> 16),
+                       .count = count,
+                       .type = at[1],
+                       .id = at[2],
+                       .args = at + SAVED_HEADER_WORDS,
+                       .is_id = (const uint8_t *)(at + SAVED_HEADER_WORDS + count)};
+        add(module, inst);
+        at += SAVED_HEADER_WORDS + count + (count + 3) / 4;
+    }
+    return module;
+}
+
+void inst_rewrite(Module *module, Inst *inst, SpvOp op, const uint32_t *args, size_t count,
+                  size_t ids)
+{
+    inst->op = (uint16_t)op;
+    inst->count = (uint16_t)count;
+    inst->args = arena_copy(module->arena, args, count * 4);
+    inst->is_id = memset(arena_alloc(module->arena, count), 1, ids);
+}
+
+Inst *inst_create(Module *module, SpvOp op, Id type, const uint32_t *args, size_t count, size_t ids)
+{
+    Inst *inst = NEW(module->arena, Inst);
+    *inst = (Inst){.type = type, .block = -1};
+    inst_rewrite(module, inst, op, args, count, ids);
+    return inst;
+}
+
+Id module_define(Module *module, Inst *inst)
+{
+    if (module->bound == module->capacity)
+        __builtin_trap();
+    module->defs[module->bound] = inst;
+    return inst->id = module->bound++;
+}
+
+Inst *inst_create_name(Module *module, Id target, int member, const char *name)
+{
+    size_t first = member < 0 ? 1 : 2, count = first + strlen(name) / 4 + 1;
+    uint32_t *args = NEW_ARRAY(module->arena, uint32_t, count);
+    args[first - 1] = (uint32_t)member;
+    args[0] = target;
+    memcpy(args + first, name, strlen(name) + 1);
+    return inst_create(module, member < 0 ? SpvOpName : SpvOpMemberName, 0, args, count, 1);
+}
+
+Inst *module_variable(const Module *module, Id pointer)
+{
+    Inst *inst = module->defs[pointer];
+    while (inst && (inst->op == SpvOpAccessChain || inst->op == SpvOpInBoundsAccessChain ||
+                    inst->op == SpvOpCopyObject))
+        inst = module->defs[inst->args[0]];
+    return inst && inst->op == SpvOpVariable ? inst : NULL;
+}

@@ -1,0 +1,57 @@
+/* SPIR-V as a flat list of instructions whose id operands are marked, so that passes over it need
+ * no grammar. A compiled stage is stored in this form, and specialised from it many times. */
+#ifndef MATGEN_COMPILER_SPIRV_MODULE_H
+#define MATGEN_COMPILER_SPIRV_MODULE_H
+
+#include "base/str.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+typedef uint32_t Id;
+
+typedef struct Inst {
+    uint16_t op, count;
+    Id type, id;          /* 0 when it has none */
+    uint32_t *args;       /* the operands after those two */
+    const uint8_t *is_id; /* for each of them */
+    int block;            /* its place in the specialiser's order; -1 outside function bodies */
+    bool removed, live;
+    struct Inst *next; /* among an id's names and decorations, or a variable's stores */
+} Inst;
+
+typedef struct {
+    Arena *arena;
+    VEC(Inst *) insts;
+    Id bound, capacity;
+    Inst **defs; /* by id */
+} Module;
+
+Module *module_from_spirv(Arena *arena, const uint32_t *words,
+                          size_t count); /* NULL when malformed */
+/* The stored form is in the machine's byte order, and only this build of matgen reads it. */
+void module_save(const Module *module, Buf *out);
+Module *module_load(Arena *arena, Str saved);
+
+/* An instruction that is in no list yet. Its first `ids` operands are ids, and the rest literals.
+ */
+Inst *inst_create(Module *module, SpvOp op, Id type, const uint32_t *args, size_t count,
+                  size_t ids);
+void inst_rewrite(Module *module, Inst *inst, SpvOp op, const uint32_t *args, size_t count,
+                  size_t ids);
+/* Gives the instruction a fresh result id. There is room for four times as many as the module had.
+ */
+Id module_define(Module *module, Inst *inst);
+/* OpName, or OpMemberName when `member` is not negative. */
+Inst *inst_create_name(Module *module, Id target, int member, const char *name);
+
+/* The variable that a pointer leads into, or NULL. */
+Inst *module_variable(const Module *module, Id pointer);
+
+static inline bool op_is_annotation(unsigned op)
+{
+    return op == SpvOpName || op == SpvOpMemberName || op == SpvOpDecorate ||
+           op == SpvOpMemberDecorate;
+}
+
+#endif

@@ -1,0 +1,156 @@
+#include "compiler/spirv/normalise.h"
+
+#include "interface/resources.h"
+
+typedef struct {
+    Module *module;
+    VEC(Inst *) out, hoisted;
+    Id *combined; /* by image type: its sampled-image type */
+} Normaliser;
+
+static void put(Normaliser *normaliser, Inst *inst)
+{
+    VEC_PUSH(normaliser->module->arena, normaliser->out, inst);
+}
+
+static const char *output_name(Arena *arena, const char *name)
+{
+    size_t prefix = str_starts_with(str_from(name), UNIFORM_PREFIX) ? strlen(UNIFORM_PREFIX) : 0;
+    return resource_output_name(arena, name + prefix);
+}
+
+static bool is_block_name(const char *name)
+{
+    return str_starts_with(str_from(name), "Matgen");
+}
+
+static void add_names(Normaliser *normaliser)
+{
+    Module *module = normaliser->module;
+    const char **names = NEW_ARRAY(module->arena, const char *, module->bound);
+    VEC_EACH (entry, module->insts) {
+        const Inst *inst = *entry;
+        if (inst->op == SpvOpName) {
+            names[inst->args[0]] = (const char *)&inst->args[1];
+        } else if (inst->op == SpvOpMemberName && names[inst->args[0]] &&
+                   is_block_name(names[inst->args[0]])) {
+            put(normaliser,
+                inst_create_name(module, inst->args[0], (int)inst->args[1],
+                                 output_name(module->arena, (const char *)&inst->args[2])));
+        } else if (inst->op == SpvOpVariable && inst->args[0] == SpvStorageClassUniformConstant &&
+                   names[inst->id]) {
+            put(normaliser, inst_create_name(module, inst->id, -1,
+                                             output_name(module->arena, names[inst->id])));
+        } else if (inst->op == SpvOpVariable && inst->args[0] == SpvStorageClassUniform) {
+            Id block = module->defs[inst->type]->args[1];
+            if (!names[block] || !is_block_name(names[block]))
+                continue;
+            put(normaliser, inst_create_name(module, block, -1, names[block]));
+            put(normaliser, inst_create_name(module, inst->id, -1,
+                                             text_format(module->arena, "mg_%s",
+                                                         names[block] + strlen("Matgen"))));
+        }
+    }
+}
+
+static void put_decoration(Normaliser *normaliser, Inst *inst)
+{
+    size_t at = inst->op == SpvOpMemberDecorate ? 2 : 1;
+    if (inst->args[at] == SpvDecorationRelaxedPrecision || inst->args[at] == SpvDecorationInvariant)
+        return;
+    put(normaliser, inst);
+    if (inst->args[at] == SpvDecorationBuiltIn && inst->args[at + 1] == SpvBuiltInPosition) {
+        Inst *invariant = inst_create(normaliser->module, inst->op, 0, inst->args, at + 1, 1);
+        invariant->args[at] = SpvDecorationInvariant;
+        put(normaliser, invariant);
+    }
+}
+
+static Id combined_type(Normaliser *normaliser, Id image)
+{
+    if (!normaliser->combined[image]) {
+        Inst *type = inst_create(normaliser->module, SpvOpTypeSampledImage, 0, &image, 1, 1);
+        normaliser->combined[image] = module_define(normaliser->module, type);
+        put(normaliser, type);
+    }
+    return normaliser->combined[image];
+}
+
+/* A texture variable becomes a combined sampler, and the separate sampler is left unused. */
+static const char *put_image_use(Normaliser *normaliser, Inst *inst)
+{
+    Module *module = normaliser->module;
+    if (inst->op == SpvOpTypePointer && module->defs[inst->args[1]]->op == SpvOpTypeImage) {
+        inst->args[1] = combined_type(normaliser, inst->args[1]);
+    } else if (inst->op == SpvOpLoad && module->defs[inst->type]->op == SpvOpTypeImage) {
+        const Inst *variable = module_variable(module, inst->args[0]);
+        if (!variable || variable->args[0] != SpvStorageClassUniformConstant)
+            return "a texture cannot be chosen at run time; sample in each branch instead";
+        Inst *load =
+            inst_create(module, SpvOpLoad, combined_type(normaliser, inst->type), inst->args, 1, 1);
+        module_define(module, load);
+        put(normaliser, load);
+        inst_rewrite(module, inst, SpvOpImage, &load->id, 1, 1);
+    } else if (inst->op == SpvOpSampledImage) {
+        const Inst *image = module->defs[inst->args[0]];
+        if (image->op != SpvOpImage)
+            return "a texture cannot be chosen at run time; sample in each branch instead";
+        inst_rewrite(module, inst, SpvOpCopyObject, image->args, 1, 1);
+    }
+    put(normaliser, inst);
+    return NULL;
+}
+
+/* Arithmetic on keywords moves into `main` as ordinary instructions, where it is folded. */
+static void hoist(Normaliser *normaliser, Inst *inst)
+{
+    if (inst->op == SpvOpSpecConstantOp) {
+        inst->op = (uint16_t)*inst->args++;
+        inst->is_id++;
+        inst->count--;
+    } else {
+        inst->op = SpvOpCompositeConstruct;
+    }
+    VEC_PUSH(normaliser->module->arena, normaliser->hoisted, inst);
+}
+
+static bool is_debug(unsigned op)
+{
+    return op == SpvOpSource || op == SpvOpSourceExtension || op == SpvOpSourceContinued ||
+           op == SpvOpString || op == SpvOpLine || op == SpvOpNoLine ||
+           op == SpvOpModuleProcessed || op == SpvOpName || op == SpvOpMemberName;
+}
+
+const char *module_normalise(Module *module)
+{
+    Normaliser normaliser = {.module = module,
+                             .combined = NEW_ARRAY(module->arena, Id, module->bound)};
+    VEC_EACH (entry, module->insts)
+        if ((*entry)->op == SpvOpTypeSampledImage)
+            normaliser.combined[(*entry)->args[0]] = (*entry)->id;
+    add_names(&normaliser);
+    Id entry_point = 0;
+    bool in_main = false;
+    VEC_EACH (entry, module->insts) {
+        Inst *inst = *entry;
+        const char *error = NULL;
+        entry_point = inst->op == SpvOpEntryPoint ? inst->args[1] : entry_point;
+        if (in_main && inst->op != SpvOpLabel && inst->op != SpvOpVariable) {
+            VEC_EACH (hoisted, normaliser.hoisted)
+                put(&normaliser, *hoisted);
+            in_main = false;
+        }
+        in_main |= inst->op == SpvOpFunction && inst->id == entry_point;
+        if (inst->op == SpvOpDecorate || inst->op == SpvOpMemberDecorate)
+            put_decoration(&normaliser, inst);
+        else if (inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite)
+            hoist(&normaliser, inst);
+        else if (!is_debug(inst->op))
+            error = put_image_use(&normaliser, inst);
+        if (error)
+            return error;
+    }
+    module->insts.items = normaliser.out.items;
+    module->insts.count = module->insts.capacity = normaliser.out.count;
+    return NULL;
+}

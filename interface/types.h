@@ -1,0 +1,30 @@
+/* The types that a property, a uniform or a varying can have. */
+#ifndef MATGEN_INTERFACE_TYPES_H
+#define MATGEN_INTERFACE_TYPES_H
+
+#include "base/str.h"
+
+typedef enum { LANGUAGE_HLSL, LANGUAGE_GLSL, LANGUAGE_COUNT } Language;
+typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT, SCALAR_BOOL, SCALAR_TEXTURE } ScalarKind;
+
+typedef struct {
+    const char *name; /* in materials and in reflection */
+    const char *spelling[LANGUAGE_COUNT];
+    ScalarKind scalar;
+    uint8_t rows, columns; /* a vector is one column; a texture has neither */
+    bool internal;         /* only code and the library can declare it */
+} ValueType;
+
+extern const ValueType VALUE_TYPES[]; /* ends with a NULL name */
+
+/* All three give NULL when there is no such type. */
+const ValueType *type_named(const char *name);
+const ValueType *type_spelt(Language language, Str spelling);
+const ValueType *type_shaped(ScalarKind scalar, int rows, int columns);
+
+static inline bool type_is_texture(const ValueType *type)
+{
+    return type->scalar == SCALAR_TEXTURE;
+}
+
+#endif

@@ -1,0 +1,206 @@
+#include "language/include.h"
+
+#include "base/fs.h"
+#include "base/json.h"
+#include "base/path.h"
+
+static const char BUILTIN_HEADERS[] =
+    "UnityCG.cginc UnityShaderVariables.cginc UnityShaderUtilities.cginc Lighting.cginc "
+    "UnityLightingCommon.cginc UnityPBSLighting.cginc UnityStandardBRDF.cginc "
+    "UnityStandardUtils.cginc UnityGlobalIllumination.cginc UnityInstancing.cginc "
+    "HLSLSupport.cginc AutoLight.cginc UnityUI.cginc UnityMetaPass.cginc "
+    "UnityStandardConfig.cginc UnityImageBasedLighting.cginc UnityShadowLibrary.cginc "
+    "UnityGBuffer.cginc UnityDeprecated.cginc UnitySprites.cginc";
+
+static const struct {
+    const char *feature, *headers;
+} UNSUPPORTED_HEADERS[] = {
+    {"tessellation", "Tessellation.cginc"},
+    {"terrain", "TerrainEngine.cginc TerrainSplatmapCommon.cginc TerrainPreview.cginc "
+                "TerrainTool.cginc"},
+    {"trees", "UnityBuiltin2xTreeLibrary.cginc UnityBuiltin3xTreeLibrary.cginc "
+              "SpeedTreeCommon.cginc SpeedTree8Common.cginc SpeedTreeBillboardCommon.cginc "
+              "SpeedTreeVertex.cginc SpeedTreeWind.cginc"},
+    {"the Standard shader's own passes",
+     "UnityStandardCore.cginc UnityStandardCoreForward.cginc UnityStandardCoreForwardSimple.cginc "
+     "UnityStandardInput.cginc UnityStandardShadow.cginc UnityStandardMeta.cginc"},
+    {"the standard particle shaders",
+     "UnityStandardParticles.cginc UnityStandardParticleInstancing.cginc "
+     "UnityStandardParticleShadow.cginc UnityStandardParticleEditor.cginc"},
+    {"deferred light passes", "UnityDeferredLibrary.cginc"},
+    {"custom render textures", "UnityCustomRenderTexture.cginc"},
+};
+
+/* A file's path as seen from a folder. Letter case may differ only in `name`. */
+typedef struct {
+    const char *folder, *name;
+} Place;
+
+typedef VEC(Place) Places;
+
+Includes *includes_create(Arena *arena, Sources *sources, const Names *folders)
+{
+    Includes *includes = NEW(arena, Includes);
+    *includes = (Includes){.arena = arena,
+                           .sources = sources,
+                           .folders = folders,
+                           .seen = {.arena = arena},
+                           .tokens = {.arena = arena},
+                           .found = {.arena = arena}};
+    return includes;
+}
+
+static const Source *try_path(Includes *includes, const char *folder, const char *name)
+{
+    const Source *source =
+        sources_load(includes->sources, path_join(includes->arena, folder, name));
+    if (map_add(&includes->seen, KEY_OF(source)))
+        VEC_PUSH(includes->arena, includes->tried, source);
+    return source->absent ? NULL : source;
+}
+
+/* The folder's entry that is `name` in some letter case: itself if it is there, else the first. */
+static const char *find_spelling(Includes *includes, const char *folder, const char *name)
+{
+    if (text_equal(name, ".") || text_equal(name, ".."))
+        return name;
+    /* This probe changes when any other spelling appears. */
+    try_path(includes, folder, text_format(includes->arena, "*%s", name));
+    Arena *scratch = arena_create();
+    Names entries = fs_list(scratch, folder);
+    const char *best = NULL;
+    names_sort(&entries);
+    VEC_EACH (entry, entries)
+        if (text_equal(*entry, name) || (!best && text_equal_fold(*entry, name)))
+            best = *entry;
+    best = best ? str_dup(includes->arena, str_from(best)) : NULL;
+    arena_destroy(scratch);
+    return best;
+}
+
+static const Source *try_any_case(Includes *includes, Place place)
+{
+    const char *path = path_is_absolute(place.name) ? "/" : place.folder;
+    Names parts = names_split(includes->arena, place.name, "/");
+    VEC_EACH (part, parts) {
+        const char *spelling = find_spelling(includes, path, *part);
+        if (!spelling)
+            return NULL;
+        path = path_join(includes->arena, path, spelling);
+    }
+    return try_path(includes, ".", path);
+}
+
+/* `folder` and every folder above it. They stay relative, so a moved project keeps its cache. */
+static Names folders_upward(Arena *arena, const char *folder)
+{
+    enum { MOST = 64 };
+    Names folders = {0};
+    for (;;) {
+        VEC_PUSH(arena, folders, folder);
+        const char *real = fs_real_path(arena, folder);
+        if (folders.count == MOST || text_equal(path_folder(arena, real), real))
+            return folders;
+        const char *last = path_name(folder);
+        folder = text_equal(last, ".") || text_equal(last, "..") ? path_join(arena, folder, "..")
+                                                                 : path_folder(arena, folder);
+    }
+}
+
+static bool is_package(Includes *includes, const char *folder, Str name)
+{
+    const Source *manifest = try_path(includes, folder, "package.json");
+    json_t *json = manifest ? json_loadb(manifest->text.ptr, manifest->text.len, 0, NULL) : NULL;
+    const char *own = json_string_value(json_object_get(json, "name"));
+    bool same = own && str_is(name, own);
+    json_decref(json);
+    return same;
+}
+
+static const Source *try_place(Includes *includes, Places *places, const char *folder,
+                               const char *name)
+{
+    VEC_PUSH(includes->arena, *places, (Place){folder, name});
+    return try_path(includes, folder, name);
+}
+
+/* Unity reads these paths from the project's root. A checkout may hold less than a project: only
+ * what is inside Assets, or one package. */
+static const Source *try_project(Includes *includes, Places *places, const char *beside,
+                                 const char *name)
+{
+    Arena *arena = includes->arena;
+    name = path_join(arena, ".", name + strspn(name, "/"));
+    Str inside = str_from(name);
+    int root = choice_index("Assets Packages", str_dup(arena, str_cut(&inside, '/')));
+    if (root < 0 || !inside.len)
+        return NULL;
+    Names above = folders_upward(arena, beside);
+    VEC_EACH (folder, *includes->folders)
+        VEC_PUSH(arena, above, *folder);
+    const Source *source = NULL;
+    for (size_t i = 0; !source && i < above.count; i++)
+        source = try_place(includes, places, above.items[i], name);
+    Str in_package = inside, package = str_cut(&in_package, '/');
+    for (size_t i = 0; !source && i < above.count; i++) {
+        if (root == 1 && in_package.len && is_package(includes, above.items[i], package))
+            source = try_place(includes, places, above.items[i], in_package.ptr);
+        else
+            source = try_place(includes, places, above.items[i], inside.ptr);
+    }
+    return source;
+}
+
+static const Source *search(Includes *includes, const char *beside, const char *name)
+{
+    Places places = {0};
+    const Source *source = try_place(includes, &places, beside, name);
+    for (size_t i = 0; !source && i < includes->folders->count; i++)
+        source = try_place(includes, &places, includes->folders->items[i], name);
+    if (source || include_is_builtin(name))
+        return source;
+    source = try_project(includes, &places, beside, name);
+    for (size_t i = 0; !source && i < places.count; i++)
+        source = try_any_case(includes, places.items[i]);
+    return source;
+}
+
+const Source *includes_find(Includes *includes, const Source *from, const char *name)
+{
+    Arena *arena = includes->arena;
+    const char *beside = path_folder(arena, from->path);
+    if (from->builtin)
+        return source_embedded(arena, path_join(arena, beside, name));
+    char *portable = str_dup(arena, str_from(name));
+    for (char *slash = portable; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    Str key = str_from(text_format(arena, "%s\n%s", beside, portable));
+    const Source *source = map_get(&includes->found, key);
+    if (!source && (source = search(includes, beside, portable)))
+        map_put(&includes->found, key, source);
+    return source;
+}
+
+bool include_is_builtin(const char *name)
+{
+    return choice_index(BUILTIN_HEADERS, name) >= 0;
+}
+
+const char *include_unsupported_feature(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(UNSUPPORTED_HEADERS); i++)
+        if (choice_index(UNSUPPORTED_HEADERS[i].headers, name) >= 0)
+            return UNSUPPORTED_HEADERS[i].feature;
+    return NULL;
+}
+
+Span includes_tokens(Includes *includes, const Code *code)
+{
+    Tokens *tokens = map_get(&includes->tokens, KEY_OF(code->text));
+    if (!tokens) {
+        tokens = NEW(includes->arena, Tokens);
+        *tokens = tokens_from_code(includes->arena, code);
+        map_put(&includes->tokens, KEY_OF(code->text), tokens);
+    }
+    return SPAN_OF(*tokens);
+}

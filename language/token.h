@@ -1,0 +1,64 @@
+/* Tokens of HLSL and GLSL. Each remembers where the user wrote it. */
+#ifndef MATGEN_LANGUAGE_TOKEN_H
+#define MATGEN_LANGUAGE_TOKEN_H
+
+#include "schema/program.h"
+
+typedef enum {
+    TOKEN_NAME,
+    TOKEN_NUMBER,
+    TOKEN_STRING,
+    TOKEN_PUNCTUATION,
+    TOKEN_INVALID, /* a stray character, or a comment that never ends */
+    TOKEN_DROPPED, /* read by matgen, and not for the compiler */
+} TokenKind;
+
+typedef struct {
+    Str text;
+    Pos pos; /* for a token that came out of a macro, the use of the macro */
+    uint8_t kind;
+    bool starts_line, after_space;
+    bool final;   /* a macro's name inside its own expansion: never expanded */
+    bool users;   /* outside the user's code: it names something of the user's, if there is one */
+    bool local;   /* names a parameter or a local variable */
+    bool written; /* names a variable that is changed here */
+} Token;
+
+typedef VEC(Token) Tokens;
+
+typedef struct {
+    Token *items;
+    size_t count;
+} Span;
+
+#define SPAN_OF(tokens) ((Span){(tokens).items, (tokens).count})
+
+Tokens tokens_from_code(Arena *arena, const Code *code);
+/* Generated text. Every token gets the position `pos`. */
+Tokens tokens_from_text(Arena *arena, Str text, Pos pos);
+void tokens_append(Arena *arena, Tokens *tokens, Span more);
+
+/* The index of the bracket that closes the (, [ or { at `open`; `span.count` when none does. */
+size_t span_closing(Span span, size_t open);
+/* The first of the one-character `marks` outside brackets, from `start`; else `span.count`. */
+size_t span_find(Span span, size_t start, const char *marks);
+
+static inline Span span_slice(Span span, size_t start, size_t end)
+{
+    return start < end && span.items ? (Span){span.items + start, end - start} : (Span){0};
+}
+
+static inline bool span_is(Span span, size_t index, const char *text)
+{
+    return index < span.count && str_is(span.items[index].text, text);
+}
+
+static inline bool span_is_name(Span span, size_t index)
+{
+    return index < span.count && span.items[index].kind == TOKEN_NAME;
+}
+
+/* Readable source, indented by its braces. */
+void tokens_print(Buf *out, Span span);
+
+#endif

@@ -1,0 +1,130 @@
+#include "output/artifacts.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "output/header.h"
+#include "output/pack/pack.h"
+#include "output/reflect.h"
+#include "schedule/tasks.h"
+
+/* All that a pack or the header is made from. */
+static Hash hash_inputs(Output *output, json_t *interface)
+{
+    Hash hash = hash_of(json_to_text(output->arena, json_incref(interface)));
+    Names shared = pack_shared_keywords(output->arena, output->workspace);
+    VEC_EACH (keyword, shared)
+        hash = hash_mix(hash, str_from(*keyword));
+    VEC_EACH (material, output->materials)
+        hash = hash_mix(hash, hash_str(&material->json));
+    return hash;
+}
+
+typedef struct {
+    Output *output;
+    Arena *arena;
+    const char *file;
+    Hash key; /* the cache has the hash of what these inputs gave */
+    Str content;
+} Artifact;
+
+/* Reads the file as it is. Whatever happens next, it is not stale. */
+static Artifact artifact_open(Output *output, const char *file, Hash inputs)
+{
+    Artifact artifact = {output, arena_create(), file, cache_key(file, inputs), {0}};
+    fs_read(artifact.arena, path_join(artifact.arena, output->folder, file), UINT32_MAX,
+            &artifact.content);
+    map_add(&output->wanted, str_from(file));
+    return artifact;
+}
+
+static bool artifact_is_current(const Artifact *artifact)
+{
+    Hash now = hash_of(artifact->content);
+    Str then;
+    return artifact->content.len &&
+           cache_get(artifact->output->cache, artifact->arena, artifact->key, &then) &&
+           str_equal(then, hash_str(&now));
+}
+
+/* Empty content means that it could not be made, and leaves the last good file. */
+static void artifact_replace(Artifact *artifact, Str content)
+{
+    if (!content.len)
+        return;
+    Hash hash = hash_of(content);
+    cache_put(artifact->output->cache, artifact->key, hash_str(&hash));
+    if (!str_equal(content, artifact->content))
+        output_write(artifact->output, artifact->file, content);
+    artifact->content = content;
+}
+
+/* Gives its entry in the manifest, or NULL when there is no such file. */
+static json_t *artifact_close(Artifact *artifact)
+{
+    json_t *json = artifact->content.len
+                       ? json_pack("{s:s, s:s, s:I}", "file", artifact->file, "hash",
+                                   hash_hex(hash_of(artifact->content)).text, "bytes",
+                                   (json_int_t)artifact->content.len)
+                       : NULL;
+    arena_destroy(artifact->arena);
+    return json;
+}
+
+static json_t *write_pack(Output *output, const Target *target, const json_t *interface,
+                          Hash inputs, int jobs)
+{
+    ModuleSource source = {.output = output, .target = target, .jobs = jobs};
+    bool ready = true;
+    VEC_EACH (post, output->post)
+        if (post->target == target)
+            ready = (source.tool = post_tool_open(output, post)) != NULL;
+    if (source.tool)
+        inputs = hash_mix(inputs, hash_str(&source.tool->identity));
+    Artifact pack =
+        artifact_open(output, text_format(output->arena, "%s" PACK_ENDING, target->name), inputs);
+    source.arena = pack.arena;
+    source.old_pack = pack.content;
+    if (ready && !artifact_is_current(&pack))
+        artifact_replace(&pack, pack_create(&source, interface));
+    return artifact_close(&pack);
+}
+
+static json_t *write_header(Output *output, const json_t *interface, Hash inputs)
+{
+    Artifact header = artifact_open(output, HEADER_FILE, inputs);
+    if (!artifact_is_current(&header))
+        artifact_replace(&header, header_create(header.arena, output, interface));
+    return artifact_close(&header);
+}
+
+static void warn_of_idle_post(Output *output)
+{
+    const Project *project = output->workspace->project;
+    const Node *emit = node_get(project->document, "emit");
+    bool by_flag = emit && !emit->pos.source;
+    if (output->post.count && !(project->emit & EMIT_PACK) && !by_flag)
+        diag_warning(output->diags, output->post.items[0].pos, "post-unused",
+                     "'post' does not run: its results go into packs, and 'emit' has no 'pack'");
+}
+
+json_t *artifacts_write(Output *output, int jobs)
+{
+    const Project *project = output->workspace->project;
+    warn_of_idle_post(output);
+    if (!(project->emit & (EMIT_PACK | EMIT_HEADER)))
+        return NULL;
+    json_t *interface = reflect_interface(output->workspace->generator->interface, project),
+           *fields = json_object();
+    Hash inputs = hash_inputs(output, interface);
+    if (project->emit & EMIT_PACK) {
+        json_t *packs = json_object();
+        VEC_EACH (target, project->targets)
+            json_object_set_new(packs, (*target)->name,
+                                write_pack(output, *target, interface, inputs, jobs));
+        json_object_set_new(fields, "packs", packs);
+    }
+    if (project->emit & EMIT_HEADER)
+        json_object_set_new(fields, "header", write_header(output, interface, inputs));
+    json_decref(interface);
+    return fields;
+}

@@ -1,0 +1,245 @@
+#include "output/header.h"
+
+#include "output/reflect.h"
+#include "schedule/tasks.h"
+
+static const char PREAMBLE[] =
+    "#ifndef MATGEN_GENERATED_H\n"
+    "#define MATGEN_GENERATED_H\n\n"
+    "#include <stddef.h>\n"
+    "#include <stdint.h>\n\n"
+    "#if defined(__cplusplus)\n"
+    "#define MATGEN_ASSERT(fact) static_assert(fact, #fact)\n"
+    "#elif __STDC_VERSION__ >= 201112L\n"
+    "#define MATGEN_ASSERT(fact) _Static_assert(fact, #fact)\n"
+    "#else\n"
+    "#define MATGEN_ASSERT(fact) extern char matgen_assert[(fact) ? 1 : -1]\n"
+    "#endif\n\n"
+    "/* Blocks are std140: a matrix is stored by column, and each column and each element of an\n"
+    " * array takes four numbers. */\n";
+
+/* Names that a shader may have, and that are types to some C compilers. */
+static const char COMPILER_TYPES[] = "_Float32 _Float32x _Float64 _Float64x _Float128 _Float128x "
+                                     "_Decimal32 _Decimal64 _Decimal128";
+
+typedef struct {
+    Arena *arena;
+    Buf text;
+    Map names; /* at file scope */
+} Header;
+
+/* The text with each run of other characters as one '_', numbered if `taken` has it. */
+static const char *claim_name(Arena *arena, Map *taken, const char *text)
+{
+    Buf name = {.arena = arena};
+    for (; *text; text++) {
+        char c = char_is_word(*text) ? *text : '_';
+        if (c != '_' || !name.len || name.ptr[name.len - 1] != '_')
+            buf_add(&name, &c, 1);
+    }
+    const char *stem = str_dup(arena, buf_str(&name)), *unique = stem;
+    for (int number = 2; !map_add(taken, str_from(unique)); number++)
+        unique = text_format(arena, "%s%s%d", stem, text_ends_with(stem, "_") ? "" : "_", number);
+    return unique;
+}
+
+/* The shader's own name, unless that has the look of a system's macro: _WIN32, _In_. */
+static const char *member_name(Arena *arena, Map *taken, const char *name)
+{
+    name = resource_output_name(arena, name);
+    bool risky =
+        *name == '_' && (!strpbrk(name, "abcdefghijklmnopqrstuvwxyz") ||
+                         text_ends_with(name, "_") || str_in(str_from(name), COMPILER_TYPES));
+    return claim_name(arena, taken, risky ? text_format(arena, "u%s", name) : name);
+}
+
+static void put_constant(Header *header, const char *kind, const char *name, const json_t *object,
+                         const char *key)
+{
+    buf_format(&header->text, "#define %s %u\n",
+               claim_name(header->arena, &header->names,
+                          text_format(header->arena, "MATGEN_%s_%s", kind, name)),
+               reflected_number(object, key));
+}
+
+static ScalarKind scalar_of(const json_t *member)
+{
+    const ValueType *type = type_named(reflected_text(member, "type"));
+    return type ? type->scalar : SCALAR_UINT;
+}
+
+static void put_number(Buf *out, ScalarKind scalar, uint32_t word)
+{
+    float number;
+    memcpy(&number, &word, sizeof number);
+    size_t start = out->len;
+    if (scalar == SCALAR_FLOAT) {
+        buf_format(out, "%.9g", number);
+        buf_add_text(out, strpbrk(out->ptr + start, ".e") ? "f" : ".0f");
+    } else if (scalar == SCALAR_INT) {
+        buf_format(out, word == 1U << 31 ? "INT32_MIN" : "%d", (int32_t)word);
+    } else {
+        buf_format(out, "%uu", word);
+    }
+}
+
+static void put_default(Arena *arena, Buf *out, const json_t *member)
+{
+    Words words = reflected_words(arena, member, json_object_get(member, "default"));
+    size_t stride = reflected_number(member, "stride") / 4, used = words.count;
+    while (used > 1 && !words.items[used - 1] && stride)
+        used--;
+    int depth = (words.count > 1) + (stride > 0);
+    buf_format(out, "    %.*s", depth, "{{");
+    for (size_t i = 0; i < used; i++) {
+        buf_add_text(out, !i ? "" : stride && i % stride == 0 ? "}, {" : ", ");
+        put_number(out, scalar_of(member), words.items[i]);
+    }
+    buf_format(out, "%.*s,\n", depth, "}}");
+}
+
+static void put_member(Buf *out, const json_t *member, const char *name)
+{
+    static const char *const TYPES[] = {"float", "int32_t", "uint32_t", "uint32_t", "uint32_t"};
+    uint32_t size = reflected_number(member, "size"), stride = reflected_number(member, "stride");
+    const char *description = reflected_text(member, "description");
+    buf_format(out, "    %s %s", TYPES[scalar_of(member)], name);
+    if (stride)
+        buf_format(out, "[%u][%u]", size / stride, stride / 4);
+    else if (size > 4)
+        buf_format(out, "[%u]", size / 4);
+    if (*description && !strpbrk(description, "\\?\r\n") && !strstr(description, "*/") &&
+        !strstr(description, "/*"))
+        buf_format(out, "; /* %s */\n", description);
+    else
+        buf_add_text(out, ";\n");
+}
+
+static void put_struct(Header *header, const json_t *block, const char *wanted_name)
+{
+    Arena *arena = header->arena;
+    const char *type = claim_name(arena, &header->names, wanted_name);
+    const json_t *members = json_object_get(block, "members");
+    Buf *out = &header->text, asserts = {.arena = arena}, defaults = {.arena = arena};
+    Map taken = {.arena = arena};
+    bool has_defaults = reflected_number(block, "slot") != BLOCK_INSTANCE_PROPERTIES;
+    uint32_t end = 0, size = reflected_number(block, "size");
+    buf_format(out, "\ntypedef struct %s {\n", type);
+    for (size_t i = 0; i <= json_array_size(members); i++) {
+        const json_t *member = json_array_get(members, i);
+        uint32_t offset = member ? reflected_number(member, "offset") : size;
+        if (offset > end) {
+            buf_format(out, "    uint32_t padding%u[%u];\n", end, (offset - end) / 4);
+            buf_add_text(&defaults, "    {0},\n");
+        }
+        if (!member)
+            break;
+        const char *name = member_name(arena, &taken, reflected_text(member, "name"));
+        put_member(out, member, name);
+        buf_format(&asserts, "MATGEN_ASSERT(offsetof(%s, %s) == %u);\n", type, name, offset);
+        has_defaults &= json_object_get(member, "default") != NULL;
+        if (has_defaults)
+            put_default(arena, &defaults, member);
+        end = offset + reflected_number(member, "size");
+    }
+    buf_format(out, "} %s;\n%.*sMATGEN_ASSERT(sizeof(%s) == %u);\n", type,
+               STR_ARG(buf_str(&asserts)), type, size);
+    if (has_defaults)
+        buf_format(out, "static const %s %s = {\n%.*s};\n", type,
+                   claim_name(arena, &header->names, text_format(arena, "%s_defaults", type)),
+                   STR_ARG(buf_str(&defaults)));
+}
+
+static void put_textures(Header *header, const json_t *owner, const char *prefix)
+{
+    size_t i;
+    const json_t *texture;
+    json_array_foreach (json_object_get(owner, "textures"), i, texture) {
+        const char *name =
+            text_format(header->arena, "%s_%s", prefix, reflected_text(texture, "name"));
+        put_constant(header, "SLOT", name, texture, "slot");
+        put_constant(header, "SET", name, texture, "set");
+        put_constant(header, "BINDING", name, texture, "binding");
+    }
+}
+
+static void put_interface(Header *header, const json_t *interface)
+{
+    size_t i;
+    const json_t *item;
+    buf_format(&header->text,
+               "\n#define MATGEN_LAYOUT_HASH \"%s\"\n#define MATGEN_MAX_INSTANCES %d\n\n",
+               reflected_text(interface, "layout_hash"), MAX_INSTANCES);
+    json_array_foreach (json_object_get(interface, "attributes"), i, item)
+        put_constant(header, "LOCATION", reflected_text(item, "name"), item, "location");
+    buf_add_text(&header->text, "\n/* A block's Vulkan binding is its slot. */\n");
+    json_array_foreach (json_object_get(interface, "blocks"), i, item) {
+        put_constant(header, "SLOT", reflected_text(item, "name"), item, "slot");
+        put_constant(header, "SET", reflected_text(item, "name"), item, "set");
+    }
+    buf_add_text(&header->text,
+                 "\n/* Vulkan takes a texture's set and binding; others its slot. */\n");
+    put_textures(header, interface, "");
+    json_array_foreach (json_object_get(interface, "blocks"), i, item)
+        if (reflected_number(item, "size"))
+            put_struct(header, item, reflected_text(item, "name"));
+}
+
+static void put_material(Header *header, const char *name, const json_t *material)
+{
+    static const char PREFIX[] = "MATGEN_NAME_";
+    Arena *arena = header->arena;
+    const char *macro = claim_name(arena, &header->names, text_format(arena, "%s%s", PREFIX, name)),
+               *own = macro + strlen(PREFIX);
+    buf_format(&header->text, "\n#define %s \"", macro);
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        buf_format(&header->text, *c < ' ' || *c > '~' || strchr("\"\\?", *c) ? "\\%03o" : "%c",
+                   *c);
+    buf_add_text(&header->text, "\"\n");
+    put_textures(header, material, own);
+    size_t i;
+    const json_t *block;
+    json_array_foreach (json_object_get(material, "blocks"), i, block)
+        put_struct(header, block, text_format(arena, "%s_%s", reflected_text(block, "name"), own));
+}
+
+static Hash summary_key(const OutputMaterial *material)
+{
+    return cache_key("header summary", material->json);
+}
+
+/* The few parts of a material's JSON that the header needs; the whole takes long to parse. */
+static json_t *read_summary(Arena *arena, Output *output, const OutputMaterial *material)
+{
+    Str text;
+    if (cache_get(output->cache, arena, summary_key(material), &text))
+        return json_loadb(text.ptr, text.len, 0, NULL);
+    json_t *whole = output_read_material(output, material);
+    if (!whole)
+        return NULL;
+    json_t *summary = json_pack("{s:O?, s:O?}", "blocks", json_object_get(whole, "blocks"),
+                                "textures", json_object_get(whole, "textures"));
+    json_decref(whole);
+    cache_put(output->cache, summary_key(material), json_to_text(arena, json_incref(summary)));
+    return summary;
+}
+
+Str header_create(Arena *arena, Output *output, const json_t *interface)
+{
+    Header header = {arena, {.arena = arena}, {.arena = arena}};
+    CacheKeys keys = {0};
+    VEC_EACH (material, output->materials)
+        VEC_PUSH(arena, keys, summary_key(material));
+    cache_prefetch(output->cache, keys.items, keys.count);
+    buf_format(&header.text, "%s%s", HEADER_FIRST_LINE, PREAMBLE);
+    put_interface(&header, interface);
+    VEC_EACH (material, output->materials) {
+        json_t *summary = read_summary(arena, output, material);
+        if (!summary)
+            return (Str){0};
+        put_material(&header, material->name, summary);
+        json_decref(summary);
+    }
+    buf_add_text(&header.text, "\n#endif\n");
+    return buf_str(&header.text);
+}

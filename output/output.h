@@ -1,0 +1,52 @@
+/* The output folder. Shaders are named by their content and written first; then each material's
+ * JSON replaces the old in one step; the manifest comes last, and only then does anything stale go.
+ * So whenever a build stops, every file that the manifest leads to is whole. */
+#ifndef MATGEN_OUTPUT_OUTPUT_H
+#define MATGEN_OUTPUT_OUTPUT_H
+
+#include "base/json.h"
+#include "schedule/record.h"
+#include "schema/post.h"
+
+typedef struct {
+    const char *name, *file;
+    const Built *built; /* NULL when it is kept from an earlier build */
+    Hash json;          /* of the file */
+} OutputMaterial;
+
+typedef struct {
+    Arena *arena;
+    Diags *diags;
+    const Workspace *workspace;
+    Cache *cache;
+    const char *folder, *real_folder;
+    int lock;
+    PostCommands post;
+    VEC(OutputMaterial) materials; /* by name, once output_settle has run */
+    Map wanted;                    /* paths, from `folder`, that are not stale */
+    size_t files_written;
+    bool failed; /* a write failed, which was reported; nothing more is written */
+} Output;
+
+/* Waits for any other build of the same folder. NULL after a diagnostic. */
+Output *output_open(const Workspace *workspace, Cache *cache);
+void output_close(Output *output); /* accepts NULL */
+
+/* False, with nothing reported, when the cache has lost one of its files. */
+bool output_add(Output *output, const Built *built);
+void output_add_sources(Output *output, MaterialJob *job);
+/* Writes a file unless it is unchanged, and marks it wanted. */
+void output_write(Output *output, const char *path, Str content);
+
+/* Adds the materials of the last build that this one keeps: all others unless it is `whole`. */
+void output_settle(Output *output, bool whole);
+/* Writes interface.json and the manifest, with the fields of `extra` (or NULL), and removes stale
+ * files. */
+void output_commit(Output *output, json_t *extra);
+
+/* A JSON file of the output folder, or NULL. The caller releases it. */
+json_t *output_read_json(const char *folder, const char *path);
+/* The same for a material, checked against its hash. NULL after a diagnostic. */
+json_t *output_read_material(Output *output, const OutputMaterial *material);
+
+#endif

@@ -1,0 +1,15 @@
+/* Makes one target's pack. Each material's section and compressed modules are cached by their own
+ * inputs, so after an edit the other materials' are only copied. */
+#ifndef MATGEN_OUTPUT_PACK_PACK_H
+#define MATGEN_OUTPUT_PACK_PACK_H
+
+#include "output/pack/modules.h"
+
+#define PACK_ENDING ".pack"
+
+/* The built-in keywords, which have the same bits in every material. */
+Names pack_shared_keywords(Arena *arena, const Workspace *workspace);
+/* Empty after a diagnostic or an interrupt. It lives in `source->arena`. */
+Str pack_create(const ModuleSource *source, const json_t *interface);
+
+#endif

@@ -1,0 +1,96 @@
+#include "output/sweep.h"
+
+#include "base/fs.h"
+#include "base/json.h"
+#include "base/path.h"
+#include "output/header.h"
+#include "output/pack/pack.h"
+#include "runtime/matgen_pack.h"
+
+enum { HEX_LENGTH = 32 };
+
+static bool named_by_hash(const char *name, Hash *hash)
+{
+    return strlen(name) > HEX_LENGTH && hash_parse((Str){name, HEX_LENGTH}, hash) &&
+           (str_starts_with(str_from(name + HEX_LENGTH), ".vert.") ||
+            str_starts_with(str_from(name + HEX_LENGTH), ".frag."));
+}
+
+/* An empty one is from a build that was killed between creating and writing it. */
+static bool is_our_shader(const char *name, Str content)
+{
+    Hash hash;
+    return named_by_hash(name, &hash) &&
+           str_in(str_from(strrchr(name, '.') + 1), "glsl essl hlsl metal spv") &&
+           !strchr(strchr(name + HEX_LENGTH + 1, '.') + 1, '.') &&
+           (!content.len || hash_equal(hash_of(content), hash));
+}
+
+static bool is_our_source(const char *name, Str content)
+{
+    Hash hash;
+    return named_by_hash(name, &hash) &&
+           str_in(str_from(name + HEX_LENGTH + strlen(".vert.")), "hlsl glsl") &&
+           str_find(content, str_from("#pragma shader_stage(")) != SIZE_MAX;
+}
+
+/* A copy that the user made of one has a name that is not its slug. */
+static bool is_our_material(const char *name, Str content)
+{
+    Arena *scratch = arena_create();
+    json_t *json = json_loadb(content.ptr, content.len, 0, NULL);
+    const char *material = json_string_value(json_object_get(json, "name"));
+    bool ours = material && json_object_get(json, "layout_hash") &&
+                text_equal(name, text_format(scratch, "%s.json", material_slug(scratch, material)));
+    json_decref(json);
+    arena_destroy(scratch);
+    return ours;
+}
+
+static bool is_our_artifact(const char *name, Str content)
+{
+    matgen_pack pack;
+    if (text_equal(name, HEADER_FILE))
+        return str_starts_with(content, HEADER_FIRST_LINE);
+    return !matgen_pack_open(&pack, content.ptr, content.len) &&
+           str_starts_with(str_from(name), pack.target) &&
+           text_equal(name + strlen(pack.target), PACK_ENDING);
+}
+
+static const struct {
+    const char *folder;  /* with its slash */
+    const char *pattern; /* other files are not even read */
+    bool (*is_ours)(const char *name, Str content);
+} PLACES[] = {{"shaders/", "*", is_our_shader},
+              {"source/", "*", is_our_source},
+              {"materials/", "*.json", is_our_material},
+              {"", "*" PACK_ENDING, is_our_artifact},
+              {"", HEADER_FILE, is_our_artifact}};
+
+void sweep_output(const char *folder, const Map *wanted)
+{
+    Arena *arena = arena_create(), *scratch = arena_create();
+    for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
+        const char *place = text_format(arena, "%s/%s", folder, PLACES[i].folder);
+        Names names = fs_list(arena, place);
+        size_t left = names.count;
+        VEC_EACH (name, names) {
+            char path[300];
+            int length = snprintf(path, sizeof path, "%s%s", PLACES[i].folder, *name);
+            if (length >= (int)sizeof path || map_get(wanted, str_from(path)) ||
+                (strlen(*name) > HEX_LENGTH && map_get(wanted, (Str){*name, HEX_LENGTH})))
+                continue;
+            const char *full = text_format(scratch, "%s%s", place, *name);
+            Str content;
+            if (str_starts_with(str_from(*name), FS_TEMPORARY_PREFIX) ||
+                (path_matches(PLACES[i].pattern, *name) &&
+                 !fs_read(scratch, full, SIZE_MAX, &content) && PLACES[i].is_ours(*name, content)))
+                left -= !fs_remove(full);
+            arena_reset(scratch);
+        }
+        if (names.count && !left && *PLACES[i].folder)
+            fs_remove(place);
+    }
+    arena_destroy(scratch);
+    arena_destroy(arena);
+}

@@ -1,0 +1,12 @@
+/* Removes stale files from an output folder. A file goes only when its own name and content prove
+ * that matgen wrote it, so this needs no list of past builds and also cleans up after a killed one.
+ */
+#ifndef MATGEN_OUTPUT_SWEEP_H
+#define MATGEN_OUTPUT_SWEEP_H
+
+#include "base/map.h"
+
+/* `wanted` holds paths from `folder`, and the ids of variants whose sources stay. */
+void sweep_output(const char *folder, const Map *wanted);
+
+#endif

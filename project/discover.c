@@ -1,0 +1,113 @@
+#include "project/discover.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+
+static const char PROJECT_FILE[] = "matgen.yaml";
+
+static bool has_key(Reader *reader, const char *path, const char *key)
+{
+    Reader quiet = {reader->arena, diags_create(reader->arena, NULL), reader->sources};
+    return node_get(material_parse(&quiet, sources_load(reader->sources, path), (Pos){0}, NULL),
+                    key) != NULL;
+}
+
+static const char *as_project(Reader *reader, const char *path, bool alone)
+{
+    if (fs_info(path).kind == FS_FOLDER) {
+        const char *inside = path_join(reader->arena, path, PROJECT_FILE);
+        return alone && fs_info(inside).kind == FS_FILE ? inside : NULL;
+    }
+    bool is_yaml = text_ends_with(path, ".yaml") || text_ends_with(path, ".yml");
+    if (!is_yaml || material_is_file(path) || has_key(reader, path, "code") ||
+        has_key(reader, path, "source"))
+        return NULL;
+    return path;
+}
+
+const char *discover_project(Reader *reader, Names *paths)
+{
+    const char *project = NULL;
+    Names rest = {0};
+    VEC_EACH (given, *paths) {
+        const char *path = path_join(reader->arena, ".", *given),
+                   *found = as_project(reader, path, paths->count == 1);
+        if (found && project)
+            diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, "usage",
+                      "give one project file, not both '%s' and '%s'", project, found);
+        if (found)
+            project = found;
+        else
+            VEC_PUSH(reader->arena, rest, path);
+    }
+    *paths = rest;
+    return project || fs_info(PROJECT_FILE).kind != FS_FILE ? project : PROJECT_FILE;
+}
+
+void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named)
+{
+    if (map_add(&discovery->seen, str_from(fs_real_path(reader->arena, path))))
+        VEC_PUSH(reader->arena, discovery->files, (MaterialFile){path, named});
+}
+
+/* Returns how many materials below `folder` match; `pattern` may be NULL. */
+static size_t add_folder(Reader *reader, Discovery *discovery, const char *folder,
+                         const char *pattern)
+{
+    Names files = {0};
+    size_t found = 0;
+    fs_walk(reader->arena, folder, &files);
+    names_add(reader->arena, &discovery->folders, folder);
+    VEC_EACH (file, files) {
+        if (material_is_file(*file) &&
+            (!pattern || path_matches(pattern, path_within(folder, *file)))) {
+            discover_add(reader, discovery, *file, false);
+            found++;
+        }
+    }
+    return found;
+}
+
+static void add_path(Reader *reader, Discovery *discovery, const char *path, Pos pos)
+{
+    FsKind kind = fs_info(path).kind;
+    if (kind == FS_ABSENT)
+        diag_error(reader->diags, pos, "read", "there is no file or folder '%s'", path);
+    else if (kind == FS_FOLDER)
+        add_folder(reader, discovery, path, NULL);
+    else
+        discover_add(reader, discovery, path, true);
+}
+
+Discovery discover_paths(Reader *reader, const Names *paths)
+{
+    Discovery discovery = {.seen = {.arena = reader->arena}};
+    VEC_EACH (path, *paths)
+        add_path(reader, &discovery, *path, (Pos){0});
+    return discovery;
+}
+
+Discovery discover_project_materials(Reader *reader, const Project *project)
+{
+    Arena *arena = reader->arena;
+    Discovery discovery = {.seen = {.arena = arena}};
+    if (!project->materials.count)
+        add_folder(reader, &discovery, project->root, NULL);
+    VEC_EACH (entry, project->materials) {
+        const Node *node = *entry;
+        size_t plain = strcspn(read_text(reader, node, ""), "*?");
+        if (!node->text[plain]) {
+            add_path(reader, &discovery, read_path(reader, node, "."), node->pos);
+            continue;
+        }
+        while (plain && !strchr("/\\", node->text[plain - 1]))
+            plain--;
+        const char *folder = read_path(
+            reader, node_scalar(arena, str_dup(arena, (Str){node->text, plain}), node->pos), ".");
+        const char *pattern = path_within(folder, read_path(reader, node, "."));
+        if (!pattern || !add_folder(reader, &discovery, folder, pattern))
+            diag_warning(reader->diags, node->pos, "no-materials", "no material matches '%s'",
+                         node->text);
+    }
+    return discovery;
+}

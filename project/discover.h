@@ -1,0 +1,25 @@
+/* From the paths on a command line to a project file and material files. */
+#ifndef MATGEN_PROJECT_DISCOVER_H
+#define MATGEN_PROJECT_DISCOVER_H
+
+#include "schema/material.h"
+
+typedef struct {
+    const char *path;
+    bool named; /* given by its own name, not found in a folder or by a glob */
+} MaterialFile;
+
+typedef struct {
+    VEC(MaterialFile) files; /* each once */
+    Names folders;
+    Map seen;
+} Discovery;
+
+/* The project file among `paths`, which loses it; else ./matgen.yaml if it exists; else NULL. */
+const char *discover_project(Reader *reader, Names *paths);
+/* Adds one file, unless it is there under any spelling. */
+void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named);
+Discovery discover_paths(Reader *reader, const Names *paths);
+Discovery discover_project_materials(Reader *reader, const Project *project);
+
+#endif

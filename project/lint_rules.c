@@ -1,0 +1,205 @@
+/* One written rule can serve many materials, through the project or `extends`. It is at fault only
+ * when it fails in all of them, so rules are told apart by where they are written. */
+#include "generator/unit.h"
+#include "project/lint.h"
+
+typedef struct {
+    const Rule *rule;
+    const Project *project;
+    VEC(const Plan *) plans; /* those that it is a rule of */
+} RuleUse;
+
+typedef VEC(RuleUse *) RuleUses;
+
+static Str place_key(Arena *arena, const char *label, Pos pos)
+{
+    return str_from(
+        text_format(arena, "%s\n%u\n%s", pos.source ? pos.source->path : "", pos.offset, label));
+}
+
+static Str rule_key(Arena *arena, const Rule *rule)
+{
+    return place_key(arena, rule_limit(arena, rule, STEP_RULES).label, rule->node->pos);
+}
+
+static RuleUses find_uses(Arena *arena, const Workspace *workspace)
+{
+    RuleUses uses = {0};
+    Map by_place = {.arena = arena};
+    VEC_EACH (item, workspace->items) {
+        VEC_EACH (rule, item->plan->material->rules) {
+            Str key = rule_key(arena, rule);
+            RuleUse *use = map_get(&by_place, key);
+            if (!use) {
+                use = arena_copy(arena, &(RuleUse){.rule = rule, .project = workspace->project},
+                                 sizeof *use);
+                map_put(&by_place, key, use);
+                VEC_PUSH(arena, uses, use);
+            }
+            VEC_PUSH(arena, use->plans, item->plan);
+        }
+    }
+    return uses;
+}
+
+static RuleUse project_use(Arena *arena, const Workspace *workspace, const Rule *rule)
+{
+    RuleUse use = {.rule = rule, .project = workspace->project};
+    VEC_EACH (item, workspace->items)
+        VEC_PUSH(arena, use.plans, item->plan);
+    return use;
+}
+
+/* What a name of this kind can be in the plan. */
+static Names known_names(Arena *arena, const RuleUse *use, const Plan *plan, ConditionKind kind)
+{
+    if (kind == COND_KEYWORD)
+        return plan->keywords->names;
+    Names names = pass_table_names(arena, &use->project->table);
+    VEC_EACH (pass, plan->passes)
+        VEC_PUSH(arena, names, pass->name);
+    VEC_EACH (layer, plan->material->layers)
+        VEC_EACH (entry, layer->passes)
+            if (entry->hand_written)
+                VEC_PUSH(arena, names, entry->name.name);
+    return names;
+}
+
+static bool is_known(Arena *arena, const RuleUse *use, const Condition *leaf)
+{
+    VEC_EACH (plan, use->plans) {
+        Names names = known_names(arena, use, *plan, leaf->kind);
+        if (names_find(&names, leaf->name) >= 0)
+            return true;
+    }
+    return false;
+}
+
+static ConditionList unknown_names(Arena *arena, const RuleUse *use)
+{
+    ConditionList leaves = {0}, unknown = {0};
+    condition_leaves(arena, use->rule->condition, &leaves);
+    VEC_EACH (leaf, leaves)
+        if (!is_known(arena, use, *leaf))
+            VEC_PUSH(arena, unknown, *leaf);
+    return unknown;
+}
+
+static const char *name_hint(Arena *arena, const RuleUse *use, const Condition *leaf)
+{
+    Names candidates = {0};
+    Map seen = {.arena = arena};
+    VEC_EACH (plan, use->plans) {
+        VEC_EACH (program, (*plan)->material->programs)
+            VEC_EACH (declared, (*program)->keywords.sets)
+                if (leaf->kind == COND_KEYWORD &&
+                    names_find(&declared->set.keywords, leaf->name) >= 0)
+                    return "; it is a dynamic_branch keyword, which makes no variants";
+        Names names = known_names(arena, use, *plan, leaf->kind);
+        VEC_EACH (name, names)
+            if (map_add(&seen, str_from(*name)))
+                VEC_PUSH(arena, candidates, *name);
+    }
+    return names_suggest(arena, &candidates, leaf->name);
+}
+
+static void warn_of_names(Arena *arena, Diags *diags, const RuleUse *use)
+{
+    ConditionList unknown = unknown_names(arena, use);
+    VEC_EACH (entry, unknown) {
+        const Condition *leaf = *entry;
+        bool is_pass = leaf->kind == COND_PASS;
+        diag_warning(diags, node_pos_at(use->rule->node, leaf->offset),
+                     is_pass ? "unknown-pass" : "unknown-keyword", "%s '%s'%s",
+                     is_pass ? "there is no pass" : "no variant has the keyword", leaf->name,
+                     name_hint(arena, use, leaf));
+    }
+}
+
+void lint_rule_names(Workspace *workspace)
+{
+    Arena *scratch = arena_create();
+    Diags *diags = workspace->reader.diags;
+    RuleUses uses = find_uses(scratch, workspace);
+    VEC_EACH (use, uses)
+        warn_of_names(scratch, diags, *use);
+    VEC_EACH (rule, workspace->project->rules) {
+        RuleUse use = project_use(scratch, workspace, rule);
+        if (workspace->failed || !unknown_names(scratch, &use).count)
+            continue;
+        const Workspace *entire = workspace_entire(workspace);
+        use = project_use(scratch, entire, rule);
+        if (!entire->failed) /* the material that has the name may be the broken one */
+            warn_of_names(scratch, diags, &use);
+    }
+    arena_destroy(scratch);
+}
+
+typedef struct {
+    Map applied, removing; /* sets of rule keys */
+} RuleEffects;
+
+static void note_effects(RuleEffects *effects, const Space *space)
+{
+    Arena *scratch = arena_create();
+    Solution *solution = NULL;
+    VEC_EACH (limit, space->limits) {
+        Str key = place_key(scratch, limit->label, limit->pos);
+        if (limit->step != STEP_RULES || map_get(&effects->removing, key))
+            continue;
+        solution = solution ? solution : space_solve(scratch, space);
+
+        map_add(&effects->applied, key);
+        if (solution_is_narrowed(solution, STEP_OPTIONS, limit->keep))
+            map_add(&effects->removing, key);
+    }
+    arena_destroy(scratch);
+}
+
+static void warn_if_idle(Arena *arena, Diags *diags, const RuleEffects *effects, const RuleUse *use)
+{
+    Str key = rule_key(arena, use->rule);
+    if (map_get(&effects->removing, key) || unknown_names(arena, use).count)
+        return;
+    const char *why = use->rule->kind != RULE_REQUIRE   ? "matches no variant"
+                      : map_get(&effects->applied, key) ? "matches every variant"
+                                                        : "finds no pass with all of its keywords";
+    diag_warning(diags, use->rule->node->pos, "idle-rule", "%s %s, so it removes nothing",
+                 rule_limit(arena, use->rule, STEP_RULES).label, why);
+}
+
+void lint_idle_rules(Workspace *workspace)
+{
+    Arena *scratch = arena_create();
+    RuleEffects effects = {{.arena = scratch}, {.arena = scratch}};
+    VEC_EACH (item, workspace->items)
+        VEC_EACH (pass, item->plan->passes)
+            note_effects(&effects, &pass->space);
+    RuleUses uses = find_uses(scratch, workspace);
+    VEC_EACH (use, uses)
+        warn_if_idle(scratch, workspace->reader.diags, &effects, *use);
+    VEC_EACH (rule, workspace->project->rules) {
+        RuleUse use = project_use(scratch, workspace, rule);
+        if (!workspace->partial && !workspace->failed)
+            warn_if_idle(scratch, workspace->reader.diags, &effects, &use);
+    }
+    arena_destroy(scratch);
+}
+
+void lint_unread_keywords(Workspace *workspace)
+{
+    VEC_EACH (item, workspace->items) {
+        size_t sets = 0;
+        VEC_EACH (program, item->plan->material->programs)
+            sets += (*program)->keywords.sets.count;
+        if (!sets)
+            continue;
+        Arena *scratch = arena_create();
+        Diags *found = diags_create(scratch, NULL);
+        code_open(scratch, found, workspace->generator, item->plan);
+        VEC_EACH (diagnostic, found->all)
+            if (text_equal(diagnostic->id, "unread-keyword"))
+                diag_add(workspace->reader.diags, *diagnostic);
+        arena_destroy(scratch);
+    }
+}

@@ -1,0 +1,258 @@
+#include "project/workspace.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "generator/unit.h"
+#include "project/discover.h"
+#include "project/lint.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    VEC(Material *) all;
+    Map by_name;
+} Materials;
+
+static Materials read_materials(Reader *reader, const Project *project, const Discovery *discovery)
+{
+    Materials materials = {.by_name = {.arena = reader->arena}};
+    VEC_EACH (file, discovery->files) {
+        const Source *source = sources_load(reader->sources, file->path);
+        bool skipped = false;
+        const Node *document =
+            material_parse(reader, source, (Pos){0}, file->named ? NULL : &skipped);
+        Material *material = document ? material_read(reader, project, source, document) : NULL;
+        if (skipped)
+            diag_note(reader->diags, (Pos){0}, "skipped", "skipping '%s': it has no surface shader",
+                      file->path);
+        if (!material)
+            continue;
+        const Material *other = map_get(&materials.by_name, str_from(material->name.name));
+        if (other) {
+            diag_error(reader->diags, material->name.pos, "repeated-name",
+                       "'%s' is also the name of the material in '%s'", material->name.name,
+                       other->source->path);
+            continue;
+        }
+        map_put(&materials.by_name, str_from(material->name.name), material);
+        VEC_PUSH(reader->arena, materials.all, material);
+    }
+    return materials;
+}
+
+/* The first limit after which nothing is left. */
+static void report_empty(Diags *diags, const Plan *plan, Solution *solution)
+{
+    const Space *space = solution->space;
+    BddRef kept = solution->after[STEP_DECLARED];
+    for (FunnelStep step = STEP_OPTIONS; step < STEP_COUNT && kept; step++) {
+        VEC_EACH (limit, space->limits) {
+            if (limit->step != step)
+                continue;
+            kept = bdd_and(solution->bdd, kept, solution_condition(solution, limit->keep));
+            if (kept)
+                continue;
+            diag_error(diags, limit->pos, "empty-pass",
+                       "%s leaves pass '%s' of '%s' with no variants",
+                       solution->bdd->exhausted ? "the sum of the rules" : limit->label,
+                       space->pass, plan->material->name.name);
+            return;
+        }
+    }
+    diag_error(diags, plan->material->name.pos, "empty-pass",
+               "the keyword sets of pass '%s' contradict each other", space->pass);
+}
+
+static bool count_variants(Diags *diags, const Plan *plan, Count *total)
+{
+    size_t errors = diags->errors;
+    Arena *scratch = arena_create();
+    VEC_EACH (pass, plan->passes) {
+        Solution *solution = space_solve(scratch, &pass->space);
+        if (!solution)
+            diag_error(diags, plan->material->name.pos, "limit",
+                       "the rules of pass '%s' are too tangled to count", pass->name);
+        else if (!solution->after[STEP_RULES])
+            report_empty(diags, plan, solution);
+        else
+            *total = count_add(*total, solution_count(solution, STEP_USAGE));
+        if (errors != diags->errors)
+            break;
+    }
+    arena_destroy(scratch);
+    return errors == diags->errors;
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    return strcmp(((const WorkItem *)a)->name, ((const WorkItem *)b)->name);
+}
+
+const WorkItem *workspace_find(const Workspace *workspace, const char *name)
+{
+    return workspace->items.count ? bsearch(&(WorkItem){.name = name}, workspace->items.items,
+                                            workspace->items.count, sizeof(WorkItem), compare_items)
+                                  : NULL;
+}
+
+static void add_item(Workspace *workspace, Material *material, const Material *fallback)
+{
+    Reader *reader = &workspace->reader;
+    generator_inspect_lighting(workspace->generator, material);
+    Plan *plan = plan_create(reader, workspace->project, material, fallback);
+    if (!plan)
+        return;
+    usage_limit(reader->arena, workspace->usage, plan);
+    WorkItem item = {plan, material->name.name, material_slug(reader->arena, material->name.name),
+                     0};
+    if (count_variants(reader->diags, plan, &item.variants))
+        VEC_PUSH(reader->arena, workspace->items, item);
+}
+
+static void plan_materials(Workspace *workspace, const Materials *materials)
+{
+    Reader *reader = &workspace->reader;
+    Materials others = {0};
+    VEC_EACH (entry, materials->all) {
+        Material *material = *entry;
+        const char *wanted = material->fallback.name;
+        const Material *fallback = wanted ? map_get(&materials->by_name, str_from(wanted)) : NULL;
+        /* A part of a project must build as the whole does. */
+        if (wanted && !fallback && workspace->partial) {
+            Reader quiet = {reader->arena, diags_create(reader->arena, NULL), reader->sources};
+            if (!others.by_name.arena) {
+                Discovery all = discover_project_materials(&quiet, workspace->project);
+                others = read_materials(&quiet, workspace->project, &all);
+            }
+            fallback = map_get(&others.by_name, str_from(wanted));
+        }
+        add_item(workspace, material, fallback);
+    }
+    if (workspace->items.count > 1)
+        qsort(workspace->items.items, workspace->items.count, sizeof(WorkItem), compare_items);
+}
+
+/* A name in `passes` is a pass of the table, or some material's hand-written one. */
+static void check_pass_names(Reader *reader, const Project *project, const Materials *materials,
+                             bool partial)
+{
+    Names known = pass_table_names(reader->arena, &project->table);
+    VEC_EACH (material, materials->all)
+        VEC_EACH (layer, (*material)->layers)
+            VEC_EACH (entry, layer->passes)
+                if (entry->hand_written)
+                    names_add(reader->arena, &known, entry->name.name);
+    VEC_EACH (name, project->passes) {
+        bool found = partial && (*name)->pos.source;
+        VEC_EACH (other, known)
+            found |= text_equal_fold(*other, (*name)->text);
+        if (!found)
+            reader_error(reader, *name, "unknown-pass", "unknown pass '%s'%s", (*name)->text,
+                         names_suggest(reader->arena, &known, (*name)->text));
+    }
+}
+
+Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection)
+{
+    size_t errors = diags->errors;
+    Workspace *workspace = NEW(arena, Workspace);
+    Reader *reader = &workspace->reader;
+    *reader = (Reader){arena, diags, sources_create(arena)};
+    Names paths = workspace->paths = selection->paths;
+    const char *project_path = discover_project(reader, &paths);
+    Project *project = workspace->project =
+        errors == diags->errors
+            ? project_read(reader, project_path, selection->profile, selection->flags)
+            : NULL;
+    workspace->generator = project ? generator_create(reader, project) : NULL;
+    if (!workspace->generator)
+        return NULL;
+    workspace->usage = usage_read(reader, node_get(project->document, "usage"));
+    workspace->budgets = budgets_read(reader, node_get(project->document, "budgets"));
+    if (errors != diags->errors)
+        return NULL;
+
+    Discovery discovery =
+        paths.count ? discover_paths(reader, &paths) : discover_project_materials(reader, project);
+    Materials materials = read_materials(reader, project, &discovery);
+    bool partial = workspace->partial = project_path && paths.count;
+    if (errors == diags->errors && !materials.all.count) {
+        diag_error(diags, (Pos){0}, "no-materials",
+                   "no materials here; they are files that end in .mat.yaml or .shader, and "
+                   "'matgen init' makes one");
+        return NULL;
+    }
+    size_t errors_in_materials = diags->errors;
+    check_pass_names(reader, project, &materials, partial || errors != diags->errors);
+    if (errors_in_materials != diags->errors)
+        return NULL;
+    plan_materials(workspace, &materials);
+    workspace->folders = discovery.folders;
+    workspace->failed = errors != diags->errors;
+    workspace->whole = !partial && !workspace->failed;
+    VEC_EACH (path, paths)
+        workspace->whole &= fs_info(*path).kind == FS_FOLDER;
+    lint_rule_names(workspace);
+    lint_usage(workspace);
+    return workspace;
+}
+
+Workspace *workspace_entire(Workspace *workspace)
+{
+    if (!workspace->partial)
+        return workspace;
+    if (workspace->entire)
+        return workspace->entire;
+    Arena *arena = workspace->reader.arena;
+    Workspace *entire = workspace->entire = arena_copy(arena, workspace, sizeof *workspace);
+    entire->reader.diags = diags_create(arena, NULL);
+    entire->partial = false;
+    memset(&entire->items, 0, sizeof entire->items);
+    Discovery discovery = discover_project_materials(&entire->reader, entire->project);
+    VEC_EACH (item, workspace->items)
+        discover_add(&entire->reader, &discovery, item->plan->material->source->path, true);
+    Materials materials = read_materials(&entire->reader, entire->project, &discovery);
+    plan_materials(entire, &materials);
+    entire->failed |= entire->reader.diags->errors > 0;
+    return entire;
+}
+
+Count workspace_variants(const Workspace *workspace)
+{
+    Count total = 0;
+    VEC_EACH (item, workspace->items)
+        total = count_add(total, item->variants);
+    return total;
+}
+
+const char *workspace_relative(const Workspace *workspace, Arena *arena, const char *path)
+{
+    const char *inside = path_within(workspace->project->root, path);
+    return text_format(arena, "%c%s", inside ? '<' : '>', inside ? inside : path);
+}
+
+const char *workspace_resolve(const Workspace *workspace, Arena *arena, const char *relative)
+{
+    return relative[0] == '<' ? path_join(arena, workspace->project->root, relative + 1)
+                              : relative + (relative[0] != '\0');
+}
+
+const char *material_slug(Arena *arena, const char *name)
+{
+    enum { LONGEST = 64 };
+    /* Windows takes these for devices, whatever follows the first dot. */
+    static const char DEVICES[] =
+        "con prn aux nul com0 com1 com2 com3 com4 com5 com6 com7 com8 com9 "
+        "lpt0 lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
+    Buf slug = {.arena = arena};
+    for (const char *c = name; *c && slug.len < LONGEST; c++)
+        if (char_is_word(*c) || (slug.len && slug.ptr[slug.len - 1] != '-'))
+            buf_format(&slug, "%c", char_is_word(*c) ? char_lower(*c) : '-');
+    if (!slug.len)
+        buf_add_text(&slug, "material");
+    if (str_in(buf_str(&slug), DEVICES))
+        buf_add_text(&slug, "-");
+    if (!str_is(buf_str(&slug), name))
+        buf_format(&slug, ".%.12s", hash_hex(hash_of(str_from(name))).text);
+    return buf_str(&slug).ptr;
+}

@@ -1,0 +1,53 @@
+/* What a command works on: the project, and the chosen materials, each read and planned. A bad
+ * material is reported and left out; the others go on. */
+#ifndef MATGEN_PROJECT_WORKSPACE_H
+#define MATGEN_PROJECT_WORKSPACE_H
+
+#include "generator/generator.h"
+#include "schema/budgets.h"
+#include "schema/usage.h"
+
+typedef struct {
+    Names paths;         /* materials, folders, and at most one project file */
+    const char *profile; /* or NULL */
+    const Node *flags;   /* project settings from the command line, or NULL */
+} Selection;
+
+typedef struct {
+    const Plan *plan;
+    const char *name;
+    const char *slug;
+    Count variants;
+} WorkItem;
+
+typedef struct Workspace {
+    Reader reader;
+    Names paths; /* as the selection gave them */
+    Project *project;
+    Generator *generator;
+    const Usage *usage; /* NULL without usage files */
+    Budgets budgets;
+    VEC(WorkItem) items; /* by name */
+    Names folders;       /* those that were searched for materials */
+    /* The items are all the materials there are, so any other in the output is stale. */
+    bool whole;
+    bool partial;             /* paths chose some of a project's materials */
+    bool failed;              /* a material was left out for its errors */
+    struct Workspace *entire; /* kept by workspace_entire */
+} Workspace;
+
+/* NULL when the project itself cannot be read. Everything lives in `arena`. */
+Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection);
+/* The workspace itself, or for a partial one a copy that has the project's other materials too.
+ * Those are read on first use, without diagnostics. */
+Workspace *workspace_entire(Workspace *workspace);
+const WorkItem *workspace_find(const Workspace *workspace, const char *name); /* or NULL */
+Count workspace_variants(const Workspace *workspace);
+/* A file name that is safe on any system, and differs for different names. */
+const char *material_slug(Arena *arena, const char *name);
+
+/* The path from the project's folder when it is spelt as inside it, so that a project can move. */
+const char *workspace_relative(const Workspace *workspace, Arena *arena, const char *path);
+const char *workspace_resolve(const Workspace *workspace, Arena *arena, const char *relative);
+
+#endif

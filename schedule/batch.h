@@ -1,0 +1,18 @@
+/* A run of one material's variants, taken through the steps together: probe, compile, specialise
+ * the fragment stage, specialise the vertex stage, cross-compile. Within a step, equal work is one
+ * task. */
+#ifndef MATGEN_SCHEDULE_BATCH_H
+#define MATGEN_SCHEDULE_BATCH_H
+
+#include "schedule/compile.h"
+
+typedef struct Batch Batch;
+
+/* Takes variants from `job->next_variant` on. */
+Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job);
+/* Starts the next step whenever the last is complete. True when the batch is done, or has failed.
+ */
+bool batch_advance(Batch *batch);
+MaterialJob *batch_destroy(Batch *batch);
+
+#endif

@@ -1,0 +1,101 @@
+#include "schedule/compile.h"
+
+#include "base/system.h"
+#include "schedule/batch.h"
+#include "schedule/shard.h"
+
+/* Another batch starts while the workers have less than this much each to do. */
+enum { TASKS_PER_WORKER = 48 };
+
+typedef struct {
+    CompileRun *run;
+    Tasks *tasks;
+    MaterialJob *current; /* has variants that are in no batch yet */
+    bool exhausted;
+    Batch **batches;
+    size_t count, limit;
+} Scheduler;
+
+static void finish_if_done(Scheduler *scheduler, MaterialJob *job)
+{
+    if (job == scheduler->current || job->open_batches)
+        return;
+    for (size_t i = 0; i < job->batch_diags.count && i <= job->first_failure; i++)
+        diags_append(job->diags, job->batch_diags.items[i]);
+    if (job->code)
+        job->code->diags = job->diags;
+    scheduler->run->finished(scheduler->run->context, job);
+}
+
+static bool needs_batch(const MaterialJob *job)
+{
+    return !job->diags->errors && job->first_failure == SIZE_MAX &&
+           job->next_variant < job->variants.count;
+}
+
+static void start_batch(Scheduler *scheduler)
+{
+    CompileRun *run = scheduler->run;
+    MaterialJob *job = scheduler->current ? scheduler->current : run->next(run->context);
+    scheduler->exhausted = !job;
+    if (!job)
+        return;
+    if (!scheduler->current) {
+        double start = system_seconds();
+        job->code = code_open(job->arena, job->diags, run->workspace->generator, job->item->plan);
+        if (job->code && job->share.kind == SHARE_SOME)
+            shard_select(job);
+        trace_step(run->trace, "scan", job->item->name, start);
+    }
+    if (needs_batch(job))
+        scheduler->batches[scheduler->count++] = batch_create(run, scheduler->tasks, job);
+    scheduler->current = needs_batch(job) ? job : NULL;
+    finish_if_done(scheduler, job);
+}
+
+/* Moves each batch on as far as it goes without waiting. */
+static void advance(Scheduler *scheduler)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < scheduler->count; i++) {
+        Batch *batch = scheduler->batches[i];
+        if (batch_advance(batch))
+            finish_if_done(scheduler, batch_destroy(batch));
+        else
+            scheduler->batches[kept++] = batch;
+    }
+    scheduler->count = kept;
+}
+
+static void abandon(Scheduler *scheduler)
+{
+    for (size_t i = 0; i < scheduler->count; i++) {
+        MaterialJob *job = batch_destroy(scheduler->batches[i]);
+        if (job != scheduler->current && !job->open_batches)
+            job_destroy(job);
+    }
+    if (scheduler->current)
+        job_destroy(scheduler->current);
+}
+
+void compile_run(CompileRun *run)
+{
+    Arena *arena = run->workspace->reader.arena;
+    Scheduler scheduler = {.run = run, .limit = 2 * (size_t)run->jobs + 2};
+    scheduler.tasks =
+        tasks_create(run->cache, run->trace, run->jobs, run->workspace->project->time_limit);
+    scheduler.batches = NEW_ARRAY(arena, Batch *, scheduler.limit);
+    run->stats.specialised.arena = arena;
+    while (!system_interrupted() && (scheduler.count || !scheduler.exhausted)) {
+        bool hungry =
+            workers_pending(scheduler.tasks->workers) < TASKS_PER_WORKER * (size_t)run->jobs;
+        if (!scheduler.exhausted && scheduler.count < scheduler.limit && hungry)
+            start_batch(&scheduler);
+        else
+            tasks_step(scheduler.tasks);
+        advance(&scheduler);
+        cache_poll(run->cache);
+    }
+    tasks_destroy(scheduler.tasks);
+    abandon(&scheduler);
+}

@@ -1,0 +1,85 @@
+#include "schedule/job.h"
+
+#include "schedule/tasks.h"
+
+MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
+{
+    Arena *arena = arena_create(), *scratch = arena_create();
+    MaterialJob *job = NEW(arena, MaterialJob);
+    *job = (MaterialJob){.arena = arena,
+                         .diags = diags_create(arena, NULL),
+                         .item = item,
+                         .first_failure = SIZE_MAX,
+                         .modules = {.arena = arena},
+                         .normal_space = {.arena = arena}};
+    VEC_EACH (pass, item->plan->passes) {
+        if (choice == VARIANTS_NONE)
+            break;
+        Solution *solution = space_solve(scratch, &pass->space);
+        Masks masks = choice == VARIANTS_ALL ? solution_list(scratch, solution)
+                                             : solution_cover(scratch, solution);
+        VEC_EACH (mask, masks)
+            VEC_PUSH(arena, job->variants, (Variant){.pass = pass, .keywords = *mask});
+    }
+    job->listed_variants = job->variants.count;
+    arena_destroy(scratch);
+    return job;
+}
+
+void job_destroy(MaterialJob *job)
+{
+    arena_destroy(job->arena);
+}
+
+bool job_report(const MaterialJob *job, Diags *diags)
+{
+    VEC_EACH (entry, job->diags->all) {
+        Diagnostic diagnostic = *entry;
+        if (!diagnostic.pos.source || diagnostic.pos.source->builtin)
+            diagnostic.pos = job->item->plan->material->name.pos;
+        diag_add(diags, diagnostic);
+    }
+    if (job->diags->status == EXIT_ENVIRONMENT)
+        diags->status = EXIT_ENVIRONMENT;
+    return !job->diags->errors;
+}
+
+ShaderModules job_list_modules(MaterialJob *job)
+{
+    ShaderModules modules = {0};
+    VEC_EACH (variant, job->variants) {
+        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+            if (variant->modules[stage]->index >= 0)
+                continue;
+            variant->modules[stage]->index = (int)modules.count;
+            VEC_PUSH(job->arena, modules, variant->modules[stage]);
+        }
+    }
+    return modules;
+}
+
+StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage)
+{
+    const Unit *unit = code_unit(job->code, variant->pass, variant->keywords);
+    return stage_create(arena, job->code, unit, variant->pass, stage,
+                        map_get(&job->normal_space, KEY_OF(unit)) != NULL);
+}
+
+const char *job_describe(const MaterialJob *job, const Variant *variant)
+{
+    Names names = keywords_names(job->arena, job->item->plan->keywords, variant->keywords);
+    return text_format(job->arena, "pass %s of '%s' with %s", variant->pass->name, job->item->name,
+                       names.count ? names_join(job->arena, &names, " ") : "no keywords");
+}
+
+Hash module_file_key(Hash spirv, const Target *target)
+{
+    return cache_key(target->name, spirv);
+}
+
+const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
+                             const Target *target)
+{
+    return text_format(arena, "shaders/%s.%s.%s", hash_hex(file->hash).text, stage_extension(stage),
+                       target->extension);
+}

@@ -1,0 +1,78 @@
+/* One material on its way through the compiler. */
+#ifndef MATGEN_SCHEDULE_JOB_H
+#define MATGEN_SCHEDULE_JOB_H
+
+#include "cache/cache.h"
+#include "compiler/spirv/specialise.h"
+#include "generator/stage.h"
+#include "project/workspace.h"
+
+typedef struct {
+    Hash hash; /* of the content, and so the file's name */
+    uint32_t size;
+} ModuleFile;
+
+/* One compiled stage. Its text for a target is in the cache, under module_file_key. */
+typedef struct {
+    Hash spirv;
+    Stage stage;
+    Reflection reflection;
+    ModuleFile *files; /* in the order of the project's targets */
+    int index;         /* in the material's list; -1 until job_list_modules */
+    bool crossed;      /* some batch has seen to `files` */
+} ShaderModule;
+
+typedef struct {
+    const PlannedPass *pass;
+    Mask keywords;
+    ShaderModule *modules[STAGE_COUNT]; /* stay NULL when another shard has the variant */
+    bool dealt_by_module;
+} Variant;
+
+typedef VEC(ShaderModule *) ShaderModules;
+
+/* How much of a material this process builds. See schedule/shard.h. */
+typedef struct {
+    enum { SHARE_ALL, SHARE_NONE, SHARE_SOME } kind;
+    size_t index, count; /* of the shard, from 0 */
+    size_t turn;         /* differs between materials, so that odd pieces go round */
+    Count largest_piece; /* in variants */
+} Share;
+
+typedef struct {
+    Arena *arena;
+    Diags *diags; /* its own, until job_report */
+    const WorkItem *item;
+    VEC(Variant) variants;  /* those to compile, pass by pass */
+    size_t listed_variants; /* how many job_create gave */
+    Share share;
+    void *owner;
+
+    MaterialCode *code;
+    Map modules;      /* by the hash of the SPIR-V */
+    Map normal_space; /* by unit: present when its surface function writes Normal */
+    size_t next_variant, open_batches;
+    /* One for each batch. Those up to the first with an error count, whichever finished first. */
+    VEC(Diags *) batch_diags;
+    size_t first_failure; /* SIZE_MAX while there is none */
+    CacheKeys parts;      /* the entries that it used */
+} MaterialJob;
+
+typedef enum { VARIANTS_ALL, VARIANTS_COVER, VARIANTS_NONE } VariantChoice;
+
+MaterialJob *job_create(const WorkItem *item, VariantChoice choice);
+void job_destroy(MaterialJob *job);
+/* Passes its diagnostics on. True when there was no error. */
+bool job_report(const MaterialJob *job, Diags *diags);
+
+/* These two are for a job that has compiled. */
+ShaderModules job_list_modules(MaterialJob *job); /* in order of first use */
+StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage);
+
+/* "pass P of 'M' with A B" */
+const char *job_describe(const MaterialJob *job, const Variant *variant);
+Hash module_file_key(Hash spirv, const Target *target);
+const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
+                             const Target *target);
+
+#endif

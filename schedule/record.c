@@ -1,0 +1,325 @@
+#include "schedule/record.h"
+
+#include "base/path.h"
+#include "base/version.h"
+#include "base/wire.h"
+#include "output/reflect.h"
+#include "schedule/tasks.h"
+
+#include <stdlib.h>
+
+static Hash mix_path(const Workspace *workspace, Arena *scratch, Hash hash, const char *path)
+{
+    return hash_mix(hash, str_from(workspace_relative(workspace, scratch, path)));
+}
+
+static Hash hash_files(const Workspace *workspace, Arena *scratch, Hash hash,
+                       const Material *material)
+{
+    if (material)
+        VEC_EACH (file, material->files)
+            hash = hash_mix(mix_path(workspace, scratch, hash, (*file)->path),
+                            hash_str(&(*file)->hash));
+    return hash;
+}
+
+/* A setting counts unless it is known not to, so that a new one can never cause a stale hit. */
+static Hash hash_settings(const Workspace *workspace, Arena *scratch)
+{
+    static const char IRRELEVANT[] =
+        "format profiles materials output emit budgets cache post max_variants time_limit";
+    static const char HASHED_BY_EFFECT[] =
+        "targets include_dirs pass_files passes skip exclude require usage";
+    const Project *project = workspace->project;
+    Hash hash = project->table.hash;
+    Names keys = {0};
+    VEC_EACH (entry, project->document->entries)
+        if (!str_in(str_from(entry->key->text), IRRELEVANT) &&
+            !str_in(str_from(entry->key->text), HASHED_BY_EFFECT))
+            VEC_PUSH(scratch, keys, entry->key->text);
+    names_sort(&keys);
+    VEC_EACH (key, keys)
+        hash = node_hash(hash_mix(hash, str_from(*key)), node_get(project->document, *key));
+    VEC_EACH (folder, project->include_dirs)
+        hash = mix_path(workspace, scratch, hash, *folder);
+    VEC_EACH (def, project->table.passes)
+        hash = def->source->builtin ? hash : mix_path(workspace, scratch, hash, def->source->path);
+    return hash;
+}
+
+/* The variants themselves stand for every rule, skip, instance and usage file that chose them. */
+static Hash hash_variants(const MaterialJob *job, Arena *scratch)
+{
+    const Plan *plan = job->item->plan;
+    Buf all = {.arena = scratch};
+    VEC_EACH (keyword, plan->keywords->names)
+        wire_put_str(&all, str_from(*keyword));
+    VEC_EACH (pass, plan->passes) {
+        wire_put_str(&all, str_from(pass->name));
+        VEC_EACH (limit, pass->space.limits)
+            wire_put_str(&all, str_from(limit->label));
+    }
+    VEC_EACH (variant, job->variants) {
+        wire_put_u32(&all, (uint32_t)(variant->pass - plan->passes.items));
+        buf_add(&all, &variant->keywords, sizeof(Mask));
+    }
+    return hash_of(buf_str(&all));
+}
+
+Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
+{
+    Arena *scratch = arena_create();
+    const Plan *plan = job->item->plan;
+    Inputs inputs = {0};
+    inputs.parts[INPUT_TOOLCHAIN] = hash_of(str_from(MATGEN_BUILD_ID));
+    inputs.parts[INPUT_FILES] =
+        hash_files(workspace, scratch, hash_files(workspace, scratch, (Hash){{0}}, plan->material),
+                   plan->lender);
+    VEC_EACH (target, workspace->project->targets)
+        inputs.parts[INPUT_TARGETS] =
+            hash_mix(inputs.parts[INPUT_TARGETS], str_from((*target)->name));
+    inputs.parts[INPUT_SETTINGS] = hash_settings(workspace, scratch);
+    inputs.parts[INPUT_VARIANTS] = hash_variants(job, scratch);
+    arena_destroy(scratch);
+    return inputs;
+}
+
+Hash record_key(const Inputs *inputs)
+{
+    return cache_key("material", hash_of(KEY_OF(*inputs)));
+}
+
+Hash built_json_key(Hash json)
+{
+    return cache_key("json", json);
+}
+
+/* Not a cache_key: it must still be found after matgen changes. */
+static Hash last_build_key(const Workspace *workspace, const MaterialJob *job)
+{
+    const char *profile = workspace->project->profile;
+    return hash_mix(hash_mix(hash_of(str_from("last build 1")), str_from(job->item->name)),
+                    str_from(profile ? profile : ""));
+}
+
+/* Its path and its hash. `source` may be NULL. */
+static void put_source(const Workspace *workspace, Buf *record, const Source *source)
+{
+    bool on_disk = source && !source->builtin;
+    wire_put_str(
+        record,
+        str_from(on_disk ? workspace_relative(workspace, record->arena, source->path) : ""));
+    wire_put_hash(record, on_disk ? source->hash : (Hash){{0}});
+}
+
+static const Source *get_path(const Workspace *workspace, Arena *scratch, Wire *record)
+{
+    Str path = wire_str(record);
+    return path.len ? sources_load(workspace->reader.sources,
+                                   workspace_resolve(workspace, scratch, str_dup(scratch, path)))
+                    : NULL;
+}
+
+static bool mentions(const SourceList *sources, const char *text)
+{
+    VEC_EACH (source, *sources)
+        if (str_find((*source)->text, str_from(text)) != SIZE_MAX)
+            return true;
+    return false;
+}
+
+static void put_probes(const Workspace *workspace, Buf *record, const MaterialJob *job)
+{
+    const SourceList *tried = &job->code->includes->tried;
+    const Plan *plan = job->item->plan;
+    const char *root = workspace->project->root;
+    /* An #include that spells out the project's folder does not follow the project to another. */
+    bool pinned = path_is_absolute(root) &&
+                  (mentions(tried, root) || mentions(&plan->material->files, root) ||
+                   (plan->lender && mentions(&plan->lender->files, root)));
+    wire_put_u32(record, (uint32_t)tried->count * (pinned ? 2 : 1));
+    VEC_EACH (source, *tried) {
+        if (pinned) {
+            wire_put_str(record, str_from(text_format(record->arena, ">%s", (*source)->path)));
+            wire_put_hash(record, (*source)->hash);
+        }
+        put_source(workspace, record, *source);
+    }
+}
+
+/* What has changed among the files that #include tried, or NULL. */
+static const char *check_probes(const Workspace *workspace, Arena *scratch, Wire *record)
+{
+    for (uint32_t count = wire_u32(record); count && !record->failed; count--) {
+        const Source *source = get_path(workspace, scratch, record);
+        Hash then = wire_hash(record);
+        if (!source || hash_equal(then, source->hash))
+            continue;
+        if (path_name(source->path)[0] == '*')
+            return text_format(scratch, "the files named like '%s' changed",
+                               path_name(source->path) + 1);
+        return text_format(scratch, "'%s' %s", source->path,
+                           source->absent                  ? "is gone"
+                           : hash_equal(then, (Hash){{0}}) ? "has appeared"
+                                                           : "changed");
+    }
+    return NULL;
+}
+
+static Built *read_built(Arena *arena, const Workspace *workspace, const MaterialJob *job,
+                         Wire *record)
+{
+    size_t targets = workspace->project->targets.count;
+    Built *built = NEW(arena, Built);
+    *built = (Built){.item = job->item, .json = wire_hash(record)};
+    uint32_t count = wire_u32(record);
+    built->modules.items = NEW_ARRAY(arena, BuiltModule, count < record->rest.len ? count : 0);
+    for (; built->modules.count < count && count < record->rest.len + built->modules.count &&
+           !record->failed;
+         built->modules.count++) {
+        BuiltModule *module = &built->modules.items[built->modules.count];
+        module->spirv = wire_hash(record);
+        module->stage = wire_u32(record);
+        module->files = NEW_ARRAY(arena, ModuleFile, targets);
+        for (size_t i = 0; i < targets; i++) {
+            module->files[i].hash = wire_hash(record);
+            module->files[i].size = wire_u32(record);
+        }
+    }
+    return record->failed || built->modules.count != count ? NULL : built;
+}
+
+/* The cache folds its own part of the toolchain into keys, but not into memos. */
+static Inputs with_toolchain(const Cache *cache, Inputs inputs)
+{
+    Hash libraries = cache_toolchain(cache);
+    inputs.parts[INPUT_TOOLCHAIN] = hash_mix(inputs.parts[INPUT_TOOLCHAIN], hash_str(&libraries));
+    return inputs;
+}
+
+/* Notes what the material was last built from, for record_explain. */
+static void remember(const Workspace *workspace, Cache *cache, MaterialJob *job,
+                     const Inputs *inputs, Str probes)
+{
+    Buf last = {.arena = job->arena};
+    Inputs now = with_toolchain(cache, *inputs);
+    buf_add(&last, &now, sizeof now);
+    buf_add(&last, probes.ptr, probes.len);
+    Hash key = last_build_key(workspace, job);
+    Str known;
+    if (!cache_get_memo(cache, job->arena, key, &known) || !str_equal(known, buf_str(&last)))
+        cache_put_memo(cache, key, buf_str(&last));
+}
+
+Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+                    const Inputs *inputs)
+{
+    ShaderModules modules = job_list_modules(job);
+    Str json = json_to_text(job->arena,
+                            reflect_material(job, &modules, workspace->project,
+                                             reflect_layout_hash(workspace->generator->interface)));
+    VEC_PUSH(job->arena, job->parts, built_json_key(hash_of(json)));
+    cache_put_part(cache, built_json_key(hash_of(json)), json);
+
+    Buf record = {.arena = job->arena};
+    put_probes(workspace, &record, job);
+    remember(workspace, cache, job, inputs, buf_str(&record));
+    size_t built_at = record.len;
+    wire_put_hash(&record, hash_of(json));
+    wire_put_u32(&record, (uint32_t)modules.count);
+    VEC_EACH (module, modules) {
+        wire_put_hash(&record, (*module)->spirv);
+        wire_put_u32(&record, (*module)->stage);
+        for (size_t i = 0; i < workspace->project->targets.count; i++) {
+            wire_put_hash(&record, (*module)->files[i].hash);
+            wire_put_u32(&record, (*module)->files[i].size);
+        }
+    }
+    VEC_EACH (diagnostic, job->diags->all) {
+        wire_put_u32(&record, diagnostic->severity);
+        put_source(workspace, &record, diagnostic->pos.source);
+        wire_put_u32(&record, diagnostic->pos.offset);
+        wire_put_str(&record, str_from(diagnostic->id));
+        wire_put_str(&record, str_from(diagnostic->message));
+    }
+    cache_put_whole(cache, record_key(inputs), buf_str(&record), &job->parts);
+    return read_built(arena, workspace, job,
+                      &(Wire){{record.ptr + built_at, record.len - built_at}, false});
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(Hash));
+}
+
+void record_keep_parts(Cache *cache, MaterialJob *job)
+{
+    if (!job->parts.count)
+        return;
+    qsort(job->parts.items, job->parts.count, sizeof(Hash), compare_keys);
+    Hash key = cache_key(
+        "parts", hash_of((Str){(const char *)job->parts.items, job->parts.count * sizeof(Hash)}));
+    if (!cache_get(cache, job->arena, key, &(Str){0}))
+        cache_put_whole(cache, key, str_from(""), &job->parts);
+}
+
+Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+                   const Inputs *inputs)
+{
+    Wire record = {0};
+    if (!cache_get(cache, job->arena, record_key(inputs), &record.rest))
+        return NULL;
+    Str probes = record.rest;
+    if (check_probes(workspace, job->arena, &record))
+        return NULL;
+    probes.len -= record.rest.len;
+    Built *built = read_built(arena, workspace, job, &record);
+    Diags *warnings = diags_create(job->arena, NULL);
+    while (built && record.rest.len && !record.failed) {
+        Diagnostic diagnostic = {.severity =
+                                     wire_u32(&record) == DIAG_NOTE ? DIAG_NOTE : DIAG_WARNING};
+        diagnostic.pos.source = get_path(workspace, job->arena, &record);
+        Hash then = wire_hash(&record);
+        /* The project file is in the key by its values alone, so a position in it may have moved.
+         */
+        if (diagnostic.pos.source && !hash_equal(then, diagnostic.pos.source->hash))
+            return NULL;
+        diagnostic.pos.offset = wire_u32(&record);
+        diagnostic.id = str_dup(job->arena, wire_str(&record));
+        diagnostic.message = str_dup(job->arena, wire_str(&record));
+        diag_add(warnings, diagnostic);
+    }
+    diags_append(job->diags, warnings);
+    if (built)
+        remember(workspace, cache, job, inputs, probes);
+    return built;
+}
+
+const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob *job,
+                           const Inputs *inputs)
+{
+    const char *reasons[INPUT_COUNT] = {
+        "matgen or its toolchain changed",
+        text_format(job->arena,
+                    job->item->plan->material->files.count > 1 || job->item->plan->lender
+                        ? "'%s' or a file that it names changed"
+                        : "'%s' changed",
+                    job->item->plan->material->source->path),
+        "the targets changed",
+        "defines, include folders, globals, pass files or the profile's lighting changed",
+        "its passes or variants changed",
+    };
+    Wire last = {0};
+    if (!cache_get_memo(cache, job->arena, last_build_key(workspace, job), &last.rest))
+        return "this cache has not seen it before";
+    Names changes = {0};
+    Inputs now = with_toolchain(cache, *inputs);
+    for (InputPart part = 0; part < INPUT_COUNT; part++)
+        if (!hash_equal(wire_hash(&last), now.parts[part]))
+            VEC_PUSH(job->arena, changes, reasons[part]);
+    const char *include = check_probes(workspace, job->arena, &last);
+    if (include)
+        VEC_PUSH(job->arena, changes, include);
+    return changes.count ? names_join(job->arena, &changes, "; ")
+                         : "its entries are no longer in the cache";
+}

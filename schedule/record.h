@@ -1,0 +1,52 @@
+/* The cache's first level: all that a material built to, keyed by its raw files and the settings,
+ * and valid while every include probe still gives the same answer. A hit reads no code. */
+#ifndef MATGEN_SCHEDULE_RECORD_H
+#define MATGEN_SCHEDULE_RECORD_H
+
+#include "cache/cache.h"
+#include "schedule/job.h"
+
+/* What a material's result depends on, in parts, so that a miss can be explained. */
+typedef enum {
+    INPUT_TOOLCHAIN,
+    INPUT_FILES,
+    INPUT_TARGETS,
+    INPUT_SETTINGS,
+    INPUT_VARIANTS,
+    INPUT_COUNT
+} InputPart;
+
+typedef struct {
+    Hash parts[INPUT_COUNT];
+} Inputs;
+
+typedef struct {
+    Hash spirv;
+    Stage stage;
+    ModuleFile *files; /* in the order of the project's targets */
+} BuiltModule;
+
+typedef struct {
+    const WorkItem *item;
+    Hash json; /* of materials/<slug>.json, which is in the cache under built_json_key */
+    VEC(BuiltModule) modules;
+} Built;
+
+/* `job` has all its variants listed, and need not have compiled. */
+Inputs record_inputs(const Workspace *workspace, const MaterialJob *job);
+Hash record_key(const Inputs *inputs);
+Hash built_json_key(Hash json);
+
+/* Stores the job's result, and gives it in `arena`. */
+Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+                    const Inputs *inputs);
+/* For a job that gets no record: marks the entries that it used as used. */
+void record_keep_parts(Cache *cache, MaterialJob *job);
+/* NULL on a miss. A hit adds the warnings of that build to the job's. */
+Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+                   const Inputs *inputs);
+/* Why the load missed, compared with the material's last build through this cache. */
+const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob *job,
+                           const Inputs *inputs);
+
+#endif
