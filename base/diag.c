@@ -1,6 +1,16 @@
 #include "base/diag.h"
 
+#include <assert.h>
+
 enum { LONGEST_EXCERPT = 400, MOST_FOR_A_FILE = 100 };
+
+static const struct {
+    const char *name, *severities;
+} IDS[ID_COUNT] = {
+#define DIAGNOSTIC(constant, id, severities, meaning) [constant] = {id, severities},
+#include "base/diag_table.h"
+#undef DIAGNOSTIC
+};
 
 Diags *diags_create(Arena *arena, FILE *stream)
 {
@@ -14,6 +24,20 @@ const char *severity_name(Severity severity)
 {
     static const char *const NAMES[] = {"note", "warning", "error"};
     return NAMES[severity];
+}
+
+const char *diag_id_name(DiagId id)
+{
+    assert(id > ID_NONE && id < ID_COUNT);
+    return IDS[id].name;
+}
+
+DiagId diag_id_named(Str name)
+{
+    for (DiagId id = ID_NONE + 1; id < ID_COUNT; id++)
+        if (str_is(name, IDS[id].name))
+            return id;
+    return ID_NONE;
 }
 
 /* Control characters in the user's text must not drive the terminal. */
@@ -53,7 +77,7 @@ static void print(Diags *diags, const Diagnostic *diagnostic)
     }
     buf_format(&out, ": %s: ", severity_name(diagnostic->severity));
     add_printable(&out, str_from(diagnostic->message));
-    buf_format(&out, " [%s]\n", diagnostic->id);
+    buf_format(&out, " [%s]\n", diag_id_name(diagnostic->id));
     add_excerpt(&out, line);
     fwrite(out.ptr, 1, out.len, diags->stream);
 }
@@ -71,6 +95,7 @@ static size_t count_in_file(Diags *diags, const Diagnostic *diagnostic)
 
 void diag_add(Diags *diags, Diagnostic diagnostic)
 {
+    assert(diagnostic.id && strchr(IDS[diagnostic.id].severities, "NWE"[diagnostic.severity]));
     if (diagnostic.severity == DIAG_ERROR) {
         diags->errors++;
         if (diags->status == EXIT_DONE)
@@ -85,9 +110,8 @@ void diag_add(Diags *diags, Diagnostic diagnostic)
     if (count > MOST_FOR_A_FILE + 1)
         return;
     if (count > MOST_FOR_A_FILE)
-        diagnostic = (Diagnostic){DIAG_NOTE, diagnostic.pos, "limit",
+        diagnostic = (Diagnostic){DIAG_NOTE, diagnostic.pos, ID_LIMIT,
                                   "more diagnostics in this file are not shown"};
-    diagnostic.id = str_dup(diags->arena, str_from(diagnostic.id));
     diagnostic.message = str_dup(diags->arena, str_from(diagnostic.message));
     VEC_PUSH(diags->arena, diags->all, diagnostic);
     if (diags->stream)
@@ -111,13 +135,13 @@ void diags_append(Diags *diags, const Diags *from)
         va_end(args);                                                                              \
     } while (0)
 
-bool diag_error(Diags *diags, Pos pos, const char *id, const char *format, ...)
+bool diag_error(Diags *diags, Pos pos, DiagId id, const char *format, ...)
 {
     REPORT(DIAG_ERROR);
     return false;
 }
 
-bool diag_fail(Diags *diags, ExitStatus status, Pos pos, const char *id, const char *format, ...)
+bool diag_fail(Diags *diags, ExitStatus status, Pos pos, DiagId id, const char *format, ...)
 {
     if (diags->status == EXIT_DONE || status == EXIT_ENVIRONMENT)
         diags->status = status;
@@ -127,16 +151,16 @@ bool diag_fail(Diags *diags, ExitStatus status, Pos pos, const char *id, const c
 
 bool diag_cannot_write(Diags *diags, const char *path, const char *reason)
 {
-    return diag_fail(diags, EXIT_ENVIRONMENT, (Pos){0}, "write", "cannot write '%s': %s", path,
+    return diag_fail(diags, EXIT_ENVIRONMENT, (Pos){0}, ID_WRITE, "cannot write '%s': %s", path,
                      reason);
 }
 
-void diag_warning(Diags *diags, Pos pos, const char *id, const char *format, ...)
+void diag_warning(Diags *diags, Pos pos, DiagId id, const char *format, ...)
 {
     REPORT(DIAG_WARNING);
 }
 
-void diag_note(Diags *diags, Pos pos, const char *id, const char *format, ...)
+void diag_note(Diags *diags, Pos pos, DiagId id, const char *format, ...)
 {
     REPORT(DIAG_NOTE);
 }

@@ -1,6 +1,5 @@
 /* Diagnostics: `file:line:column: error: message [id]`, then the line itself. Each is kept and
- * printed once, however often it is reported, up to a limit for one file.
- * Ids are a contract, listed in docs/diagnostics.md. */
+ * printed once, however often it is reported, up to a limit for one file. */
 #ifndef MATGEN_BASE_DIAG_H
 #define MATGEN_BASE_DIAG_H
 
@@ -18,10 +17,19 @@ typedef enum {
 
 typedef enum { DIAG_NOTE, DIAG_WARNING, DIAG_ERROR } Severity;
 
+typedef enum {
+    ID_NONE,
+#define DIAGNOSTIC(constant, id, severities, meaning) constant,
+#include "base/diag_table.h"
+#undef DIAGNOSTIC
+    ID_COUNT
+} DiagId;
+
 typedef struct {
     Severity severity;
     Pos pos;
-    const char *id, *message;
+    DiagId id;
+    const char *message;
 } Diagnostic;
 
 typedef struct {
@@ -36,23 +44,25 @@ typedef struct {
 
 Diags *diags_create(Arena *arena, FILE *stream);
 
-/* Copies the strings. `pos.source` must outlive `diags`. */
+/* Copies the message. `pos.source` must outlive `diags`. */
 void diag_add(Diags *diags, Diagnostic diagnostic);
 
 /* Adds all of `from`, and takes on its status. */
 void diags_append(Diags *diags, const Diags *from);
 
 /* These three return false, so that a check can end in `return diag_error(...)`. */
-bool diag_error(Diags *diags, Pos pos, const char *id, const char *format, ...) PRINTF_LIKE(4, 5);
+bool diag_error(Diags *diags, Pos pos, DiagId id, const char *format, ...) PRINTF_LIKE(4, 5);
 /* An error that is not bad input. */
-bool diag_fail(Diags *diags, ExitStatus status, Pos pos, const char *id, const char *format, ...)
+bool diag_fail(Diags *diags, ExitStatus status, Pos pos, DiagId id, const char *format, ...)
     PRINTF_LIKE(5, 6);
 /* Status 4, for a `reason` that base/fs.h gave. */
 bool diag_cannot_write(Diags *diags, const char *path, const char *reason);
 
-void diag_warning(Diags *diags, Pos pos, const char *id, const char *format, ...) PRINTF_LIKE(4, 5);
-void diag_note(Diags *diags, Pos pos, const char *id, const char *format, ...) PRINTF_LIKE(4, 5);
+void diag_warning(Diags *diags, Pos pos, DiagId id, const char *format, ...) PRINTF_LIKE(4, 5);
+void diag_note(Diags *diags, Pos pos, DiagId id, const char *format, ...) PRINTF_LIKE(4, 5);
 
 const char *severity_name(Severity severity);
+const char *diag_id_name(DiagId id);
+DiagId diag_id_named(Str name); /* ID_NONE when there is none */
 
 #endif

@@ -34,7 +34,7 @@ json_t *json_from_diags(const Diags *diags)
     VEC_EACH (diagnostic, diags->all) {
         json_t *entry =
             json_pack("{s:s, s:s, s:o}", "severity", severity_name(diagnostic->severity), "id",
-                      diagnostic->id, "message", json_from_text(diagnostic->message));
+                      diag_id_name(diagnostic->id), "message", json_from_text(diagnostic->message));
         if (diagnostic->pos.source) {
             SourceLine line = source_line(diagnostic->pos);
             json_object_set_new(entry, "file", json_from_text(diagnostic->pos.source->path));

@@ -25,6 +25,13 @@ typedef struct {
 
 typedef VEC(const Source *) SourceList;
 
+/* Code, and where each of its lines is in the user's file. */
+typedef struct {
+    const Source *source;
+    Str text;
+    VEC(uint32_t) line_offsets; /* empty when `text` is the whole of `source` */
+} Code;
+
 typedef struct {
     Arena *arena;
     Map by_path;

@@ -51,17 +51,20 @@ struct Cache {
 
 static void report_fault(Cache *cache)
 {
-    static const char *const MESSAGES[][2] = {
-        [STORE_FAILED] = {"cache-write", "cannot be written, so this build's work is not kept"},
-        [STORE_DAMAGED] = {"cache-damaged", "is damaged, and will be replaced"},
-        [STORE_NEWER] = {"cache-format", "is from a newer matgen, and is left alone"},
+    static const struct {
+        DiagId id;
+        const char *state;
+    } FAULTS[] = {
+        [STORE_FAILED] = {ID_CACHE_WRITE, "cannot be written, so this build's work is not kept"},
+        [STORE_DAMAGED] = {ID_CACHE_DAMAGED, "is damaged, and will be replaced"},
+        [STORE_NEWER] = {ID_CACHE_FORMAT, "is from a newer matgen, and is left alone"},
     };
     const Store *store = cache->store;
     if (!store || store->fault <= cache->reported)
         return;
     cache->reported = store->fault;
-    diag_warning(cache->diags, (Pos){0}, MESSAGES[store->fault][0], "the cache '%s' %s: %s",
-                 store->path, MESSAGES[store->fault][1], store->reason);
+    diag_warning(cache->diags, (Pos){0}, FAULTS[store->fault].id, "the cache '%s' %s: %s",
+                 store->path, FAULTS[store->fault].state, store->reason);
 }
 
 static void save(Cache *cache)
@@ -176,7 +179,7 @@ static void shrink(Cache *cache)
     record_uses(cache, INT64_MAX);
     /* Well below the limit, so that the next builds need not do it again. */
     if (upkeep_collect(cache->store, limit - limit / 5, 0).newest >= cache->opened)
-        diag_warning(cache->diags, (Pos){0}, "cache-size",
+        diag_warning(cache->diags, (Pos){0}, ID_CACHE_SIZE,
                      "the cache's 'max_size' of %s is too small to keep all of this build",
                      cache_size_text(cache->arena, limit));
 }
@@ -264,7 +267,7 @@ static bool decode(Cache *cache, Arena *arena, Hash key, Str bytes, Str *value)
 {
     Entry entry;
     if (!entry_open(key, bytes, &entry) || !entry_value(arena, cache->unpacker, &entry, value)) {
-        diag_warning(cache->diags, (Pos){0}, "cache-damaged",
+        diag_warning(cache->diags, (Pos){0}, ID_CACHE_DAMAGED,
                      "the cache has damaged entries; they count as misses");
         return false;
     }

@@ -94,7 +94,7 @@ Remote *remote_create(const RemoteSettings *settings, Diags *diags, RemoteReceiv
 static void give_up(Remote *remote, const char *reason)
 {
     if (!remote->given_up)
-        diag_warning(remote->diags, (Pos){0}, "cache-remote",
+        diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
                      "going on without the remote cache %s: %s", remote->settings.url, reason);
     remote->given_up = true;
 }
@@ -214,7 +214,7 @@ static void finish_download(Remote *remote, const Transfer *transfer, CURLcode c
         remote->receiver(remote->context, transfer->key, bytes);
     } else {
         remote->patience -= EARNED_BY_BYTE * (double)bytes.len;
-        diag_warning(remote->diags, (Pos){0}, "cache-remote",
+        diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
                      "the remote cache %s sent entries that fail their check; they count as misses",
                      remote->settings.url);
     }
@@ -226,11 +226,11 @@ static void finish_upload(Remote *remote, const Transfer *transfer, CURLcode cod
     if (code == CURLE_OK && status / 100 == 2) {
         earn(remote, EARNED_BY_ANSWER);
     } else if (status == 413) {
-        diag_warning(remote->diags, (Pos){0}, "cache-remote",
+        diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
                      "the remote cache %s refuses large entries: HTTP status 413",
                      remote->settings.url);
     } else if (!remote->settings.read_only) {
-        diag_warning(remote->diags, (Pos){0}, "cache-remote",
+        diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
                      "storing nothing more in the remote cache %s: %s", remote->settings.url,
                      status >= 300 ? describe_status(remote, status)
                                    : remote->curl.easy_strerror(code));

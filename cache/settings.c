@@ -33,7 +33,7 @@ static uint64_t read_quantity(Reader *reader, const Node *node, const Unit *unit
     if (end != text && number >= 0 && number * factor < 1e18 &&
         (factor > 0 || str_is(str_from(text), "0")))
         return (uint64_t)(number * factor);
-    reader_error(reader, node, "wrong-type", "expected %s, found '%.60s'", example, text);
+    reader_error(reader, node, ID_WRONG_TYPE, "expected %s, found '%.60s'", example, text);
     return fallback;
 }
 
@@ -75,10 +75,10 @@ static const char *read_url(Reader *reader, const Node *node)
     Str rest = url;
     const char *scheme = str_dup(reader->arena, str_cut(&rest, ':'));
     if (choice_index("http https", scheme) < 0 || !str_starts_with(rest, "//"))
-        reader_error(reader, node, "wrong-type",
+        reader_error(reader, node, ID_WRONG_TYPE,
                      "the remote cache must be an http:// or https:// address, or 'off'");
     else if (strpbrk(text, "@?# \t\r\n"))
-        reader_error(reader, node, "wrong-type",
+        reader_error(reader, node, ID_WRONG_TYPE,
                      "the remote cache's address cannot hold '@', '?', '#' or a space; "
                      "a token goes in MATGEN_REMOTE_TOKEN");
     return text;
@@ -90,7 +90,7 @@ static const char *read_token(Reader *reader)
     Str token = str_trim(str_from(value ? value : ""));
     for (size_t i = 0; i < token.len; i++)
         if ((uint8_t)token.ptr[i] < ' ')
-            diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, "usage",
+            diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, ID_USAGE,
                       "MATGEN_REMOTE_TOKEN must be one line of text");
     return token.len ? str_dup(reader->arena, token) : NULL;
 }

@@ -3,9 +3,9 @@
 #include "base/system.h"
 #include "cli/progress.h"
 #include "cli/watch.h"
-#include "schedule/build.h"
 #include "project/depfile.h"
 #include "report/gate.h"
+#include "schedule/build.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

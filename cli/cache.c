@@ -39,15 +39,18 @@ static const char *entries(Work *work, uint64_t count)
 
 static bool check_store(Work *work, const Store *store)
 {
-    static const char *const MESSAGES[][3] = {
-        [STORE_FAILED] = {"cache-write", "cannot be used", ""},
-        [STORE_DAMAGED] = {"cache-damaged", "is damaged", "; run 'matgen cache verify --repair'"},
-        [STORE_NEWER] = {"cache-format", "is from a newer matgen, and is left alone", ""},
+    static const struct {
+        DiagId id;
+        const char *state, *advice;
+    } FAULTS[] = {
+        [STORE_FAILED] = {ID_CACHE_WRITE, "cannot be used", ""},
+        [STORE_DAMAGED] = {ID_CACHE_DAMAGED, "is damaged", "; run 'matgen cache verify --repair'"},
+        [STORE_NEWER] = {ID_CACHE_FORMAT, "is from a newer matgen, and is left alone", ""},
     };
-    const char *const *message = MESSAGES[store->fault];
     return !store->fault ||
-           diag_fail(work->reader.diags, EXIT_ENVIRONMENT, (Pos){0}, message[0],
-                     "the cache '%s' %s: %s%s", store->path, message[1], store->reason, message[2]);
+           diag_fail(work->reader.diags, EXIT_ENVIRONMENT, (Pos){0}, FAULTS[store->fault].id,
+                     "the cache '%s' %s: %s%s", store->path, FAULTS[store->fault].state,
+                     store->reason, FAULTS[store->fault].advice);
 }
 
 static void run_verify(Work *work)
@@ -80,7 +83,7 @@ static Census merge_one(Work *work, const char *path)
     if (fs_info(path).kind == FS_FOLDER)
         path = path_join(work->reader.arena, path, STORE_FILE);
     if (fs_info(path).kind != FS_FILE) {
-        diag_error(diags, (Pos){0}, "read", "there is no cache at '%s'", path);
+        diag_error(diags, (Pos){0}, ID_READ, "there is no cache at '%s'", path);
         return (Census){0};
     }
     if (text_equal(fs_real_path(work->reader.arena, path),
@@ -91,7 +94,7 @@ static Census merge_one(Work *work, const char *path)
     if (from->fault != STORE_DAMAGED)
         check_store(work, from);
     if (from->fault == STORE_DAMAGED || census.damaged)
-        diag_warning(diags, (Pos){0}, "cache-damaged",
+        diag_warning(diags, (Pos){0}, ID_CACHE_DAMAGED,
                      "the cache '%s' is damaged; only its whole entries are merged", path);
     store_close(from);
     return census;
@@ -171,7 +174,7 @@ static int lock_cache(Work *work, bool alone)
     int lock = fs_lock_file(path, alone ? FS_LOCK_ALONE_NOW : FS_LOCK_SHARED, &taken);
     if (!taken)
         return lock;
-    diag_note(work->reader.diags, (Pos){0}, "waiting", "waiting for the builds that use '%s'",
+    diag_note(work->reader.diags, (Pos){0}, ID_WAITING, "waiting for the builds that use '%s'",
               work->settings.folder);
     return fs_lock_file(path, FS_LOCK_ALONE, NULL);
 }

@@ -26,7 +26,7 @@ bool usage_error(const Arguments *arguments, const char *format, ...)
     va_start(args, format);
     const char *message = text_vformat(arguments->arena, format, args);
     va_end(args);
-    return diag_fail(arguments->diags, EXIT_BAD_USAGE, (Pos){0}, "usage", "%s", message);
+    return diag_fail(arguments->diags, EXIT_BAD_USAGE, (Pos){0}, ID_USAGE, "%s", message);
 }
 
 static void add_value(Arguments *arguments, const Flag *flag, const char *value)

@@ -66,12 +66,12 @@ static bool may_write(Import *import, const char *path, const char *target)
     const char *other = map_get(&import->targets, str_from(target));
     if (other)
         return !text_equal(other, path) &&
-               diag_error(diags, (Pos){0}, "exists",
+               diag_error(diags, (Pos){0}, ID_EXISTS,
                           "'%s' and '%s' would both become '%s'; name their folder instead", other,
                           path, target);
     map_put(&import->targets, str_from(target), path);
     return fs_info(target).kind == FS_ABSENT || arguments_have(import->arguments, "force") ||
-           diag_error(diags, (Pos){0}, "exists", "'%s' exists; --force replaces it", target);
+           diag_error(diags, (Pos){0}, ID_EXISTS, "'%s' exists; --force replaces it", target);
 }
 
 static void write_material(Import *import, const Source *source, const char *folder, bool named)
@@ -88,7 +88,7 @@ static void write_material(Import *import, const Source *source, const char *fol
         shaderlab_read_commented(reader, source, named ? NULL : &skipped, &comments);
     import->found += !skipped;
     if (skipped)
-        diag_note(reader->diags, (Pos){0}, "skipped", "skipping '%s': it has no surface shader",
+        diag_note(reader->diags, (Pos){0}, ID_SKIPPED, "skipping '%s': it has no surface shader",
                   source->path);
     if (!document || !material_read(reader, import->project, source, document) ||
         !may_write(import, source->path, target))
@@ -114,10 +114,10 @@ static void import_file(Import *import, const char *path, const char *inside)
     const Source *source = sources_load(import->reader.sources, path);
     import->found += source->error || !is_shader(path);
     if (source->error)
-        diag_error(import->reader.diags, (Pos){0}, "read", "cannot read '%s': %s", path,
+        diag_error(import->reader.diags, (Pos){0}, ID_READ, "cannot read '%s': %s", path,
                    source->error);
     else if (!is_shader(path))
-        diag_error(import->reader.diags, (Pos){0}, "read", "'%s' is not a .shader file", path);
+        diag_error(import->reader.diags, (Pos){0}, ID_READ, "'%s' is not a .shader file", path);
     else if (output)
         write_material(import, source,
                        path_join(arena, output, inside ? path_folder(arena, inside) : "."),
@@ -151,7 +151,7 @@ static void run(const Arguments *arguments)
                 import_file(&import, *file, path_within(path, *file));
     }
     if (!import.found)
-        diag_error(arguments->diags, (Pos){0}, "no-materials", "no surface shaders to import");
+        diag_error(arguments->diags, (Pos){0}, ID_NO_MATERIALS, "no surface shaders to import");
 }
 
 const Command COMMAND_IMPORT = {

@@ -26,7 +26,7 @@ static void run(const Arguments *arguments)
     const char *folder = arguments->operands.count ? arguments->operands.items[0] : ".";
     for (size_t i = 0; i < COUNT_OF(FILES); i++)
         if (fs_info(path_join(arena, folder, FILES[i])).kind != FS_ABSENT)
-            diag_error(arguments->diags, (Pos){0}, "exists",
+            diag_error(arguments->diags, (Pos){0}, ID_EXISTS,
                        "'%s' exists, and 'init' overwrites nothing",
                        path_join(arena, folder, FILES[i]));
     for (size_t i = 0; i < COUNT_OF(FILES) && !arguments->diags->errors; i++)

@@ -109,10 +109,10 @@ static void want_variant(Preview *preview, const Plan *plan, const PlannedPass *
     const char *what = text_format(arena, "pass %s of '%s' has no variant with %s", pass->name,
                                    plan->material->name.name, on.count ? keywords : "no keywords");
     if (set)
-        diag_error(preview->arguments->diags, plan->material->name.pos, "not-built",
+        diag_error(preview->arguments->diags, plan->material->name.pos, ID_NOT_BUILT,
                    "%s: a variant has one of %s", what, names_join(arena, &set->keywords, ", "));
     else if (limit)
-        diag_error(preview->arguments->diags, limit->pos, "not-built", "%s: it is removed by %s",
+        diag_error(preview->arguments->diags, limit->pos, ID_NOT_BUILT, "%s: it is removed by %s",
                    what, limit->label);
 }
 
@@ -152,7 +152,7 @@ static bool run_renderer(const Preview *preview, const char *list)
     int status = EXIT_DONE;
     const char *failure = launch_and_wait(arena, &command, &status);
     if (failure && !system_interrupted())
-        return diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer",
+        return diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                          "'%s' failed: %s", preview->renderer, failure);
     if (status > (int)arguments->diags->status)
         arguments->diags->status = status < EXIT_ENVIRONMENT ? status : EXIT_ENVIRONMENT;
@@ -206,7 +206,7 @@ static void run(const Arguments *arguments)
     else if (arguments_have(arguments, "usage"))
         usage_error(arguments, "'preview' builds the variants that it draws, and takes no --usage");
     else if (fs_info(preview.renderer).kind != FS_FILE)
-        diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer",
+        diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                   "'%s' is missing; it is built with matgen where libepoxy, cglm and libpng are "
                   "installed",
                   preview.renderer);

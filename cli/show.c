@@ -20,9 +20,9 @@ static bool report_removed(const Arguments *arguments, const char *what, const L
     if (limit->step == STEP_DECLARED)
         return diag_error(arguments->diags,
                           limit->pos.source && !limit->pos.source->builtin ? limit->pos : (Pos){0},
-                          "not-built", "%s does not exist: the pass has the %s", what,
+                          ID_NOT_BUILT, "%s does not exist: the pass has the %s", what,
                           limit->label);
-    return diag_error(arguments->diags, limit->pos, "not-built", "%s is removed by %s", what,
+    return diag_error(arguments->diags, limit->pos, ID_NOT_BUILT, "%s is removed by %s", what,
                       limit->label);
 }
 
@@ -45,7 +45,7 @@ static const PlannedPass *find_pass(const Arguments *arguments, const Workspace 
     }
     const char *hint = names_suggest(arguments->arena, &built, name);
     if (pass_table_find(&workspace->project->table, name))
-        diag_error(arguments->diags, plan->material->name.pos, "not-built",
+        diag_error(arguments->diags, plan->material->name.pos, ID_NOT_BUILT,
                    "the 'passes' of '%s' leave out %s", plan->material->name.name, name);
     else
         usage_error(arguments, "unknown pass '%s'%s", name,
@@ -79,10 +79,10 @@ static bool read_keywords(const Arguments *arguments, const Plan *plan, Variant 
         if (mask_has(&declared, index))
             mask_set(&variant->keywords, index);
         else if (is_dynamic(plan->material, *name))
-            diag_note(arguments->diags, (Pos){0}, "masked",
+            diag_note(arguments->diags, (Pos){0}, ID_MASKED,
                       "%s is a dynamic_branch keyword: one shader serves it on and off", *name);
         else if (index >= 0)
-            diag_note(arguments->diags, (Pos){0}, "masked",
+            diag_note(arguments->diags, (Pos){0}, ID_MASKED,
                       "pass %s has no keyword %s, so a look-up masks it", space->pass, *name);
         else if (!text_equal(*name, "_"))
             return usage_error(arguments, "unknown keyword '%s'%s", *name,
@@ -121,7 +121,7 @@ static bool complete_sets(const Arguments *arguments, Variant *variant)
         }
         condition_add_keyword(arena, chosen, pick, true);
         mask_set(&variant->keywords, keywords_find(space->keywords, str_from(pick)));
-        diag_note(arguments->diags, (Pos){0}, "assumed", "a variant has one of %s; taking %s",
+        diag_note(arguments->diags, (Pos){0}, ID_ASSUMED, "a variant has one of %s; taking %s",
                   names_join(arena, &set->keywords, ", "), pick);
     }
     return true;
@@ -143,7 +143,7 @@ static bool check_built(const Arguments *arguments, const Variant *variant)
     names = keywords_names(arena, space->keywords, masked);
     if (limit->step == STEP_OPTIONS && !space_broken_set(space, masked) &&
         !space_removed_by(space, masked))
-        diag_note(arguments->diags, (Pos){0}, "masked",
+        diag_note(arguments->diags, (Pos){0}, ID_MASKED,
                   "an engine's look-up masks what options removed, and gets [%s]",
                   names_join(arena, &names, " "));
     return false;
@@ -164,7 +164,7 @@ static void print_targets(const Show *show, MaterialJob *job)
     VEC_EACH (target, *targets) {
         Str text;
         if (!cache_get(show->run.cache, job->arena, module_file_key(spirv, *target), &text)) {
-            diag_fail(show->arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, "cache",
+            diag_fail(show->arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_CACHE,
                       "the cache lost the %s shader; try again", (*target)->name);
             return;
         }
@@ -224,7 +224,7 @@ static Workspace *open_material(const Arguments *arguments)
     VEC_EACH (name, project->passes)
         drawn = drawn || text_equal_fold((*name)->text, def->name);
     if (!drawn) {
-        diag_error(arguments->diags, project->passes.items[0]->pos, "not-built",
+        diag_error(arguments->diags, project->passes.items[0]->pos, ID_NOT_BUILT,
                    "pass %s is removed by the project's 'passes'", def->name);
         return NULL;
     }

@@ -79,7 +79,7 @@ static Type read_matrix_swizzle(Walk *walk, Expr matrix, Str name)
         walk_insert(walk, matrix.start,
                     text_format(walk->arena, "mg_swizzle_%s(", spelling_of(type)));
     } else if (count > 1 && !walk_is(walk, "=")) {
-        diag_error(walk->diags, walk->in.items[walk->at].pos, "unsupported",
+        diag_error(walk->diags, walk->in.items[walk->at].pos, ID_UNSUPPORTED,
                    "several elements of a matrix can be assigned only with '='");
     }
     return (Type){.value = type_shaped(type->scalar, count, 1)};
@@ -191,11 +191,11 @@ static void check_matrix_product(Walk *walk, Expr left, Expr right)
     const ValueType *other = number_of(is_matrix(number_of(left)) ? right : left);
     Pos pos = walk->out.items[left.end].pos;
     if (!other)
-        diag_warning(walk->diags, pos, "matrix-operator",
+        diag_warning(walk->diags, pos, ID_MATRIX_OPERATOR,
                      "if both sides are matrices, this '*' gives their product and does not go "
                      "element by element; cast the other side to its type");
     else if (!is_scalar(other))
-        diag_error(walk->diags, pos, "matrix-operator",
+        diag_error(walk->diags, pos, ID_MATRIX_OPERATOR,
                    "'*' cannot join a matrix and a vector; their product is mul(a, b)");
 }
 
@@ -286,7 +286,7 @@ static void spell_out(Walk *walk, Expr target, Expr value)
     for (size_t at = target.start; at < target.end; at++) {
         if (str_in(walk->out.items[at].text, "++ --") ||
             str_in(walk->out.items[at].text, ASSIGNMENTS))
-            diag_error(walk->diags, mark.pos, "unsupported",
+            diag_error(walk->diags, mark.pos, ID_UNSUPPORTED,
                        "the left side of this '%.*s' must not change a variable",
                        STR_ARG(mark.text));
         VEC_PUSH(walk->arena, tail, walk->out.items[at]);

@@ -207,7 +207,7 @@ static bool yields_to_twin(Walk *walk, const Decl *function)
         if (!own || own < other || (own == other && function->index < twin->index))
             continue;
         if (!same_body(function, twin))
-            diag_warning(walk->diags, function->self.pos, "precision",
+            diag_warning(walk->diags, function->self.pos, ID_PRECISION,
                          "'half' and 'fixed' are 'float' here, so this overload of '%.*s' gives "
                          "way to another with the same parameters",
                          STR_ARG(function->self.name));

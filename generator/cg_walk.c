@@ -24,7 +24,7 @@ bool walk_accept(Walk *walk, const char *text)
 bool walk_stop(Walk *walk, const char *message)
 {
     if (!walk->stopped)
-        diag_error(walk->diags, walk->in.items[walk->at - (walk->at > 0)].pos, "limit", "%s",
+        diag_error(walk->diags, walk->in.items[walk->at - (walk->at > 0)].pos, ID_LIMIT, "%s",
                    message);
     walk->stopped = true;
     walk->at = walk->in.count;

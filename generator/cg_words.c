@@ -118,7 +118,7 @@ static size_t respell_type(Respeller *respeller, size_t at)
         return 0;
     if (str_starts_with(word, "double") ||
         (shape.len == 3 && !lone && !text_equal(scalar, "float"))) {
-        diag_warning(respeller->diags, in.items[at].pos, "precision",
+        diag_warning(respeller->diags, in.items[at].pos, ID_PRECISION,
                      "few targets have '%.*s', so it holds floats here", STR_ARG(word));
         scalar = "float";
     }
@@ -224,7 +224,7 @@ void cg_check_samplers(Diags *diags, const Resources *resources, const Unit *uni
         bool is_material_texture =
             resources_texture(resources, texture->text) && !str_starts_with(texture->text, "mg_");
         if (texture->local ? method : is_material_texture && !str_equal(owner, texture->text))
-            diag_warning(diags, sampler->pos, "sampler",
+            diag_warning(diags, sampler->pos, ID_SAMPLER,
                          "'%.*s' has no effect: every texture is bound with a sampler of its own, "
                          "so give '%.*s' the filtering and wrapping that this one has",
                          STR_ARG(sampler->text), STR_ARG(texture->text));

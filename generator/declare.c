@@ -74,7 +74,7 @@ static bool cannot_declare(Declarer *declarer, const ResourceUse *use, const cha
     Pos pos = use->declared && use->declared->pos.source && !use->declared->pos.source->builtin
                   ? use->declared->pos
                   : use->pos;
-    return diag_error(declarer->glue->diags, pos, "uniform", "'%.*s' %s", STR_ARG(use->name), why);
+    return diag_error(declarer->glue->diags, pos, ID_UNIFORM, "'%.*s' %s", STR_ARG(use->name), why);
 }
 
 static void declare_texture(Declarer *declarer, const ResourceUse *use, const Texture *texture,

@@ -2,9 +2,9 @@
 #ifndef MATGEN_GENERATOR_GENERATOR_H
 #define MATGEN_GENERATOR_GENERATOR_H
 
+#include "interface/resources.h"
 #include "language/decls.h"
 #include "language/preprocess.h"
-#include "interface/resources.h"
 
 /* The library, preprocessed for one language. A stage gets only the declarations that it reaches,
  * so the library's size costs no compile time. */

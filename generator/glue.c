@@ -25,7 +25,7 @@ const Decl *glue_function(Glue *glue, NameRef name, const char *role)
     VEC_EACH (decl, glue->unit->decls->all)
         if ((*decl)->kind == DECL_FUNCTION)
             VEC_PUSH(glue->arena, known, str_dup(glue->arena, (*decl)->self.name));
-    diag_error(glue->diags, name.pos, "missing-function", "the code defines no %s function '%s'%s",
+    diag_error(glue->diags, name.pos, ID_MISSING_FUNCTION, "the code defines no %s function '%s'%s",
                role, name.name, names_suggest(glue->arena, &known, name.name));
     return NULL;
 }
@@ -36,7 +36,7 @@ static void add_leaves(Glue *glue, const Field *field, const char *path, int dep
     const Decl *structure = type ? NULL : unit_find(glue->unit, field->type, DECL_STRUCT);
     if ((!structure && (!type || type_is_texture(type))) || field->count > MAX_LEAVES ||
         leaves->count > MAX_LEAVES || depth > MAX_STRUCT_DEPTH) {
-        diag_error(glue->diags, field->pos, "unsupported",
+        diag_error(glue->diags, field->pos, ID_UNSUPPORTED,
                    "'%.*s' of type '%.*s' cannot pass between stages", STR_ARG(field->name),
                    STR_ARG(field->type));
         return;
@@ -105,11 +105,11 @@ const char *glue_link(Glue *glue, const Leaf *leaf)
 {
     int location = LINK_FIRST_FREE + glue->link_count++;
     if (location == LINK_LIMIT)
-        diag_error(glue->diags, leaf->field->pos, "limit",
+        diag_error(glue->diags, leaf->field->pos, ID_LIMIT,
                    "more than the limit of %d values pass between the stages",
                    LINK_LIMIT - LINK_FIRST_FREE);
     if (leaf->type->scalar == SCALAR_BOOL)
-        diag_error(glue->diags, leaf->field->pos, "unsupported",
+        diag_error(glue->diags, leaf->field->pos, ID_UNSUPPORTED,
                    "a bool cannot pass between stages; make '%.*s' an int",
                    STR_ARG(leaf->field->name));
     const char *name = text_format(glue->arena, "mg_link%d", location);
@@ -166,7 +166,7 @@ void glue_attributes(Glue *glue, const Field *field, const char *path, Buf *read
                        glue_convert(glue, vertex_id ? "mg_vertex_id" : "mg_instance",
                                     type_named("uint"), leaf->type));
         } else {
-            diag_warning(glue->diags, leaf->field->pos, "attribute",
+            diag_warning(glue->diags, leaf->field->pos, ID_ATTRIBUTE,
                          "no vertex attribute feeds '%.*s', so it is zero",
                          STR_ARG(leaf->field->name));
         }

@@ -81,7 +81,7 @@ static void define_vertex(Stages *stages, const Decl *function)
         }
     }
     if (!has_position)
-        diag_error(glue->diags, function->self.pos, "signature",
+        diag_error(glue->diags, function->self.pos, ID_SIGNATURE,
                    "the vertex function gives no clip position: mark it ': SV_POSITION', or call "
                    "it 'position'");
     glue_define(glue, function->self.pos, "MG_RUN_VERTEX", body.ptr);
@@ -123,7 +123,7 @@ static const char *fragment_input(Stages *stages, const Leaf *leaf)
         return glue_convert(glue, varying->link, varying->leaf.type, leaf->type);
     if (is_position(leaf))
         return glue_convert(glue, "mg_frag_coord", type_named("vec4"), leaf->type);
-    diag_warning(glue->diags, leaf->field->pos, "attribute",
+    diag_warning(glue->diags, leaf->field->pos, ID_ATTRIBUTE,
                  "the vertex function does not give '%.*s', so it is zero",
                  STR_ARG(leaf->field->name));
     return glue_convert(glue, "0", type_named("int"), leaf->type);
@@ -156,7 +156,7 @@ static unsigned define_fragment(Stages *stages, const Decl *function)
                        glue_convert(glue, leaf->path, leaf->type, type_named("vec4")));
             targets = target < targets ? targets : target + 1;
         } else {
-            diag_error(glue->diags, leaf->field->pos, "unsupported",
+            diag_error(glue->diags, leaf->field->pos, ID_UNSUPPORTED,
                        "a fragment function can write SV_Target0 to SV_Target7 and SV_Depth");
         }
     }

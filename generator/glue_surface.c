@@ -85,7 +85,7 @@ static bool define_vertex_function(Glue *glue)
     size_t count = function->fields.count;
     if (count < 1 || count > 2 || (count == 2 && !function->fields.items[1].out))
         return diag_error(
-            glue->diags, function->self.pos, "signature",
+            glue->diags, function->self.pos, ID_SIGNATURE,
             "a vertex function is '%s(inout appdata_full v)', or has 'out Input o' as well",
             option->value);
     const Field *data = &function->fields.items[0];
@@ -103,16 +103,16 @@ static bool define_output(Glue *glue, const Field *output)
     const Program *program = glue->unit->program;
     const Decl *structure = unit_find(glue->unit, output->type, DECL_STRUCT);
     if (!structure)
-        return diag_error(glue->diags, output->pos, "signature", "there is no struct '%.*s'",
+        return diag_error(glue->diags, output->pos, ID_SIGNATURE, "there is no struct '%.*s'",
                           STR_ARG(output->type));
     if (program->model && program->model->output && !str_is(output->type, program->model->output))
-        return diag_error(glue->diags, output->pos, "signature",
+        return diag_error(glue->diags, output->pos, ID_SIGNATURE,
                           "the lighting model %s shades a %s, not a %.*s", program->model->name,
                           program->model->output, STR_ARG(output->type));
     Names required = names_split(glue->arena, "Albedo Normal Emission Alpha", " ");
     VEC_EACH (name, required)
         if (!decl_field(structure, str_from(*name)))
-            return diag_error(glue->diags, structure->self.pos, "signature",
+            return diag_error(glue->diags, structure->self.pos, ID_SIGNATURE,
                               "a surface's output struct needs a member '%s'", *name);
     VEC_EACH (member, structure->fields)
         glue_define(glue, member->pos,
@@ -152,7 +152,7 @@ static void define_lighting(Glue *glue)
         for (const LightingModel *builtin = LIGHTING_MODELS; builtin->name; builtin++)
             VEC_PUSH(glue->arena, known, builtin->name);
         diag_error(
-            glue->diags, program->lighting.pos, "missing-function",
+            glue->diags, program->lighting.pos, ID_MISSING_FUNCTION,
             "'%s' is no built-in lighting model, and the code defines no function 'Lighting%s'%s",
             model, model, names_suggest(glue->arena, &known, model));
         return;
@@ -160,12 +160,12 @@ static void define_lighting(Glue *glue)
     size_t count = forward->fields.count;
     bool takes_gi = count && str_is(forward->fields.items[count - 1].type, "UnityGI");
     if (count < (takes_gi ? 2U : 3U) || count > (takes_gi ? 3U : 4U))
-        diag_error(glue->diags, forward->self.pos, "signature",
+        diag_error(glue->diags, forward->self.pos, ID_SIGNATURE,
                    "a lighting function takes (s, lightDir, [viewDir,] atten) or (s, [viewDir,] "
                    "UnityGI gi)");
     else if (takes_gi && !gi)
         diag_error(
-            glue->diags, forward->self.pos, "missing-function",
+            glue->diags, forward->self.pos, ID_MISSING_FUNCTION,
             "a lighting function that takes a UnityGI needs a function 'Lighting%s_GI' beside it",
             model);
     else if (takes_gi)
@@ -186,7 +186,7 @@ static void define_hooks(Glue *glue)
             option ? glue_function(glue, (NameRef){option->value, option->pos}, option->name)
                    : NULL;
         if (function && function->fields.count != HOOKS[i].parameters)
-            diag_error(glue->diags, function->self.pos, "signature",
+            diag_error(glue->diags, function->self.pos, ID_SIGNATURE,
                        "a %s function takes %zu parameters", option->name, HOOKS[i].parameters);
         else if (function)
             glue_define(glue, function->self.pos, HOOKS[i].macro, option->value);
@@ -207,7 +207,7 @@ void glue_surface(Glue *glue, bool tangent_normal)
     if (surface->fields.count != 2 || !surface->fields.items[1].out ||
         !layout_input_struct(glue->unit)) {
         diag_error(
-            glue->diags, surface->self.pos, "signature",
+            glue->diags, surface->self.pos, ID_SIGNATURE,
             "a surface function is '%s(Input IN, inout %s o)', where Input is a struct of yours",
             program->surface.name,
             program->model && program->model->output ? program->model->output : "SurfaceOutput");

@@ -72,7 +72,7 @@ static void add_given(Layouter *layouter, const Material *material)
     VEC_EACH (property, material->properties) {
         if (str_starts_with(str_from(property->name), "mg_") ||
             interface_has(layouter, property->name))
-            diag_error(layouter->code->diags, property->pos, "reserved-name",
+            diag_error(layouter->code->diags, property->pos, ID_RESERVED_NAME,
                        "'%s' is taken: by a global, or by matgen if it starts with 'mg_'",
                        property->name);
         if (find(layouter, property->name))
@@ -221,7 +221,7 @@ static void assign_slots(Layouter *layouter, const Map *names_used)
             (wanted > resources->free_slots && !map_get(names_used, str_from(property->name))))
             continue;
         if (slot == resources->free_slots) {
-            diag_error(layouter->code->diags, property->pos, "slots",
+            diag_error(layouter->code->diags, property->pos, ID_SLOTS,
                        "no sampler slot is left for '%s': of the %d, passes keep %d and the "
                        "project's globals %u",
                        property->name, TEXTURE_SLOTS, TEXTURE_SLOTS - MATERIAL_TEXTURE_SLOTS,
@@ -245,14 +245,14 @@ static void fill_blocks(Layouter *layouter)
         block_add(layouter->arena, &blocks[BLOCK_MATERIAL], property);
         instance_size += property->instanced ? 16U * property->type->columns : 0;
         if (blocks[BLOCK_MATERIAL].size > MAX_BLOCK_SIZE || instance_size > PORTABLE_BLOCK_SIZE) {
-            diag_error(layouter->code->diags, property->pos, "limit",
+            diag_error(layouter->code->diags, property->pos, ID_LIMIT,
                        "with '%s' the material's uniforms pass the limit of %d bytes",
                        property->name, MAX_BLOCK_SIZE);
             return;
         }
         if (before <= PORTABLE_BLOCK_SIZE && blocks[BLOCK_MATERIAL].size > PORTABLE_BLOCK_SIZE)
             diag_warning(
-                layouter->code->diags, property->pos, "block-size",
+                layouter->code->diags, property->pos, ID_BLOCK_SIZE,
                 "with '%s' the material's block passes the %d bytes that every device takes",
                 property->name, PORTABLE_BLOCK_SIZE);
     }

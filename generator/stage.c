@@ -89,7 +89,7 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
     VEC_EACH (keyword, reach->keyword_order)
         VEC_PUSH(code->arena, source->constants, *keyword);
     if (source->constants.count > STAGE_MAX_CONSTANTS)
-        diag_error(code->diags, source->pos, "limit",
+        diag_error(code->diags, source->pos, ID_LIMIT,
                    "a stage can test at most %d keywords with 'if'; test the others with '#if'",
                    STAGE_MAX_CONSTANTS);
     return errors == code->diags->errors ? source : NULL;

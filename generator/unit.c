@@ -126,7 +126,7 @@ static void warn_of_unread_keywords(MaterialCode *code, const Program *program, 
         }
         /* One keyword of a set without "_" can be the #else of the others. */
         if (unread.count > (declared->set.optional ? 0U : 1U))
-            diag_warning(code->diags, declared->set.pos, "unread-keyword", "no code reads %s",
+            diag_warning(code->diags, declared->set.pos, ID_UNREAD_KEYWORD, "no code reads %s",
                          names_join(code->arena, &unread, ", "));
     }
 }

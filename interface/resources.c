@@ -121,7 +121,7 @@ Resources *resources_create_interface(Reader *reader, const Project *project)
         Block *block = &resources->blocks[global->scope == SCOPE_FRAME ? BLOCK_FRAME_GLOBALS
                                                                        : BLOCK_OBJECT_GLOBALS];
         if (str_starts_with(str_from(global->name), "mg_"))
-            diag_error(reader->diags, global->pos, "reserved-name",
+            diag_error(reader->diags, global->pos, ID_RESERVED_NAME,
                        "names that start with 'mg_' are matgen's own");
         else if (!type_is_texture(global->type))
             block_add(reader->arena, block, global);
@@ -130,11 +130,11 @@ Resources *resources_create_interface(Reader *reader, const Project *project)
                      (Texture){*global, block->set, TEXTURE_FIRST_BINDING + --resources->free_slots,
                                NULL});
         else
-            diag_error(reader->diags, global->pos, "slots",
+            diag_error(reader->diags, global->pos, ID_SLOTS,
                        "no sampler slot is left for '%s': globals and each material share %d",
                        global->name, MATERIAL_TEXTURE_SLOTS);
         if (block->size > MAX_BLOCK_SIZE)
-            diag_error(reader->diags, global->pos, "limit",
+            diag_error(reader->diags, global->pos, ID_LIMIT,
                        "the globals' block passes the limit of %d bytes", MAX_BLOCK_SIZE);
     }
     return errors == reader->diags->errors ? resources : NULL;

@@ -26,7 +26,7 @@ static const Target *read_target(Reader *reader, const Node *word)
     }
     if (choice_index("essl100 glsl100 es2 gles2 webgl webgl1", word->text) >= 0)
         reader_error(
-            reader, word, "unsupported",
+            reader, word, ID_UNSUPPORTED,
             "ES 2 and WebGL 1 lack variable loops and bit operations; use 'essl300' (WebGL 2)");
     else
         read_choice(reader, word, "target", buf_str(&known).ptr, 0);
@@ -38,7 +38,7 @@ Targets targets_read(Reader *reader, const Node *node)
     Targets targets = {0};
     Nodes words = read_words(reader, node);
     if (node && !words.count)
-        reader_error(reader, node, "wrong-type", "expected at least one target");
+        reader_error(reader, node, ID_WRONG_TYPE, "expected at least one target");
     VEC_EACH (word, words) {
         const Target *target = read_target(reader, *word);
         VEC_EACH (earlier, targets)

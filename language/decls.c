@@ -268,7 +268,7 @@ static size_t read_one(Parser *parser, Span span, bool in_block)
     bool braced = span_is(span, stop, "{");
     size_t close = braced ? span_closing(span, stop) : end;
     if (close >= span.count) {
-        diag_error(parser->diags, span.items[braced ? stop : span.count - 1].pos, "syntax",
+        diag_error(parser->diags, span.items[braced ? stop : span.count - 1].pos, ID_SYNTAX,
                    braced ? "this '{' has no '}'" : "expected ';' or a closing bracket");
         return span.count;
     }
@@ -287,7 +287,7 @@ static size_t read_one(Parser *parser, Span span, bool in_block)
         read_semantics(span, parameters_end + 1, &decl->self);
     } else if (braced && str_is(head.field.type, "struct")) {
         if (end != close + 1 && end != close + 2)
-            diag_error(parser->diags, span.items[close].pos, "syntax",
+            diag_error(parser->diags, span.items[close].pos, ID_SYNTAX,
                        "expected ';' after the struct");
         decl->kind = DECL_STRUCT;
         read_declarator(parser, span_slice(span, head.end, stop), &decl->self);
@@ -298,12 +298,13 @@ static size_t read_one(Parser *parser, Span span, bool in_block)
                (str_is(head.field.type, "cbuffer") || (head.is_uniform && stop == head.end))) {
         if (parser->language == LANGUAGE_GLSL && span_is_name(span, close + 1))
             diag_error(
-                parser->diags, span.items[close + 1].pos, "unsupported",
+                parser->diags, span.items[close + 1].pos, ID_UNSUPPORTED,
                 "leave out the block's instance name: its members join the material's block");
         read_all(parser, inside, true);
         return close + 1;
     } else if (braced && str_is(head.field.type, "namespace")) {
-        diag_error(parser->diags, span.items[0].pos, "unsupported", "namespaces are not supported");
+        diag_error(parser->diags, span.items[0].pos, ID_UNSUPPORTED,
+                   "namespaces are not supported");
         return close + 1;
     } else if (str_is(head.field.type, "typedef") && end < span.count) {
         decl->self.name = span.items[span_find(span, 0, "[;") - 1].text;
@@ -332,9 +333,9 @@ Decls *decls_read(Arena *arena, Diags *diags, Language language, Span tokens)
         if (token->kind != TOKEN_INVALID && !str_starts_with(token->text, "#"))
             continue;
         if (str_starts_with(token->text, "/*"))
-            diag_error(diags, token->pos, "syntax", "this comment has no '*/'");
+            diag_error(diags, token->pos, ID_SYNTAX, "this comment has no '*/'");
         else
-            diag_error(diags, token->pos, "syntax", "stray '%.*s' in the code",
+            diag_error(diags, token->pos, ID_SYNTAX, "stray '%.*s' in the code",
                        STR_ARG(token->text));
         return parser.decls;
     }

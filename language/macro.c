@@ -60,7 +60,7 @@ void macros_define(Macros *macros, Span line)
                          macro->variadic ? str_from("__VA_ARGS__") : line.items[at].text);
         }
         if (at++ == line.count)
-            diag_error(macros->diags, line.items[1].pos, "preprocessor",
+            diag_error(macros->diags, line.items[1].pos, ID_PREPROCESSOR,
                        "the macro's parameters have no ')'");
     }
     macro->body = span_slice(line, at, line.count);
@@ -104,11 +104,11 @@ static bool read_arguments(Macros *macros, Frame **top, const Frame *bottom, con
         if (macro->variadic && arguments->count + 1 == macro->parameters.count)
             VEC_PUSH(macros->arena, *arguments, argument);
         return arguments->count == macro->parameters.count ||
-               diag_error(macros->diags, use->pos, "preprocessor",
+               diag_error(macros->diags, use->pos, ID_PREPROCESSOR,
                           "macro '%.*s' takes %zu arguments, not %zu", STR_ARG(use->text),
                           macro->parameters.count, arguments->count);
     }
-    return diag_error(macros->diags, use->pos, "preprocessor",
+    return diag_error(macros->diags, use->pos, ID_PREPROCESSOR,
                       "the arguments of macro '%.*s' have no ')'", STR_ARG(use->text));
 }
 
@@ -195,7 +195,7 @@ static bool expand(Macros *macros, Span input, Frame *outer, Tokens *out)
         Token token = *next;
         top->at++;
         if (top->depth > MACRO_MAX_DEPTH || macros->produced > MACRO_MAX_TOKENS)
-            return diag_error(macros->diags, token.pos, "limit",
+            return diag_error(macros->diags, token.pos, ID_LIMIT,
                               "macros expand past the limit of %d levels or %d tokens",
                               MACRO_MAX_DEPTH, MACRO_MAX_TOKENS);
         const Macro *macro =

@@ -36,7 +36,7 @@ static bool keyword_is_on(Scan *scan, const Token *name)
     VEC_EACH (dynamic, pp->dynamic)
         if (str_is(name->text, *dynamic))
             diag_error(
-                scan->diags, name->pos, "dynamic-branch",
+                scan->diags, name->pos, ID_DYNAMIC_BRANCH,
                 "'%s' is a dynamic_branch keyword, decided at run time; test it with 'if (%s)'",
                 *dynamic, *dynamic);
     int index = pp->keywords ? keywords_find(pp->keywords, name->text) : -1;
@@ -89,7 +89,7 @@ static bool test(Scan *scan, const Token *directive, Span line)
 {
     if (str_in(directive->text, "ifdef ifndef")) {
         if (!span_is_name(line, 0))
-            return diag_error(scan->diags, directive->pos, "preprocessor", "#%.*s needs a name",
+            return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR, "#%.*s needs a name",
                               STR_ARG(directive->text));
         return is_defined(scan, &line.items[0]) == str_is(directive->text, "ifdef");
     }
@@ -102,7 +102,7 @@ static bool test(Scan *scan, const Token *directive, Span line)
             *token = truth(keyword_is_on(scan, token) || is_implied(scan, token), token->pos);
     double value;
     if (!expression_evaluate(SPAN_OF(numbers), &value))
-        return diag_error(scan->diags, directive->pos, "preprocessor",
+        return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR,
                           "#%.*s needs a constant expression", STR_ARG(directive->text));
     return value != 0;
 }
@@ -116,7 +116,7 @@ static bool run_conditional(Scan *scan, const Token *directive, Span line)
         return true;
     }
     if (!scan->branches.count)
-        return diag_error(scan->diags, directive->pos, "preprocessor", "#%.*s without #if",
+        return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR, "#%.*s without #if",
                           STR_ARG(directive->text));
     Branch *branch = &scan->branches.items[scan->branches.count - 1];
     if (str_is(directive->text, "endif")) {
@@ -124,7 +124,7 @@ static bool run_conditional(Scan *scan, const Token *directive, Span line)
         return true;
     }
     if (branch->in_else)
-        return diag_error(scan->diags, directive->pos, "preprocessor", "#%.*s after #else",
+        return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR, "#%.*s after #else",
                           STR_ARG(directive->text));
     branch->in_else = str_is(directive->text, "else");
     branch->active = !branch->taken && (branch->in_else || test(scan, directive, line));
@@ -157,29 +157,30 @@ static bool run_include(Scan *scan, const Token *directive, Span line)
         line = SPAN_OF(expanded);
     size_t end = span_is(line, 0, "<") ? span_find(line, 0, ">") : 0;
     if (end == line.count || (!end && line.items[0].kind != TOKEN_STRING))
-        return diag_error(scan->diags, directive->pos, "preprocessor", "#include needs a \"file\"");
+        return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR,
+                          "#include needs a \"file\"");
     Pos pos = line.items[0].pos;
     const char *quoted = spell(scan->arena, span_slice(line, 0, end + 1));
     const char *name = str_dup(scan->arena, (Str){quoted + 1, strlen(quoted) - 2});
     const Source *source = includes_find(pp->includes, directive->pos.source, name);
     if (!source && include_unsupported_feature(name))
-        return diag_error(scan->diags, pos, "unsupported",
+        return diag_error(scan->diags, pos, ID_UNSUPPORTED,
                           "'%s' is Unity's header for %s, which matgen does not support", name,
                           include_unsupported_feature(name));
     if (!source)
         return include_is_builtin(name) ||
-               diag_error(scan->diags, pos, "include",
+               diag_error(scan->diags, pos, ID_INCLUDE,
                           "cannot find '%s' beside this file or in the include folders", name);
     if (source->error)
-        return diag_error(scan->diags, pos, "read", "cannot read '%s': %s", source->path,
+        return diag_error(scan->diags, pos, ID_READ, "cannot read '%s': %s", source->path,
                           source->error);
     if (times_listed(&pp->once, source))
         return true;
     /* A header with a guard may reach itself once; it then stops by itself. */
     if (times_listed(&pp->open, source) > 1)
-        return diag_error(scan->diags, pos, "cycle", "'%s' includes itself in a cycle", name);
+        return diag_error(scan->diags, pos, ID_CYCLE, "'%s' includes itself in a cycle", name);
     if (pp->open.count > INCLUDE_MAX_DEPTH || ++pp->included > INCLUDE_MAX_COUNT)
-        return diag_error(scan->diags, pos, "limit",
+        return diag_error(scan->diags, pos, ID_LIMIT,
                           "includes pass the limit of %d deep or %d in all", INCLUDE_MAX_DEPTH,
                           INCLUDE_MAX_COUNT);
     return preprocess_code(pp, &(Code){.source = source, .text = source->text});
@@ -195,7 +196,7 @@ static void run_pragma(Scan *scan, Span line)
     else if (str_starts_with(word->text, "multi_compile") ||
              str_starts_with(word->text, "shader_feature") ||
              str_in(word->text, "dynamic_branch surface skip_variants pack_matrix"))
-        diag_warning(scan->diags, word->pos, "pragma",
+        diag_warning(scan->diags, word->pos, ID_PRAGMA,
                      "'#pragma %.*s' has no effect here; options and keyword sets count only "
                      "in a material's 'keywords' or in a .shader file itself",
                      STR_ARG(word->text));
@@ -213,18 +214,18 @@ static bool run_directive(Scan *scan, const Token *directive, Span line)
     if (str_in(name, "include include_with_pragmas"))
         return run_include(scan, directive, line);
     if (str_is(name, "error"))
-        return diag_error(scan->diags, directive->pos, "preprocessor", "#error %s",
+        return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR, "#error %s",
                           spell(scan->arena, line));
     if (str_is(name, "warning"))
-        diag_warning(scan->diags, directive->pos, "preprocessor", "#warning %s",
+        diag_warning(scan->diags, directive->pos, ID_PREPROCESSOR, "#warning %s",
                      spell(scan->arena, line));
     else if (str_is(name, "pragma"))
         run_pragma(scan, line);
     else if (!str_in(name, "define undef"))
-        return diag_error(scan->diags, directive->pos, "preprocessor",
+        return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR,
                           "unsupported directive '#%.*s'", STR_ARG(name));
     else if (!span_is_name(line, 0))
-        return diag_error(scan->diags, directive->pos, "preprocessor", "#%.*s needs a name",
+        return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR, "#%.*s needs a name",
                           STR_ARG(name));
     else if (str_is(name, "define"))
         macros_define(scan->pp->macros, line);
@@ -243,7 +244,7 @@ bool preprocess_tokens(Preprocessor *preprocessor, Span tokens)
             end++;
         macros->produced += end - at;
         if (macros->produced > MACRO_MAX_TOKENS)
-            return diag_error(scan.diags, tokens.items[at].pos, "limit",
+            return diag_error(scan.diags, tokens.items[at].pos, ID_LIMIT,
                               "the code passes the limit of %d tokens", MACRO_MAX_TOKENS);
         if (!span_is(tokens, at, "#")) {
             if (is_active(&scan))
@@ -254,7 +255,7 @@ bool preprocess_tokens(Preprocessor *preprocessor, Span tokens)
         }
     }
     if (scan.branches.count)
-        return diag_error(scan.diags, scan.branches.items[0].pos, "preprocessor",
+        return diag_error(scan.diags, scan.branches.items[0].pos, ID_PREPROCESSOR,
                           "this #if has no #endif");
     return flush(&scan) && errors == scan.diags->errors;
 }

@@ -103,7 +103,7 @@ static void warn_of_idle_post(Output *output)
     const Node *emit = node_get(project->document, "emit");
     bool by_flag = emit && !emit->pos.source;
     if (output->post.count && !(project->emit & EMIT_PACK) && !by_flag)
-        diag_warning(output->diags, output->post.items[0].pos, "post-unused",
+        diag_warning(output->diags, output->post.items[0].pos, ID_POST_UNUSED,
                      "'post' does not run: its results go into packs, and 'emit' has no 'pack'");
 }
 

@@ -201,7 +201,7 @@ json_t *output_read_material(Output *output, const OutputMaterial *material)
     json_t *json =
         hash_equal(hash_of(text), material->json) ? json_loadb(text.ptr, text.len, 0, NULL) : NULL;
     if (!json)
-        diag_fail(output->diags, EXIT_ENVIRONMENT, (Pos){0}, "lost-shader",
+        diag_fail(output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_LOST_SHADER,
                   "'%s' changed during the build; build again", material->file);
     arena_destroy(scratch);
     return json;
@@ -254,11 +254,11 @@ static void keep_material(Output *output, const char *name)
         const Built *built = read_kept(scratch, material, &output->workspace->project->targets);
         HashHex layout = hash_hex(reflect_layout_hash(output->workspace->generator->interface));
         if (!built || !text_equal(reflected_text(material, "layout_hash"), layout.text))
-            diag_warning(output->diags, (Pos){0}, "kept-output",
+            diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
                          "'%s' is kept from a build with other targets or globals; build it again",
                          name);
         else if (!add_shaders(output, scratch, built, trusted_time(output, scratch, file)))
-            diag_warning(output->diags, (Pos){0}, "kept-output",
+            diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
                          "'%s' is kept from an earlier build, but lacks a shader; build it again",
                          name);
         want_files(output, material);

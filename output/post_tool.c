@@ -45,7 +45,7 @@ static const char *find_program(const PostTool *tool, const char *name)
     Output *output = tool->output;
     const char *path = subprocess_find(output->arena, name, output->workspace->project->root);
     if (!path)
-        diag_fail(output->diags, EXIT_ENVIRONMENT, tool->post->pos, "post-tool",
+        diag_fail(output->diags, EXIT_ENVIRONMENT, tool->post->pos, ID_POST_TOOL,
                   "there is no program '%s' %s", name,
                   strchr(name, '/') ? "that can be run" : "on PATH");
     return path;
@@ -65,7 +65,7 @@ static bool mix_version(PostTool *tool)
     Str printed = take_file(arena, log);
     tool->identity = hash_mix(tool->identity, printed);
     return !process.failure ||
-           diag_fail(tool->output->diags, EXIT_ENVIRONMENT, tool->post->pos, "post-tool",
+           diag_fail(tool->output->diags, EXIT_ENVIRONMENT, tool->post->pos, ID_POST_TOOL,
                      "the 'version' command %s", describe_failure(arena, process.failure, printed));
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 static void add_keyword(Planner *planner, const char *keyword, Pos pos)
 {
     if (keywords_add(planner->plan->keywords, keyword) < 0)
-        diag_error(planner->reader->diags, pos, "limit",
+        diag_error(planner->reader->diags, pos, ID_LIMIT,
                    "more than the limit of %d keywords, the built-in ones included", KEYWORD_LIMIT);
 }
 
@@ -108,13 +108,13 @@ static const Program *stand_in_caster(Planner *planner, const Program *surface)
     }
     if (material->fallback.name && !planner->fallback &&
         !fallback_is_unitys(material->fallback.name))
-        diag_warning(diags, material->fallback.pos, "fallback",
+        diag_warning(diags, material->fallback.pos, ID_FALLBACK,
                      "fallback '%s' is not in the project, so the shadow caster is a plain one",
                      material->fallback.name);
     VEC_EACH (option, surface->keywords.options)
         if (text_equal(option->name, "vertex") || text_equal(option->name, "alphatest"))
             diag_warning(
-                diags, option->pos, "plain-caster",
+                diags, option->pos, ID_PLAIN_CASTER,
                 "the shadow caster ignores '%s'; add 'addshadow' to make shadows follow it",
                 option->name);
     Program *plain = NEW(planner->reader->arena, Program);
@@ -239,7 +239,7 @@ Plan *plan_create(Reader *reader, const Project *project, const Material *materi
         }
     }
     if (!plan->passes.count && !project->passes.count)
-        diag_error(reader->diags, material->name.pos, "no-passes",
+        diag_error(reader->diags, material->name.pos, ID_NO_PASSES,
                    "the options of '%s' leave it no pass", material->name.name);
     return errors == reader->diags->errors ? plan : NULL;
 }

@@ -113,7 +113,7 @@ static const json_t *load(Catalog *catalog, Reader *reader, const char *name)
     if (json)
         json_array_append_new(catalog->documents, json);
     else
-        diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer", "cannot read '%s': %s",
+        diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER, "cannot read '%s': %s",
                   name, error.text);
     return json;
 }

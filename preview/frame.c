@@ -115,7 +115,7 @@ static RenderPath choose_path(Planner *planner, const Object *object)
         return path;
     bool single = !has_kind(object, "forward_base") && has_kind(object, "forward_single");
     if (!can_draw && path != PATH_FORWARD)
-        diag_note(planner->reader->diags, (Pos){0}, "other-path",
+        diag_note(planner->reader->diags, (Pos){0}, ID_OTHER_PATH,
                   "'%s' has no pass %s, so it is drawn forward", object->material->name,
                   FIRST_KINDS[path]);
     return single ? PATH_SINGLE : PATH_FORWARD;
@@ -147,7 +147,7 @@ static void add_path(Planner *planner, const Object *object)
             add_main_draw(planner, PHASE_FORWARD, object, pass);
     }
     if (planner->frame->draws.count == before)
-        diag_error(planner->reader->diags, (Pos){0}, "not-built",
+        diag_error(planner->reader->diags, (Pos){0}, ID_NOT_BUILT,
                    "'%s' has no pass that the %.*s path draws; see --path, and a scene's 'draw'",
                    object->material->name, STR_ARG(choice_at(RENDER_PATHS, (int)path)));
 }
@@ -169,7 +169,7 @@ static void add_named_pass(Planner *planner, const Node *name)
         }
     }
     if (!found)
-        reader_error(planner->reader, name, "unknown-pass", "no object has a pass '%s'%s",
+        reader_error(planner->reader, name, ID_UNKNOWN_PASS, "no object has a pass '%s'%s",
                      name->text, names_suggest(planner->reader->arena, &known, name->text));
 }
 

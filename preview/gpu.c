@@ -65,13 +65,13 @@ bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog)
                  .es = str_starts_with(str_from(catalog->target), "essl")};
     gpu->programs = gpu->textures = gpu->meshes = gpu->buffers = gpu->targets = empty;
     if (!make_context(gpu))
-        return diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer",
+        return diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                          "EGL gives no %s context; without a GPU, install Mesa (on Debian: "
                          "libegl1 libegl-mesa0 libgl1-mesa-dri libopengl0 libgles2)",
                          gpu->es ? "OpenGL ES 3.0" : "OpenGL 3.3");
     for (size_t i = 0; gpu->es && i < COUNT_OF(ES_NEEDS); i++)
         if (!epoxy_has_gl_extension(ES_NEEDS[i]))
-            return diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer",
+            return diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                              "the OpenGL ES driver lacks %s; try -t glsl", ES_NEEDS[i]);
     if (!gpu->es)
         glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
@@ -104,7 +104,7 @@ static GLuint link_program(Gpu *gpu, const char *what, const char *vertex, const
     if (good)
         return program;
     glDeleteProgram(program);
-    diag_fail(gpu->reader->diags, EXIT_ENVIRONMENT, (Pos){0}, "driver",
+    diag_fail(gpu->reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_DRIVER,
               "the driver rejects a shader of '%s': %.*s", what, STR_ARG(str_trim(str_from(log))));
     return 0;
 }
@@ -134,7 +134,7 @@ GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material, const json_
     const Source *stages[] = {module_source(gpu, vertex), module_source(gpu, fragment)};
     GLuint program = handle_get(&gpu->programs, KEY_OF(stages));
     if (!program && (stages[0]->error || stages[1]->error))
-        diag_fail(gpu->reader->diags, EXIT_ENVIRONMENT, (Pos){0}, "renderer",
+        diag_fail(gpu->reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                   "cannot read a shader of '%s'", material->name);
     else if (!program)
         program = link_program(gpu, material->name, stages[0]->text.ptr, stages[1]->text.ptr);

@@ -34,10 +34,10 @@ const BuiltMaterial *object_material(Reader *reader, const Catalog *catalog, con
         VEC_PUSH(reader->arena, known, material->name);
     }
     if (name)
-        reader_error(reader, name, "unknown-material", "no material '%s' was built%s", text,
+        reader_error(reader, name, ID_UNKNOWN_MATERIAL, "no material '%s' was built%s", text,
                      names_suggest(reader->arena, &known, text));
     else
-        reader_error(reader, owner, "unknown-material",
+        reader_error(reader, owner, ID_UNKNOWN_MATERIAL,
                      "there are %zu materials, so 'material' must name one", known.count);
     return NULL;
 }
@@ -84,7 +84,7 @@ static void read_keywords(ObjectReader *object, const Node *node, bool shared)
         VEC_EACH (other, object->catalog->materials)
             known |= shared && names_find(&other->keywords, keyword) >= 0;
         if (!known && !text_equal(keyword, "_"))
-            reader_error(reader, *word, "unknown-keyword", "unknown keyword '%s'%s", keyword,
+            reader_error(reader, *word, ID_UNKNOWN_KEYWORD, "unknown keyword '%s'%s", keyword,
                          names_suggest(reader->arena, &object->material->keywords, keyword));
     }
 }
@@ -101,7 +101,7 @@ static Setting read_setting(ObjectReader *object, const Property *property, cons
                     !text_equal(property->name, "mg_ReflectionProbe"));
     const TextureSpec *spec = read_texture(object->reader, node, object->srgb && !is_data);
     if (spec && spec->source == TEXELS_FACES && !text_equal(property->type->name, "cubemap"))
-        reader_error(object->reader, node, "wrong-type", "'%s' is a %s, and has no faces",
+        reader_error(object->reader, node, ID_WRONG_TYPE, "'%s' is a %s, and has no faces",
                      property->name, property->type->name);
     return (Setting){.spec = spec};
 }
@@ -124,7 +124,7 @@ static Values *read_values(ObjectReader *object, const Node *node, const Values 
         if (property)
             continue;
         Names known = catalog_names(reader->arena, catalog, object->material);
-        reader_error(reader, entry->key, "unknown-property",
+        reader_error(reader, entry->key, ID_UNKNOWN_PROPERTY,
                      "there is no property, uniform or texture '%s'%s", name,
                      names_suggest(reader->arena, &known, name));
     }
@@ -141,7 +141,7 @@ static const json_t *find_instance(ObjectReader *object, const Node *node)
         VEC_PUSH(object->reader->arena, known, json_text_at(instance, "name"));
     }
     if (name)
-        reader_error(object->reader, node, "unknown-instance", "'%s' has no instance '%s'%s",
+        reader_error(object->reader, node, ID_UNKNOWN_INSTANCE, "'%s' has no instance '%s'%s",
                      object->material->name, name,
                      names_suggest(object->reader->arena, &known, name));
     return NULL;
@@ -198,7 +198,7 @@ static mat4s read_transform(Reader *reader, const Node *node)
     vec3s turn = read_vector(reader, node_get(node, "rotation"), glms_vec3_zero());
     vec3s scale = read_vector(reader, node_get(node, "scale"), glms_vec3_one());
     if (scale.x * scale.y * scale.z == 0)
-        reader_error(reader, node_get(node, "scale"), "wrong-type", "a scale cannot be zero");
+        reader_error(reader, node_get(node, "scale"), ID_WRONG_TYPE, "a scale cannot be zero");
     mat4s matrix =
         glms_translate_make(read_vector(reader, node_get(node, "position"), glms_vec3_zero()));
     matrix = glms_rotate_y(glms_rotate_z(matrix, glm_rad(turn.z)), glm_rad(turn.y));
@@ -213,7 +213,7 @@ static void check_instanced(ObjectReader *object, const Node *values)
         const Property *property =
             catalog_find(object->catalog, object->material, entry->key->text);
         if (property && !property->instanced)
-            reader_error(object->reader, entry->key, "contradiction",
+            reader_error(object->reader, entry->key, ID_CONTRADICTION,
                          "'%s' is not an instanced property", property->name);
     }
 }

@@ -237,7 +237,7 @@ static bool all_built(Gpu *gpu, Arena *arena, const Frame *frame)
 {
     VEC_EACH (draw, frame->draws)
         if (!pass_find_variant(draw->pass, &draw->keywords))
-            return diag_error(gpu->reader->diags, (Pos){0}, "not-built",
+            return diag_error(gpu->reader->diags, (Pos){0}, ID_NOT_BUILT,
                               "'%s' is not drawn, as its pass %s with %s was not built",
                               draw->object->material->name, draw->pass->name,
                               draw->keywords.count ? names_join(arena, &draw->keywords, " ")
@@ -263,7 +263,7 @@ bool render_frame(Gpu *gpu, Arena *arena, const Frame *frame, Image *image)
     *image = read_back(&renderer);
     GLenum failure = glGetError();
     if (failure && errors == diags->errors)
-        diag_fail(diags, EXIT_ENVIRONMENT, (Pos){0}, "driver", "drawing failed with GL error 0x%x",
+        diag_fail(diags, EXIT_ENVIRONMENT, (Pos){0}, ID_DRIVER, "drawing failed with GL error 0x%x",
                   failure);
     return errors == diags->errors;
 }

@@ -36,10 +36,10 @@ static Camera read_camera(Reader *reader, const Node *node, float aspect)
             : tanf(degrees(reader, node, "fov", 30) / 2);
     camera.half_width = positive(reader, node, "width", 2 * camera.half_height * aspect) / 2;
     if (glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(target, camera.position), up)) < TINY)
-        reader_error(reader, node, "contradiction",
+        reader_error(reader, node, ID_CONTRADICTION,
                      "the camera looks along its 'up', or is at its 'target'");
     if (camera.far <= camera.near)
-        reader_error(reader, node, "contradiction", "the camera's 'far' must be beyond 'near'");
+        reader_error(reader, node, ID_CONTRADICTION, "the camera's 'far' must be beyond 'near'");
     return camera;
 }
 
@@ -73,9 +73,9 @@ static Light read_light(Reader *reader, const Node *node)
     light.inner_angle =
         glm_rad(read_float(reader, node_get(node, "inner_angle"), 0, outer + 1e-3F, 0.8F * outer));
     if (direction && glms_vec3_norm(light.direction) == 0)
-        reader_error(reader, direction, "wrong-type", "a direction cannot be zero");
+        reader_error(reader, direction, ID_WRONG_TYPE, "a direction cannot be zero");
     if (light.per_vertex && (light.type != LIGHT_POINT || light.shadows || cookie))
-        reader_error(reader, node_get(node, "mode"), "contradiction",
+        reader_error(reader, node_get(node, "mode"), ID_CONTRADICTION,
                      "a vertex light is a point light without shadows or a cookie");
     return light;
 }
@@ -84,7 +84,7 @@ static void read_lights(Reader *reader, const Node *node, Scene *scene)
 {
     Nodes lights = read_list(reader, node);
     if (lights.count > MAX_LIGHTS)
-        reader_error(reader, node, "limit", "more than the limit of %d lights", MAX_LIGHTS);
+        reader_error(reader, node, ID_LIMIT, "more than the limit of %d lights", MAX_LIGHTS);
     VEC_EACH (light, lights)
         VEC_PUSH(reader->arena, scene->lights, read_light(reader, *light));
     VEC_EACH (light, scene->lights)
@@ -126,7 +126,7 @@ static void read_fog(Reader *reader, const Node *node, Scene *scene)
     float density = read_float(reader, node_get(node, "density"), 0, HUGE_NUMBER, 0.1F);
     float start = any_number(reader, node, "start", 0), end = any_number(reader, node, "end", 10);
     if (end <= start)
-        reader_error(reader, node, "contradiction", "the fog's 'end' must be beyond its 'start'");
+        reader_error(reader, node, ID_CONTRADICTION, "the fog's 'end' must be beyond its 'start'");
     scene->fog_color = read_color(reader, node_get(node, "color"), vector4(0.5F, 0.5F, 0.5F, 1));
     scene->fog_params = vector4(density / sqrtf(GLM_LN2f), density / GLM_LN2f, -1 / (end - start),
                                 end / (end - start));
@@ -138,7 +138,7 @@ static void read_shadow_map(Reader *reader, const Node *node, Scene *scene)
     scene->shadow_size = (int)read_integer(reader, node_get(node, "size"), 4, IMAGE_MAX_SIZE, 1024);
     Nodes splits = read_list(reader, node_get(node, "splits"));
     if (splits.count > MAX_CASCADES)
-        reader_error(reader, node_get(node, "splits"), "limit",
+        reader_error(reader, node_get(node, "splits"), ID_LIMIT,
                      "more than the limit of %d cascades", MAX_CASCADES);
     scene->cascade_count = splits.count ? (int)splits.count : 1;
     float last = 0;

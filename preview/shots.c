@@ -47,7 +47,7 @@ static void read_flags(Request *request, const Names *flags)
         Str value = str_from(*flag), name = str_cut(&value, '=');
         const Node *text = flag_text(arena, value);
         if (str_is(name, "set") && !strchr(text->text, '=')) {
-            reader_error(request->reader, text, "usage", "--set takes NAME=VALUE, not '%s'",
+            reader_error(request->reader, text, ID_USAGE, "--set takes NAME=VALUE, not '%s'",
                          text->text);
         } else if (str_is(name, "set")) {
             const char *key = str_dup(arena, str_trim(str_cut(&value, '=')));
@@ -189,7 +189,7 @@ static void read_film(Reader *reader, const Node *node, Shot *shot)
     while (fallback > SMALLEST_CELL && count * fallback * fallback > MAX_SHEET_PIXELS)
         fallback /= 2;
     if (size.count > 2)
-        reader_error(reader, node_get(node, "size"), "wrong-type", "a size is one number or two");
+        reader_error(reader, node_get(node, "size"), ID_WRONG_TYPE, "a size is one number or two");
     int sides[2];
     for (size_t i = 0; i < 2; i++)
         sides[i] = (int)read_integer(reader, size.count ? size.items[i % size.count] : NULL, 1,
@@ -201,7 +201,7 @@ static void read_film(Reader *reader, const Node *node, Shot *shot)
     shot->columns = (int)read_integer(reader, node_get(node, "columns"), 1, MAX_CELLS, square);
     shot->columns = shot->columns < (int)count ? shot->columns : (int)count;
     if (count > MAX_CELLS || count * sides[0] * sides[1] > MAX_SHEET_PIXELS)
-        reader_error(reader, node, "limit",
+        reader_error(reader, node, ID_LIMIT,
                      "a sheet holds at most %d cells and %d pixels; draw fewer, or smaller ones",
                      MAX_CELLS, MAX_SHEET_PIXELS);
 }
@@ -213,9 +213,9 @@ static void read_output(Reader *reader, const Node *node, Shot *shot)
     const char *dot = strrchr(path_name(shot->output), '.');
     int format = dot ? choice_index(IMAGE_FORMATS, dot + 1) : -1;
     if (!output)
-        reader_error(reader, node, "missing-key", "this picture needs an 'output', or -o FILE");
+        reader_error(reader, node, ID_MISSING_KEY, "this picture needs an 'output', or -o FILE");
     else if (format < 0)
-        reader_error(reader, output, "unknown-value", "'%s' must end in .png, .pfm or .npy",
+        reader_error(reader, output, ID_UNKNOWN_VALUE, "'%s' must end in .png, .pfm or .npy",
                      output->text);
     shot->format = format < 0 ? IMAGE_PNG : (ImageFormat)format;
 }
@@ -238,7 +238,7 @@ static void add_shot(Request *request, const Node *own, Shots *shots)
     read_film(reader, whole, &shot);
     VEC_EACH (other, *shots)
         if (text_equal(other->output, shot.output))
-            reader_error(reader, node_get(whole, "output"), "repeated-name",
+            reader_error(reader, node_get(whole, "output"), ID_REPEATED_NAME,
                          "two shots would write '%s'", shot.output);
     if (errors == reader->diags->errors)
         VEC_PUSH(arena, *shots, shot);

@@ -77,7 +77,7 @@ static bool load_image(Gpu *gpu, Arena *arena, const TextureSpec *spec, Image *i
     *image = spec->source == TEXELS_STUDIO ? panorama_studio(arena) : spec->colors;
     const char *failure = spec->path ? image_read_png(arena, spec->path, image) : NULL;
     if (failure)
-        return diag_error(gpu->reader->diags, spec->node->pos, "bad-texture",
+        return diag_error(gpu->reader->diags, spec->node->pos, ID_BAD_TEXTURE,
                           "cannot read '%s' as a PNG of at most %d by %d pixels: %s", spec->path,
                           IMAGE_MAX_SIZE, IMAGE_MAX_SIZE, failure);
     if (spec->srgb) {

@@ -64,7 +64,7 @@ float read_float(Reader *reader, const Node *node, float min, float max, float f
     double number = read_number(reader, node, fallback);
     if (!node || (fabs(number) <= FLT_MAX && (float)number >= min && (float)number <= max))
         return (float)number;
-    reader_error(reader, node, "wrong-type", "expected a number from %g to %g, found '%s'", min,
+    reader_error(reader, node, ID_WRONG_TYPE, "expected a number from %g to %g, found '%s'", min,
                  max, node->text);
     return fallback;
 }
@@ -75,7 +75,7 @@ static vec4s read_components(Reader *reader, const Node *node, size_t most, vec4
     if (!node)
         return fallback;
     if (parts.count != 1 && parts.count != 3 && parts.count != most) {
-        reader_error(reader, node, "wrong-type", "expected one number or three%s, found %zu",
+        reader_error(reader, node, ID_WRONG_TYPE, "expected one number or three%s, found %zu",
                      most == 4 ? " or four" : "", parts.count);
         return fallback;
     }
@@ -131,14 +131,15 @@ static Image read_rows(Reader *reader, const Node *whole, Nodes rows)
 {
     size_t width = rows.count ? read_list(reader, rows.items[0]).count : 0;
     if (!width || width > IMAGE_MAX_SIZE || rows.count > IMAGE_MAX_SIZE) {
-        reader_error(reader, whole, "wrong-type", "expected 1 to %d colours", IMAGE_MAX_SIZE);
+        reader_error(reader, whole, ID_WRONG_TYPE, "expected 1 to %d colours", IMAGE_MAX_SIZE);
         return (Image){0};
     }
     Image image = image_create(reader->arena, (int)width, (int)rows.count, glms_vec4_zero());
     for (int y = 0; y < image.height; y++) {
         Nodes row = read_list(reader, rows.items[y]);
         if (row.count != width)
-            reader_error(reader, rows.items[y], "wrong-type", "every row needs %zu colours", width);
+            reader_error(reader, rows.items[y], ID_WRONG_TYPE, "every row needs %zu colours",
+                         width);
         for (size_t x = 0; x < width && x < row.count; x++)
             *image_at(&image, (int)x, image.height - 1 - y) =
                 read_color(reader, row.items[x], glms_vec4_zero());
@@ -152,9 +153,9 @@ static TextureSpec *read_listed(Reader *reader, const Node *node, TexelSource so
     Nodes rows = source == TEXELS_PIXELS ? read_list(reader, node) : (Nodes){&node, 1, 1};
     Image colors = read_rows(reader, node, rows);
     if (source == TEXELS_FACES && colors.width != 6)
-        reader_error(reader, node, "wrong-type", "a cube map has 6 faces");
+        reader_error(reader, node, ID_WRONG_TYPE, "a cube map has 6 faces");
     if (source == TEXELS_MIPS && colors.width > MAX_MIPS)
-        reader_error(reader, node, "wrong-type", "expected at most %d mip levels", MAX_MIPS);
+        reader_error(reader, node, ID_WRONG_TYPE, "expected at most %d mip levels", MAX_MIPS);
     return texture_create(reader->arena, source, colors);
 }
 
@@ -173,7 +174,7 @@ static TextureSpec *read_plain(Reader *reader, const Node *node)
     spec->node = node;
     spec->path = read_path(reader, node, "");
     if (fs_info(spec->path).kind != FS_FILE)
-        diag_error(reader->diags, node->pos, "bad-texture",
+        diag_error(reader->diags, node->pos, ID_BAD_TEXTURE,
                    "there is no file '%s'; a texture is a PNG file, a colour, or white, black, "
                    "gray, red, bump, checker or studio",
                    spec->path);
@@ -194,7 +195,7 @@ const TextureSpec *read_texture(Reader *reader, const Node *node, bool srgb)
                                              : read_listed(reader, texels, source);
         }
         if (given != 1 || !spec) {
-            reader_error(reader, node, "wrong-type",
+            reader_error(reader, node, ID_WRONG_TYPE,
                          "a texture has one of 'file', 'pixels', 'faces' and 'mips'");
             return NULL;
         }

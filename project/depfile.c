@@ -54,7 +54,7 @@ static void add_searched_folder(Depfile *depfile, const char *folder)
     if (!is_build_tree(depfile, folder))
         add_input(depfile, folder);
     else if (leads_to_input(depfile, folder))
-        diag_warning(depfile->workspace->reader.diags, (Pos){0}, "depfile",
+        diag_warning(depfile->workspace->reader.diags, (Pos){0}, ID_DEPFILE,
                      "the build tool writes in '%s', so a material that is added there will not "
                      "start a build; keep materials in a folder of their own",
                      folder);
@@ -84,7 +84,7 @@ static const char *spelling(const Depfile *depfile, const char *path)
 {
     bool like_member = text_ends_with(path, ")"); /* to Make, `a(b)` is a member of an archive */
     if (strpbrk(path, UNSPEAKABLE) || (like_member && fs_info(path).kind != FS_FOLDER)) {
-        diag_warning(depfile->workspace->reader.diags, (Pos){0}, "depfile",
+        diag_warning(depfile->workspace->reader.diags, (Pos){0}, ID_DEPFILE,
                      "a depfile cannot name '%s', so the build will run every time", path);
         return NULL;
     }

@@ -33,7 +33,7 @@ const char *discover_project(Reader *reader, Names *paths)
         const char *path = path_join(reader->arena, ".", *given),
                    *found = as_project(reader, path, paths->count == 1);
         if (found && project)
-            diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, "usage",
+            diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, ID_USAGE,
                       "give one project file, not both '%s' and '%s'", project, found);
         if (found)
             project = found;
@@ -72,7 +72,7 @@ static void add_path(Reader *reader, Discovery *discovery, const char *path, Pos
 {
     FsKind kind = fs_info(path).kind;
     if (kind == FS_ABSENT)
-        diag_error(reader->diags, pos, "read", "there is no file or folder '%s'", path);
+        diag_error(reader->diags, pos, ID_READ, "there is no file or folder '%s'", path);
     else if (kind == FS_FOLDER)
         add_folder(reader, discovery, path, NULL);
     else
@@ -106,7 +106,7 @@ Discovery discover_project_materials(Reader *reader, const Project *project)
             reader, node_scalar(arena, str_dup(arena, (Str){node->text, plain}), node->pos), ".");
         const char *pattern = path_within(folder, read_path(reader, node, "."));
         if (!pattern || !add_folder(reader, &discovery, folder, pattern))
-            diag_warning(reader->diags, node->pos, "no-materials", "no material matches '%s'",
+            diag_warning(reader->diags, node->pos, ID_NO_MATERIALS, "no material matches '%s'",
                          node->text);
     }
     return discovery;

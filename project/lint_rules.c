@@ -110,7 +110,7 @@ static void warn_of_names(Arena *arena, Diags *diags, const RuleUse *use)
         const Condition *leaf = *entry;
         bool is_pass = leaf->kind == COND_PASS;
         diag_warning(diags, node_pos_at(use->rule->node, leaf->offset),
-                     is_pass ? "unknown-pass" : "unknown-keyword", "%s '%s'%s",
+                     is_pass ? ID_UNKNOWN_PASS : ID_UNKNOWN_KEYWORD, "%s '%s'%s",
                      is_pass ? "there is no pass" : "no variant has the keyword", leaf->name,
                      name_hint(arena, use, leaf));
     }
@@ -164,7 +164,7 @@ static void warn_if_idle(Arena *arena, Diags *diags, const RuleEffects *effects,
     const char *why = use->rule->kind != RULE_REQUIRE   ? "matches no variant"
                       : map_get(&effects->applied, key) ? "matches every variant"
                                                         : "finds no pass with all of its keywords";
-    diag_warning(diags, use->rule->node->pos, "idle-rule", "%s %s, so it removes nothing",
+    diag_warning(diags, use->rule->node->pos, ID_IDLE_RULE, "%s %s, so it removes nothing",
                  rule_limit(arena, use->rule, STEP_RULES).label, why);
 }
 
@@ -198,7 +198,7 @@ void lint_unread_keywords(Workspace *workspace)
         Diags *found = diags_create(scratch, NULL);
         code_open(scratch, found, workspace->generator, item->plan);
         VEC_EACH (diagnostic, found->all)
-            if (text_equal(diagnostic->id, "unread-keyword"))
+            if (diagnostic->id == ID_UNREAD_KEYWORD)
                 diag_add(workspace->reader.diags, *diagnostic);
         arena_destroy(scratch);
     }

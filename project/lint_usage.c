@@ -45,7 +45,7 @@ static bool check_pass(Arena *arena, Diags *diags, const UsedMaterial *used, con
         }
     }
     if (faults)
-        diag_warning(diags, first, "usage-not-built", "this variant is not built: %s%s",
+        diag_warning(diags, first, ID_USAGE_NOT_BUILT, "this variant is not built: %s%s",
                      first_fault,
                      faults > 1 ? text_format(arena, "; %zu more of this pass are not built either",
                                               faults - 1)
@@ -72,7 +72,7 @@ static void check_pass_names(Arena *arena, const Workspace *workspace, const Pla
             settled =
                 settled || (workspace->project->passes.count && text_equal_fold(*name, line->pass));
         if (!settled)
-            diag_warning(workspace->reader.diags, line->pos, "usage-not-built",
+            diag_warning(workspace->reader.diags, line->pos, ID_USAGE_NOT_BUILT,
                          "'%s' has no pass '%s'%s", used->name, line->pass,
                          names_suggest(arena, &built, line->pass));
     }
@@ -96,7 +96,7 @@ static void check_material_names(Arena *arena, Workspace *workspace)
         return;
     VEC_EACH (item, workspace_entire(workspace)->items)
         VEC_PUSH(arena, known, item->name);
-    diag_warning(workspace->reader.diags, first->lines.items[0].pos, "usage-not-built",
+    diag_warning(workspace->reader.diags, first->lines.items[0].pos, ID_USAGE_NOT_BUILT,
                  "the project has no material %s%s", first_few(arena, unknown),
                  unknown.count == 1 ? names_suggest(arena, &known, first->name) : "");
 }
@@ -123,11 +123,11 @@ void lint_usage(Workspace *workspace)
     }
     check_material_names(scratch, workspace);
     if (materials.count)
-        diag_warning(diags, usage->pos, "usage-unlisted",
+        diag_warning(diags, usage->pos, ID_USAGE_UNLISTED,
                      "materials that no usage file lists are built in full: %s",
                      first_few(scratch, materials));
     if (passes.count)
-        diag_note(diags, usage->pos, "usage-unlisted",
+        diag_note(diags, usage->pos, ID_USAGE_UNLISTED,
                   "passes that no usage file lists get no variants: %s",
                   first_few(scratch, passes));
     arena_destroy(scratch);

@@ -23,13 +23,13 @@ static Materials read_materials(Reader *reader, const Project *project, const Di
             material_parse(reader, source, (Pos){0}, file->named ? NULL : &skipped);
         Material *material = document ? material_read(reader, project, source, document) : NULL;
         if (skipped)
-            diag_note(reader->diags, (Pos){0}, "skipped", "skipping '%s': it has no surface shader",
-                      file->path);
+            diag_note(reader->diags, (Pos){0}, ID_SKIPPED,
+                      "skipping '%s': it has no surface shader", file->path);
         if (!material)
             continue;
         const Material *other = map_get(&materials.by_name, str_from(material->name.name));
         if (other) {
-            diag_error(reader->diags, material->name.pos, "repeated-name",
+            diag_error(reader->diags, material->name.pos, ID_REPEATED_NAME,
                        "'%s' is also the name of the material in '%s'", material->name.name,
                        other->source->path);
             continue;
@@ -52,14 +52,14 @@ static void report_empty(Diags *diags, const Plan *plan, Solution *solution)
             kept = bdd_and(solution->bdd, kept, solution_condition(solution, limit->keep));
             if (kept)
                 continue;
-            diag_error(diags, limit->pos, "empty-pass",
+            diag_error(diags, limit->pos, ID_EMPTY_PASS,
                        "%s leaves pass '%s' of '%s' with no variants",
                        solution->bdd->exhausted ? "the sum of the rules" : limit->label,
                        space->pass, plan->material->name.name);
             return;
         }
     }
-    diag_error(diags, plan->material->name.pos, "empty-pass",
+    diag_error(diags, plan->material->name.pos, ID_EMPTY_PASS,
                "the keyword sets of pass '%s' contradict each other", space->pass);
 }
 
@@ -70,7 +70,7 @@ static bool count_variants(Diags *diags, const Plan *plan, Count *total)
     VEC_EACH (pass, plan->passes) {
         Solution *solution = space_solve(scratch, &pass->space);
         if (!solution)
-            diag_error(diags, plan->material->name.pos, "limit",
+            diag_error(diags, plan->material->name.pos, ID_LIMIT,
                        "the rules of pass '%s' are too tangled to count", pass->name);
         else if (!solution->after[STEP_RULES])
             report_empty(diags, plan, solution);
@@ -147,7 +147,7 @@ static void check_pass_names(Reader *reader, const Project *project, const Mater
         VEC_EACH (other, known)
             found |= text_equal_fold(*other, (*name)->text);
         if (!found)
-            reader_error(reader, *name, "unknown-pass", "unknown pass '%s'%s", (*name)->text,
+            reader_error(reader, *name, ID_UNKNOWN_PASS, "unknown pass '%s'%s", (*name)->text,
                          names_suggest(reader->arena, &known, (*name)->text));
     }
 }
@@ -177,7 +177,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     Materials materials = read_materials(reader, project, &discovery);
     bool partial = workspace->partial = project_path && paths.count;
     if (errors == diags->errors && !materials.all.count) {
-        diag_error(diags, (Pos){0}, "no-materials",
+        diag_error(diags, (Pos){0}, ID_NO_MATERIALS,
                    "no materials here; they are files that end in .mat.yaml or .shader, and "
                    "'matgen init' makes one");
         return NULL;

@@ -106,7 +106,7 @@ static void try_change(Adviser *adviser, const Change *change, const char *subje
     const Workspace *workspace = adviser->report->workspace;
     Arena *arena = adviser->scratch;
     if (adviser->nodes > NODE_ALLOWANCE) {
-        diag_note(workspace->reader.diags, adviser->plan->material->name.pos, "advice",
+        diag_note(workspace->reader.diags, adviser->plan->material->name.pos, ID_ADVICE,
                   "the rules of '%s' take long to count, so not every change was tried",
                   adviser->material->item->name);
         return;

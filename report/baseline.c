@@ -66,7 +66,7 @@ static const Baseline *read_document(Workspace *workspace, const char *path, con
     json_array_foreach (materials, index, material)
         ok = ok && read_material(arena, targets, material, baseline);
     if (!ok)
-        diag_error(workspace->reader.diags, (Pos){0}, "baseline",
+        diag_error(workspace->reader.diags, (Pos){0}, ID_BASELINE,
                    "'%s' is not what 'matgen report --json' prints, in format %d", path,
                    FORMAT_VERSION);
     return ok ? baseline : NULL;
@@ -84,10 +84,10 @@ const Baseline *baseline_read(Workspace *workspace, const char *path)
     json_t *json = error ? NULL : json_loadb(text.ptr, text.len, 0, &syntax);
     const Baseline *baseline = json ? read_document(workspace, path, json) : NULL;
     if (error)
-        diag_error(diags, (Pos){0}, "baseline", "cannot read the baseline '%s': %s", path, error);
+        diag_error(diags, (Pos){0}, ID_BASELINE, "cannot read the baseline '%s': %s", path, error);
     else if (!json)
         diag_error(diags, (Pos){source, (uint32_t)(syntax.position > 0 ? syntax.position - 1 : 0)},
-                   "baseline", "the baseline is not JSON in UTF-8: %s", syntax.text);
+                   ID_BASELINE, "the baseline is not JSON in UTF-8: %s", syntax.text);
     json_decref(json);
     arena_destroy(scratch);
     return baseline;

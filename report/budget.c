@@ -207,10 +207,10 @@ static void announce(Arena *arena, Diags *diags, const Verdict *verdict)
     const char *budget = text_format(
         arena, "%.*s: %s", STR_ARG(choice_at(MEASURE_KEYS, (int)verdict->measure)), node->text);
     if (verdict->kind == VERDICT_UNMEASURED)
-        diag_fail(diags, EXIT_OVER_BUDGET, node->pos, "budget-unmeasured",
+        diag_fail(diags, EXIT_OVER_BUDGET, node->pos, ID_BUDGET_UNMEASURED,
                   "budget '%s' cannot be measured for %s: %s", budget, who, verdict->figure);
     if (verdict->kind == VERDICT_OVER)
-        diag_fail(diags, EXIT_OVER_BUDGET, node->pos, "budget",
+        diag_fail(diags, EXIT_OVER_BUDGET, node->pos, ID_BUDGET,
                   "%s has %s, over its budget '%s'%s%s", who, verdict->figure, budget,
                   *verdict->cause ? "; " : "", verdict->cause);
 }

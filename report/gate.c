@@ -11,7 +11,7 @@ static bool refuse(Workspace *workspace)
     Diags *diags = workspace->reader.diags;
     const Report *report = report_count(workspace);
     const MaterialReport *largest = report_ranking(arena, report).items[0];
-    diag_fail(diags, EXIT_OVER_BUDGET, largest->item->plan->material->name.pos, "variant-limit",
+    diag_fail(diags, EXIT_OVER_BUDGET, largest->item->plan->material->name.pos, ID_VARIANT_LIMIT,
               "%s variants are over the limit of %s, and '%s' has %s%s%s; cut them ('matgen "
               "report' says how), or raise --max-variants",
               count_text(arena, funnel_built(&report->funnel)),
@@ -24,8 +24,8 @@ static bool refuse(Workspace *workspace)
     VEC_EACH (effect, report->sets) {
         Pos pos = effect->set->pos;
         if (pos.source && !pos.source->builtin && named++ < SETS_NAMED)
-            diag_note(diags, pos, "variant-limit", "%s multiplies the total by %.3g", effect->label,
-                      effect->factor);
+            diag_note(diags, pos, ID_VARIANT_LIMIT, "%s multiplies the total by %.3g",
+                      effect->label, effect->factor);
     }
     return false;
 }

@@ -242,7 +242,8 @@ static void print_diagnostics(Printer *printer)
     size_t total = 0;
     add_row(printer, &rows, "Message", "Kind");
     VEC_EACH (diagnostic, printer->report->workspace->reader.diags->all) {
-        if (str_starts_with(str_from(diagnostic->id), "budget") || total++ >= RANKED_ROWS)
+        if (diagnostic->id == ID_BUDGET || diagnostic->id == ID_BUDGET_UNMEASURED ||
+            total++ >= RANKED_ROWS)
             continue;
         Pos pos = diagnostic->pos;
         const char *place = pos.source ? text_format(printer->arena, "%s:%u: ", pos.source->path,

@@ -150,7 +150,7 @@ static void add_finding(const Task *task, Diagnostic diagnostic)
 }
 
 /* The message is `before`, the variant, then `after`. */
-static void fail(const Task *task, const Variant *variant, const char *id, const char *before,
+static void fail(const Task *task, const Variant *variant, DiagId id, const char *before,
                  const char *after)
 {
     Batch *batch = task->owner;
@@ -181,10 +181,9 @@ static void report_findings(Batch *batch)
             diag_add(batch->diags, finding->diagnostic);
     batch->findings.count = 0;
     if (failure)
-        diag_fail(batch->diags,
-                  text_equal(failure->diagnostic.id, "worker") ? EXIT_ENVIRONMENT : EXIT_BAD_INPUT,
-                  failure->diagnostic.pos, failure->diagnostic.id, "%s",
-                  failure->diagnostic.message);
+        diag_fail(
+            batch->diags, failure->diagnostic.id == ID_WORKER ? EXIT_ENVIRONMENT : EXIT_BAD_INPUT,
+            failure->diagnostic.pos, failure->diagnostic.id, "%s", failure->diagnostic.message);
     note_errors(batch);
 }
 
@@ -195,16 +194,16 @@ static bool arrived(const Task *task, const WorkResult *result, const Variant *v
     enter(batch);
     batch->waiting--;
     if (result->outcome == WORK_NOT_STARTED)
-        fail(task, variant, "worker", "cannot start a worker process for ", "");
+        fail(task, variant, ID_WORKER, "cannot start a worker process for ", "");
     if (result->outcome == WORK_CRASHED)
-        fail(task, variant, "compiler-crash", "the compiler crashed on ", "");
+        fail(task, variant, ID_COMPILER_CRASH, "the compiler crashed on ", "");
     if (result->outcome == WORK_TIMED_OUT)
-        fail(task, variant, "compiler-timeout",
+        fail(task, variant, ID_COMPILER_TIMEOUT,
              text_format(batch->arena, "the compiler passed the time limit of %.0f s on ",
                          batch->run->workspace->project->time_limit),
              "");
     if (result->outcome == WORK_OUT_OF_MEMORY)
-        fail(task, variant, "compiler-memory",
+        fail(task, variant, ID_COMPILER_MEMORY,
              text_format(batch->arena, "the compiler passed the memory limit of %d MB on ",
                          TASK_MEMORY_MB),
              "");
@@ -230,7 +229,7 @@ static Compiled receive_compiled(const Task *task, const Pair *pair, JobKind kin
         if (source)
             add_finding(task, (Diagnostic){message->severity,
                                            stage_locate(source, message->line, message->word),
-                                           "compile", str_dup(batch->arena, message->text)});
+                                           ID_COMPILE, str_dup(batch->arena, message->text)});
     return compiled;
 }
 
@@ -299,11 +298,11 @@ static void check_limits(const Task *task, const Variant *variant, const Reflect
     uint64_t textures = reflection->bindings >> TEXTURE_FIRST_BINDING;
     int varyings = __builtin_popcountll(reflection->varyings);
     if (textures & textures >> TEXTURE_SLOTS)
-        fail(task, variant, "slots", "",
+        fail(task, variant, ID_SLOTS, "",
              " reads built-in textures of two passes that share a slot");
     if (varyings > MAX_VARYINGS)
         fail(
-            task, variant, "limit", "",
+            task, variant, ID_LIMIT, "",
             text_format(batch->arena,
                         " needs %d varyings, and every device has only %d; pack some into a float4",
                         varyings, MAX_VARYINGS));
@@ -427,7 +426,7 @@ static void cross_done(Task *task, const WorkResult *result, bool fresh)
     Wire texts = reply_cross(result->reply);
     if (!reply_is_ok(result->reply)) {
         add_finding(task, (Diagnostic){DIAG_ERROR, crossing->from->example->pass->program->pos,
-                                       "cross-compile", str_dup(batch->arena, wire_str(&texts))});
+                                       ID_CROSS_COMPILE, str_dup(batch->arena, wire_str(&texts))});
         return;
     }
     VEC_EACH (target, crossing->targets)

@@ -89,7 +89,7 @@ static bool take_from_cache(Build *build, Turn *turn, MaterialJob *job)
         job_report(job, turn->report);
         count_hit(build, job, built);
     } else if (build->options->explain && !for_sources) {
-        diag_note(turn->report, (Pos){0}, "explain", "'%s' missed the cache: %s", job->item->name,
+        diag_note(turn->report, (Pos){0}, ID_EXPLAIN, "'%s' missed the cache: %s", job->item->name,
                   record_explain(workspace, cache, job, &turn->inputs));
     }
     trace_step(build->run.trace, hit ? "cache hit" : "cache miss", job->item->name, start);
@@ -158,7 +158,7 @@ static bool store_job(Build *build, Turn *turn, MaterialJob *job)
         output_add_sources(build->output, job);
     bool stored =
         !build->output || output_add(build->output, built) ||
-        diag_fail(turn->report, EXIT_ENVIRONMENT, (Pos){0}, "cache",
+        diag_fail(turn->report, EXIT_ENVIRONMENT, (Pos){0}, ID_CACHE,
                   "the cache lost a file of '%s' during the build; build again", job->item->name);
     trace_step(build->run.trace, "write", job->item->name, start);
     return stored;

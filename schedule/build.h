@@ -3,8 +3,8 @@
 #define MATGEN_SCHEDULE_BUILD_H
 
 #include "cache/cache.h"
-#include "schedule/trace.h"
 #include "project/workspace.h"
+#include "schedule/trace.h"
 
 /* In variants. */
 typedef struct {

@@ -239,7 +239,7 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
         wire_put_u32(&record, diagnostic->severity);
         put_source(workspace, &record, diagnostic->pos.source);
         wire_put_u32(&record, diagnostic->pos.offset);
-        wire_put_str(&record, str_from(diagnostic->id));
+        wire_put_str(&record, str_from(diag_id_name(diagnostic->id)));
         wire_put_str(&record, str_from(diagnostic->message));
     }
     cache_put_whole(cache, record_key(inputs), buf_str(&record), &job->parts);
@@ -285,7 +285,9 @@ Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, Mater
         if (diagnostic.pos.source && !hash_equal(then, diagnostic.pos.source->hash))
             return NULL;
         diagnostic.pos.offset = wire_u32(&record);
-        diagnostic.id = str_dup(job->arena, wire_str(&record));
+        diagnostic.id = diag_id_named(wire_str(&record));
+        if (!diagnostic.id)
+            return NULL;
         diagnostic.message = str_dup(job->arena, wire_str(&record));
         diag_add(warnings, diagnostic);
     }

@@ -40,7 +40,7 @@ static Budget read_budget(Reader *reader, const Node *node, Measure measure)
     else if (digits && unit_size(unit, measure) > 0 && amount <= (double)COUNT_MAX)
         budget.amount = (Count)amount;
     if (budget.amount > COUNT_MAX)
-        reader_error(reader, node, "wrong-type", "expected an amount such as %s, found '%.60s'",
+        reader_error(reader, node, ID_WRONG_TYPE, "expected an amount such as %s, found '%.60s'",
                      EXAMPLES[measure], text);
     return budget;
 }

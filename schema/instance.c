@@ -74,7 +74,7 @@ static void read_values(Reader *reader, const Node *node, const Material *materi
         Names known = {0};
         VEC_EACH (other, material->properties)
             VEC_PUSH(reader->arena, known, other->name);
-        reader_error(reader, entry->key, "unknown-property", "there is no property '%s'%s",
+        reader_error(reader, entry->key, ID_UNKNOWN_PROPERTY, "there is no property '%s'%s",
                      entry->key->text, names_suggest(reader->arena, &known, entry->key->text));
     }
 }
@@ -103,7 +103,7 @@ static void settle_sets(Reader *reader, const SetList *sets, Instance *instance)
             if (names_find(&instance->keywords, *keyword) < 0)
                 continue;
             if (chosen)
-                diag_error(reader->diags, instance->pos, "contradiction",
+                diag_error(reader->diags, instance->pos, ID_CONTRADICTION,
                            "instance '%s' has both %s and %s, which are of one set", instance->name,
                            chosen, *keyword);
             chosen = *keyword;
@@ -129,7 +129,7 @@ void instances_read(Reader *reader, const Node *node, Material *material)
         Nodes words = read_words(reader, node_get(entry->value, "keywords"));
         VEC_EACH (word, words) {
             if (names_find(&known, (*word)->text) < 0)
-                reader_error(reader, *word, "unknown-keyword",
+                reader_error(reader, *word, ID_UNKNOWN_KEYWORD,
                              "the material declares no keyword '%s'%s", (*word)->text,
                              names_suggest(arena, &known, (*word)->text));
             names_add(arena, &instance.keywords, (*word)->text);

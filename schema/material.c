@@ -71,13 +71,13 @@ static const Node *resolve_extends(Reader *reader, const Node *document, SourceL
     const char *real = fs_real_path(arena, path);
     VEC_EACH (file, *chain) {
         if (text_equal(fs_real_path(arena, (*file)->path), real)) {
-            reader_error(reader, extends, "cycle", "'extends' leads back to '%s' in a cycle",
+            reader_error(reader, extends, ID_CYCLE, "'extends' leads back to '%s' in a cycle",
                          (*file)->path);
             return NULL;
         }
     }
     if (chain->count > MAX_EXTENDS_DEPTH) {
-        reader_error(reader, extends, "limit", "'extends' goes deeper than the limit of %d files",
+        reader_error(reader, extends, ID_LIMIT, "'extends' goes deeper than the limit of %d files",
                      MAX_EXTENDS_DEPTH);
         return NULL;
     }
@@ -98,7 +98,7 @@ static const PassDef *read_pass_name(Loader *loader, const Node *node)
     const PassDef *def = pass_table_find(&loader->project->table, node->text);
     if (!def) {
         Names known = pass_table_names(reader->arena, &loader->project->table);
-        reader_error(reader, node, "unknown-pass", "unknown pass '%s'%s", node->text,
+        reader_error(reader, node, ID_UNKNOWN_PASS, "unknown pass '%s'%s", node->text,
                      names_suggest(reader->arena, &known, node->text));
     }
     return def;
@@ -109,12 +109,12 @@ static Program *read_hand_written(Loader *loader, const Node *node, const Layer 
     Reader *reader = loader->reader;
     Program *program = program_read(reader, node, loader->document);
     if (!node_get(node, "vertex") || !node_get(node, "fragment"))
-        reader_error(reader, node, "missing-key",
+        reader_error(reader, node, ID_MISSING_KEY,
                      "a hand-written pass names a 'vertex' and a 'fragment' function");
     VEC_EACH (option, program->keywords.options)
         if (!str_starts_with(str_from(option->name), "multi_compile_") &&
             !str_starts_with(str_from(option->name), "no"))
-            diag_error(reader->diags, option->pos, "contradiction",
+            diag_error(reader->diags, option->pos, ID_CONTRADICTION,
                        "'%s' is for surface code, not for a hand-written pass", option->name);
     if (!node_get(node, "code") && !node_get(node, "source") && layer->surface) {
         program->code = layer->surface->code;
@@ -133,7 +133,7 @@ static void read_pass_entry(Loader *loader, const Node *node, Layer *layer)
         read_mapping(reader, node, "a pass", PASS_ENTRY_KEYS);
         name = node_get(node, "name");
         if (!name)
-            reader_error(reader, node, "missing-key", "a pass needs a 'name'");
+            reader_error(reader, node, ID_MISSING_KEY, "a pass needs a 'name'");
     }
     if (!name || !read_identifier(reader, name, NULL))
         return;
@@ -146,7 +146,7 @@ static void read_pass_entry(Loader *loader, const Node *node, Layer *layer)
         entry.def = kind ? read_pass_name(loader, kind)
                          : pass_table_find(&loader->project->table, name->text);
     } else if (!layer->surface) {
-        reader_error(reader, name, "missing-key",
+        reader_error(reader, name, ID_MISSING_KEY,
                      "pass '%s' needs the material to have 'code' or 'source'", name->text);
     } else if (text_equal_fold(name->text, "default")) {
         entry.is_default = true;
@@ -156,7 +156,7 @@ static void read_pass_entry(Loader *loader, const Node *node, Layer *layer)
     }
     VEC_EACH (other, layer->passes)
         if (text_equal(other->name.name, entry.name.name))
-            reader_error(reader, name, "repeated-pass", "pass '%s' is listed twice", name->text);
+            reader_error(reader, name, ID_REPEATED_PASS, "pass '%s' is listed twice", name->text);
     VEC_PUSH(reader->arena, layer->passes, entry);
 }
 
@@ -169,7 +169,7 @@ static void declare_cutoff(Loader *loader, const Program *program)
         return;
     const Property *property = properties_find(&loader->material->properties, test->value);
     if (property && (property->type->rows != 1 || property->count))
-        diag_error(loader->reader->diags, test->pos, "wrong-type",
+        diag_error(loader->reader->diags, test->pos, ID_WRONG_TYPE,
                    "'alphatest' needs a float, but '%s' is a %s", test->value,
                    property->type->name);
     if (property)
@@ -193,7 +193,7 @@ static void read_layer(Loader *loader, const Node *node)
     Nodes passes = read_list(reader, node_get(node, "passes"));
     if (passes.count > MAX_MATERIAL_PASSES ||
         loader->material->layers.count >= MAX_MATERIAL_PASSES) {
-        reader_error(reader, node, "limit", "more than the limit of %d passes or layers",
+        reader_error(reader, node, ID_LIMIT, "more than the limit of %d passes or layers",
                      MAX_MATERIAL_PASSES);
         return;
     }
@@ -203,9 +203,9 @@ static void read_layer(Loader *loader, const Node *node)
         if (entry->hand_written)
             entry->hand_written->state = state;
     if (!passes.count && !layer.surface)
-        reader_error(reader, node, "missing-key", "a material needs 'code' or 'source'");
+        reader_error(reader, node, ID_MISSING_KEY, "a material needs 'code' or 'source'");
     else if (!passes.count && node_get(node, "passes"))
-        reader_error(reader, node_get(node, "passes"), "no-passes",
+        reader_error(reader, node_get(node, "passes"), ID_NO_PASSES,
                      "'passes' is empty; leave it out to get the default ones");
     else if (!passes.count)
         VEC_PUSH(reader->arena, layer.passes,
@@ -233,7 +233,7 @@ static NameRef read_material_name(Reader *reader, const Source *source, const No
     for (const char *c = name.name; *c; c++)
         printable &= (unsigned char)*c >= ' ';
     if (!printable)
-        diag_error(reader->diags, name.pos, "wrong-type",
+        diag_error(reader->diags, name.pos, ID_WRONG_TYPE,
                    "a material's name is one line of 1 to %d bytes", MAX_NAME_LENGTH);
     return name;
 }
@@ -292,7 +292,7 @@ Material *material_read(Reader *reader, const Project *project, const Source *so
         return NULL;
     Nodes lods = read_list(reader, node_get(document, "lods"));
     if (lods.count > MAX_LODS) {
-        reader_error(reader, node_get(document, "lods"), "limit",
+        reader_error(reader, node_get(document, "lods"), ID_LIMIT,
                      "more than the limit of %d levels of detail", MAX_LODS);
         return NULL;
     }
@@ -303,7 +303,7 @@ Material *material_read(Reader *reader, const Project *project, const Source *so
     VEC_EACH (lod, lods) {
         if (read_mapping(reader, *lod, "a level of detail", LOD_KEYS) &&
             (node_get(*lod, "lod") ||
-             reader_error(reader, *lod, "missing-key", "each of 'lods' needs its own 'lod'")))
+             reader_error(reader, *lod, ID_MISSING_KEY, "each of 'lods' needs its own 'lod'")))
             best = better_level(
                 best, read_level(reader, project, &chain, override(reader->arena, document, *lod)),
                 project->max_lod);
@@ -313,7 +313,7 @@ Material *material_read(Reader *reader, const Project *project, const Source *so
         return NULL;
     best->name = name;
     if (best->lod > project->max_lod)
-        diag_warning(reader->diags, name.pos, "lod",
+        diag_warning(reader->diags, name.pos, ID_LOD,
                      "no level of '%s' is within max_lod %lld; building its lowest, %lld",
                      name.name, (long long)project->max_lod, (long long)best->lod);
     return best;

@@ -95,7 +95,7 @@ static void add_option(Reader *reader, KeywordList *list, Option option)
     VEC_EACH (old, list->options) {
         bool clash = contradicts(old, &option);
         if (clash && old->generation == option.generation)
-            diag_error(reader->diags, option.pos, "contradiction", "%s contradicts %s",
+            diag_error(reader->diags, option.pos, ID_CONTRADICTION, "%s contradicts %s",
                        option_label(reader->arena, &option), option_label(reader->arena, old));
         bool same = text_equal(old->name, option.name) &&
                     (!old->value || text_equal(old->value, option.value));
@@ -117,7 +117,7 @@ static void read_set(Reader *reader, KeywordList *list, SetKind kind, const Node
         list->keyword_count += (*word)->text[strspn((*word)->text, "_")] != '\0';
     if (list->keyword_count > MAX_LISTED_KEYWORDS) {
         if (before <= MAX_LISTED_KEYWORDS)
-            reader_error(reader, name, "limit", "more than the limit of %d keywords",
+            reader_error(reader, name, ID_LIMIT, "more than the limit of %d keywords",
                          MAX_LISTED_KEYWORDS);
         return;
     }
@@ -126,7 +126,7 @@ static void read_set(Reader *reader, KeywordList *list, SetKind kind, const Node
         if (!keyword[strspn(keyword, "_")])
             declared.set.optional = true;
         else if (names_find(&declared.set.keywords, keyword) >= 0)
-            reader_error(reader, *word, "repeated-key", "'%s' is in this set twice", keyword);
+            reader_error(reader, *word, ID_REPEATED_KEY, "'%s' is in this set twice", keyword);
         else
             VEC_PUSH(reader->arena, declared.set.keywords, keyword);
     }
@@ -134,7 +134,7 @@ static void read_set(Reader *reader, KeywordList *list, SetKind kind, const Node
     if (declared.set.keywords.count)
         VEC_PUSH(reader->arena, list->sets, declared);
     else if (errors == reader->diags->errors)
-        reader_error(reader, name, "missing-value", "'%s' needs at least one keyword", name->text);
+        reader_error(reader, name, ID_MISSING_VALUE, "'%s' needs at least one keyword", name->text);
 }
 
 static void report_unknown(Reader *reader, const Node *name)
@@ -143,7 +143,7 @@ static void report_unknown(Reader *reader, const Node *name)
     for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
         VEC_PUSH(reader->arena, known, OPTIONS[i].name);
     const char *hint = names_suggest(reader->arena, &known, name->text);
-    reader_error(reader, name, "unknown-option", "unknown option '%s'%s", name->text,
+    reader_error(reader, name, ID_UNKNOWN_OPTION, "unknown option '%s'%s", name->text,
                  *hint ? hint
                        : "; a keyword of your own goes in a set, as in 'shader_feature: NAME'");
 }
@@ -153,7 +153,7 @@ static void read_choices(Reader *reader, KeywordList *list, const OptionInfo *in
 {
     Nodes words = read_words(reader, value);
     if (!words.count)
-        diag_error(reader->diags, option.pos, "missing-value", "'%s' needs one of: %s", info->name,
+        diag_error(reader->diags, option.pos, ID_MISSING_VALUE, "'%s' needs one of: %s", info->name,
                    info->choices);
     VEC_EACH (word, words) {
         int index = read_choice(reader, *word, text_format(reader->arena, "'%s' value", info->name),
@@ -180,13 +180,13 @@ static void read_entry(Reader *reader, KeywordList *list, const Node *name, cons
     }
     Option option = {.name = info->name, .pos = name->pos, .generation = generation};
     if (info->argument == ARGUMENT_REFUSED) {
-        reader_error(reader, name, "unsupported",
+        reader_error(reader, name, ID_UNSUPPORTED,
                      "'%s' needs tessellation; matgen builds vertex and fragment stages only",
                      info->name);
     } else if (info->argument == ARGUMENT_NONE && value) {
-        reader_error(reader, value, "wrong-type", "'%s' takes no value", info->name);
+        reader_error(reader, value, ID_WRONG_TYPE, "'%s' takes no value", info->name);
     } else if (info->argument == ARGUMENT_NAME && !value) {
-        reader_error(reader, name, "missing-value", "'%s' needs a name, as in '%s: NAME'",
+        reader_error(reader, name, ID_MISSING_VALUE, "'%s' needs a name, as in '%s: NAME'",
                      info->name, info->name);
     } else if (info->argument == ARGUMENT_NONE || info->argument == ARGUMENT_NAME) {
         option.value = read_identifier(reader, value, NULL);
@@ -253,7 +253,7 @@ Rules rules_read(Reader *reader, const Node *map)
             if (condition)
                 VEC_PUSH(reader->arena, rules, (Rule){kind, condition, *item});
             else if (text)
-                diag_error(reader->diags, node_pos_at(*item, error.offset), "condition", "%s",
+                diag_error(reader->diags, node_pos_at(*item, error.offset), ID_CONDITION, "%s",
                            error.message);
         }
     }

@@ -46,7 +46,7 @@ static Nodes read_group_names(Reader *reader, const Node *groups, const Node *no
     Nodes words = read_words(reader, node);
     VEC_EACH (word, words)
         if (!node_get(groups, (*word)->text))
-            reader_error(reader, *word, "unknown-value", "there is no keyword group '%s'",
+            reader_error(reader, *word, ID_UNKNOWN_VALUE, "there is no keyword group '%s'",
                          (*word)->text);
     return words;
 }
@@ -58,12 +58,12 @@ static KeywordGroup read_group(Reader *reader, const Node *groups, const NodeEnt
     group.keywords = keyword_list_read(reader, node_get(entry->value, "keywords"));
     group.rules = rules_read(reader, entry->value);
     VEC_EACH (option, group.keywords.options)
-        diag_error(reader->diags, option->pos, "unknown-option",
+        diag_error(reader->diags, option->pos, ID_UNKNOWN_OPTION,
                    "a pass lists keyword sets only; '%s' belongs in a material, or under 'include'",
                    option->name);
     VEC_EACH (set, group.keywords.sets)
         if (set->kind != SET_MULTI_COMPILE)
-            diag_error(reader->diags, set->set.pos, "unsupported",
+            diag_error(reader->diags, set->set.pos, ID_UNSUPPORTED,
                        "the sets of a pass are 'multi_compile'");
     return group;
 }
@@ -72,7 +72,7 @@ static const char *read_option_name(Reader *reader, const Node *key)
 {
     const OptionInfo *info = option_info(key->text);
     if (!text_equal(info ? info->name : NULL, key->text))
-        reader_error(reader, key, "unknown-option", "unknown option '%s'", key->text);
+        reader_error(reader, key, ID_UNKNOWN_OPTION, "unknown option '%s'", key->text);
     return key->text;
 }
 
@@ -80,7 +80,7 @@ static const Source *read_source(Reader *reader, const NodeEntry *entry)
 {
     const Node *node = node_get(entry->value, "source");
     if (!node) {
-        reader_error(reader, entry->key, "missing-key", "pass '%s' needs a 'source'",
+        reader_error(reader, entry->key, ID_MISSING_KEY, "pass '%s' needs a 'source'",
                      entry->key->text);
         return NULL;
     }
@@ -93,7 +93,7 @@ static const Source *read_source(Reader *reader, const NodeEntry *entry)
         source = builtin ? builtin : source;
     }
     if (!source || source->error)
-        reader_error(reader, node, "read", "cannot read '%s': %s", node->text,
+        reader_error(reader, node, ID_READ, "cannot read '%s': %s", node->text,
                      source ? source->error : "not built in");
     return source;
 }
@@ -115,7 +115,7 @@ static PassDef read_pass(Reader *reader, const Node *groups, const NodeEntry *en
     pass.outputs = read_identifiers(reader, node_get(node, "outputs"));
     pass.state = state_read(reader, node_get(node, "state"), &(Properties){0});
     if (pass.outputs.count > PASS_MAX_OUTPUTS)
-        reader_error(reader, node_get(node, "outputs"), "limit", "a pass has at most %d outputs",
+        reader_error(reader, node_get(node, "outputs"), ID_LIMIT, "a pass has at most %d outputs",
                      PASS_MAX_OUTPUTS);
     read_group_names(reader, groups, pass.unlit);
     if (read_mapping(reader, pass.with, "'with'", NULL)) {

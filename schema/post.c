@@ -25,11 +25,11 @@ static unsigned check_argument(Reader *reader, const Node *argument, const Targe
             continue;
         int index = placeholder_index(reader->arena, at);
         if (index < 0)
-            reader_error(reader, argument, "unknown-value",
+            reader_error(reader, argument, ID_UNKNOWN_VALUE,
                          "unknown placeholder '%.*s'; there are %s", (int)placeholder_length(at),
                          at, PLACEHOLDERS);
         else if (index == POST_PROFILE && target->family != FAMILY_HLSL)
-            reader_error(reader, argument, "unknown-value", "only HLSL has a {profile}");
+            reader_error(reader, argument, ID_UNKNOWN_VALUE, "only HLSL has a {profile}");
         else
             used |= 1U << index;
     }
@@ -40,7 +40,7 @@ static Names read_arguments(Reader *reader, const Node *node, const Target *targ
 {
     Names arguments = {0};
     if (node->kind != NODE_LIST || !node->entries.count) {
-        reader_error(reader, node, "wrong-type",
+        reader_error(reader, node, ID_WRONG_TYPE,
                      "a command is a list of arguments, as in [tool, \"{input}\", \"{output}\"]; "
                      "no shell splits it");
         return arguments;
@@ -74,11 +74,11 @@ static PostCommand read_command(Reader *reader, const Node *node, const Target *
     if (version)
         post.version = read_arguments(reader, version, target, &in_version);
     if (in_version)
-        reader_error(reader, version, "unknown-value", "'version' takes no placeholders");
+        reader_error(reader, version, ID_UNKNOWN_VALUE, "'version' takes no placeholders");
     if (command)
         post.command = read_arguments(reader, command, target, &used);
     if (errors == reader->diags->errors && !(used >> POST_INPUT & used >> POST_OUTPUT & 1))
-        reader_error(reader, command ? command : node, "missing-key",
+        reader_error(reader, command ? command : node, ID_MISSING_KEY,
                      "a post step needs a command with both {input} and {output}");
     return post;
 }
@@ -93,7 +93,7 @@ PostCommands post_read(Reader *reader, const Node *node)
         Targets targets = targets_read(reader, entry->key);
         VEC_EACH (target, targets) {
             if (!map_add(&seen, str_from((*target)->name)))
-                reader_error(reader, entry->key, "repeated-key", "%s has a post step already",
+                reader_error(reader, entry->key, ID_REPEATED_KEY, "%s has a post step already",
                              (*target)->name);
             else if (entry->value->kind != NODE_NULL)
                 VEC_PUSH(reader->arena, all, read_command(reader, entry->value, *target));

@@ -37,7 +37,7 @@ static void add_source_file(Reader *reader, const Node *node, Program *program)
         return;
     const Source *source = sources_load(reader->sources, path);
     if (source->error)
-        reader_error(reader, node, "read", "cannot read '%s': %s", path, source->error);
+        reader_error(reader, node, ID_READ, "cannot read '%s': %s", path, source->error);
     VEC_PUSH(reader->arena, program->code, (Code){.source = source, .text = source->text});
 }
 
@@ -52,7 +52,7 @@ Program *program_read(Reader *reader, const Node *node, const Node *material)
     const Node *code = node_get(node, "code"), *source = node_get(node, "source");
     const Node *language = node_get(node_get(node, "language") ? node : material, "language");
     if (code && source)
-        reader_error(reader, source, "contradiction", "give 'code' or 'source', not both");
+        reader_error(reader, source, ID_CONTRADICTION, "give 'code' or 'source', not both");
     program->pos = code ? code->pos : (source ? source : node)->pos;
     program->language =
         (Language)read_choice(reader, language, "language", "hlsl glsl", LANGUAGE_HLSL);

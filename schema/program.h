@@ -5,13 +5,6 @@
 
 #include "schema/project.h"
 
-/* Code, and where each of its lines is in the user's file. */
-typedef struct {
-    const Source *source;
-    Str text;
-    VEC(uint32_t) line_offsets; /* empty when `text` is the whole of `source` */
-} Code;
-
 typedef enum { BLENDING_NONE, BLENDING_FADE, BLENDING_PREMULTIPLIED, BLENDING_ADD } Blending;
 
 /* A function or model that the user named, and where. */

@@ -38,7 +38,7 @@ static const Node *apply_profile(Reader *reader, const Node *document, const cha
         VEC_EACH (entry, profiles->entries) {
             const char *key = entry->key->text;
             if (!*key || *key == '.' || strpbrk(key, "/\\:"))
-                reader_error(reader, entry->key, "wrong-type",
+                reader_error(reader, entry->key, ID_WRONG_TYPE,
                              "a profile's name must do as a folder name");
             if (entry->value->kind != NODE_NULL)
                 read_mapping(reader, entry->value, "a profile", PROFILE_KEYS);
@@ -47,7 +47,7 @@ static const Node *apply_profile(Reader *reader, const Node *document, const cha
         }
     }
     if (name && !chosen)
-        diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, "unknown-value",
+        diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, ID_UNKNOWN_VALUE,
                   "the project has no profile '%s'%s", name,
                   names_suggest(reader->arena, &known, name));
     document = with_defines_mapped(reader, document);
@@ -66,7 +66,7 @@ static void read_defines(Reader *reader, Project *project)
         if (entry->value->kind != NODE_NULL)
             define.value = read_text(reader, entry->value, "");
         if (strpbrk(define.value, "\r\n"))
-            reader_error(reader, entry->value, "wrong-type", "a define's value is one line");
+            reader_error(reader, entry->value, ID_WRONG_TYPE, "a define's value is one line");
         VEC_PUSH(reader->arena, project->defines, define);
     }
 }
@@ -87,7 +87,7 @@ static void read_swaps(Reader *reader, Project *project)
     VEC_EACH (entry, swaps->entries) {
         LightingSwap swap = {read_model(reader, entry->key), read_model(reader, entry->value)};
         if (swap.to->output && !text_equal(swap.from->output, swap.to->output))
-            reader_error(reader, entry->value, "contradiction",
+            reader_error(reader, entry->value, ID_CONTRADICTION,
                          "%s cannot stand in for %s: it shades another struct, %s", swap.to->name,
                          swap.from->name, swap.to->output);
         VEC_PUSH(reader->arena, project->swaps, swap);

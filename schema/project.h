@@ -2,9 +2,9 @@
 #ifndef MATGEN_SCHEMA_PROJECT_H
 #define MATGEN_SCHEMA_PROJECT_H
 
+#include "interface/target.h"
 #include "schema/lighting.h"
 #include "schema/passes.h"
-#include "interface/target.h"
 
 enum { EMIT_FILES = 1, EMIT_PACK = 2, EMIT_HEADER = 4, EMIT_SOURCE = 8 };
 enum { DEFAULT_MAX_VARIANTS = 1000000, DEFAULT_TIME_LIMIT = 60 };

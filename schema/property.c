@@ -27,7 +27,7 @@ static double read_component(Reader *reader, const Property *property, const Nod
         return (double)read_integer(reader, node, 0, UINT32_MAX, 0);
     double number = read_number(reader, node, 0);
     if (fabs(number) > FLT_MAX)
-        reader_error(reader, node, "wrong-type", "%s is too large for a float", node->text);
+        reader_error(reader, node, ID_WRONG_TYPE, "%s is too large for a float", node->text);
     return number;
 }
 
@@ -65,7 +65,7 @@ Value property_read_value(Reader *reader, const Property *property, const Node *
     size_t given = value.numbers.count;
     if (errors == reader->diags->errors &&
         (given > most || given % each || (!given && !property->count)))
-        reader_error(reader, node, "wrong-type", "'%s' is a %s%s and takes %zu number%s, not %zu",
+        reader_error(reader, node, ID_WRONG_TYPE, "'%s' is a %s%s and takes %zu number%s, not %zu",
                      property->name, type->name, property->count ? " array" : "", most,
                      most == 1 ? "" : "s", given);
     return value;
@@ -101,7 +101,7 @@ static void read_range(Reader *reader, const Node *node, Property *property)
 {
     Nodes ends = read_list(reader, node);
     if (node && ends.count != 2)
-        reader_error(reader, node, "wrong-type", "a range is two numbers, as in [0, 1]");
+        reader_error(reader, node, ID_WRONG_TYPE, "a range is two numbers, as in [0, 1]");
     property->has_range = ends.count == 2;
     for (size_t i = 0; property->has_range && i < 2; i++)
         property->range[i] = read_number(reader, ends.items[i], 0);
@@ -116,7 +116,7 @@ static void read_keywords(Reader *reader, const Node *node, Property *property)
         VEC_PUSH(reader->arena, property->keywords,
                  (*keyword)[strspn(*keyword, "_")] ? *keyword : "_");
     if (given.count && (property->type->rows != 1 || property->count))
-        reader_error(reader, node, "contradiction",
+        reader_error(reader, node, ID_CONTRADICTION,
                      "only a float, int, uint or bool can drive keywords");
 }
 
@@ -134,7 +134,7 @@ static bool read_property(Reader *reader, const NodeEntry *entry, bool global, P
                                          global ? GLOBAL_KEYS : PROPERTY_KEYS))
         return false;
     if (!node_get(node, "type"))
-        return reader_error(reader, entry->key, "missing-key", "'%s' needs a 'type'",
+        return reader_error(reader, entry->key, ID_MISSING_KEY, "'%s' needs a 'type'",
                             property->name);
     property->type = read_type(reader, node_get(node, "type"));
     if (!property->type)
@@ -151,10 +151,10 @@ static bool read_property(Reader *reader, const NodeEntry *entry, bool global, P
         property->scope =
             SCOPE_FRAME + read_choice(reader, node_get(node, "scope"), "scope", "frame object", 0);
     if (type_is_texture(property->type) && property->count)
-        return reader_error(reader, node_get(node, "count"), "unsupported",
+        return reader_error(reader, node_get(node, "count"), ID_UNSUPPORTED,
                             "a texture has no 'count'; use the type texture2d_array");
     if (property->instanced && (type_is_texture(property->type) || property->count))
-        return reader_error(reader, node_get(node, "instanced"), "contradiction",
+        return reader_error(reader, node_get(node, "instanced"), ID_CONTRADICTION,
                             "a texture or an array cannot be instanced");
     return true;
 }
@@ -165,7 +165,8 @@ Properties properties_read(Reader *reader, const Node *node, bool globals)
     if (!read_mapping(reader, node, globals ? "globals" : "properties", NULL))
         return properties;
     if (node->entries.count > PROPERTY_LIMIT) {
-        reader_error(reader, node, "limit", "more than the limit of %d properties", PROPERTY_LIMIT);
+        reader_error(reader, node, ID_LIMIT, "more than the limit of %d properties",
+                     PROPERTY_LIMIT);
         return properties;
     }
     VEC_EACH (entry, node->entries) {

@@ -2,8 +2,8 @@
 #ifndef MATGEN_SCHEMA_PROPERTY_H
 #define MATGEN_SCHEMA_PROPERTY_H
 
-#include "schema/reader.h"
 #include "interface/types.h"
+#include "schema/reader.h"
 
 enum { PROPERTY_MAX_COUNT = 4096, PROPERTY_LIMIT = 4096 };
 

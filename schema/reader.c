@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-bool reader_error(Reader *reader, const Node *node, const char *id, const char *format, ...)
+bool reader_error(Reader *reader, const Node *node, DiagId id, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -21,7 +21,7 @@ static bool wrong_type(Reader *reader, const Node *node, const char *wanted)
     const char *found = node->kind == NODE_SCALAR
                             ? text_format(reader->arena, "'%.60s'", node->text)
                             : KINDS[node->kind];
-    return reader_error(reader, node, "wrong-type", "expected %s, found %s", wanted, found);
+    return reader_error(reader, node, ID_WRONG_TYPE, "expected %s, found %s", wanted, found);
 }
 
 bool read_mapping(Reader *reader, const Node *node, const char *what, const char *keys)
@@ -34,7 +34,7 @@ bool read_mapping(Reader *reader, const Node *node, const char *what, const char
     VEC_EACH (entry, node->entries) {
         if (keys && !str_in(str_from(entry->key->text), keys)) {
             Names known = names_split(reader->arena, keys, " ");
-            reader_error(reader, entry->key, "unknown-key", "%s has no key '%s'%s", what,
+            reader_error(reader, entry->key, ID_UNKNOWN_KEY, "%s has no key '%s'%s", what,
                          entry->key->text, names_suggest(reader->arena, &known, entry->key->text));
         }
     }
@@ -178,7 +178,7 @@ int read_choice(Reader *reader, const Node *node, const char *what, const char *
         return index;
     Names known = names_split(reader->arena, choices, " ");
     const char *hint = names_suggest(reader->arena, &known, word);
-    reader_error(reader, node, "unknown-value", "unknown %s '%s'%s%s", what, word,
+    reader_error(reader, node, ID_UNKNOWN_VALUE, "unknown %s '%s'%s%s", what, word,
                  *hint ? hint : "; use one of ",
                  *hint ? "" : names_join(reader->arena, &known, ", "));
     return fallback;
@@ -202,7 +202,7 @@ bool read_format(Reader *reader, const Node *document)
     const Node *node = node_get(document, "format");
     int64_t format = read_integer(reader, node, 1, INT32_MAX, FORMAT_VERSION);
     return format <= FORMAT_VERSION ||
-           reader_error(reader, node, "format",
+           reader_error(reader, node, ID_FORMAT,
                         "format %s needs a newer matgen; this one reads format %d", node->text,
                         FORMAT_VERSION);
 }

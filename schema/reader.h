@@ -17,7 +17,7 @@ typedef struct {
 typedef VEC(const Node *) Nodes;
 
 /* Reports at the node, as bad usage when it came from a flag. Returns false. */
-bool reader_error(Reader *reader, const Node *node, const char *id, const char *format, ...)
+bool reader_error(Reader *reader, const Node *node, DiagId id, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
 /* Whether `node` is a mapping. Reports each key that is not among the space-separated `keys`,

@@ -69,7 +69,7 @@ static double read_channels(Reader *reader, const Node *node)
     for (const char *c = read_text(reader, node, ""); *c; c++) {
         const char *channel = strchr(CHANNELS, char_lower(*c));
         if (!channel)
-            return reader_error(reader, node, "unknown-value",
+            return reader_error(reader, node, ID_UNKNOWN_VALUE,
                                 "a colour mask is made of the letters 'rgba', or is 'none'");
         mask |= 1 << (channel - CHANNELS);
     }
@@ -95,7 +95,7 @@ static void read_field(StateReader *in, StateField field, const Node *node)
     if (property && property->type->rows == 1 && !property->count)
         value->property = property->name;
     else if (property || bracketed || wanted[0] == '_')
-        reader_error(reader, node, "unknown-property", "there is no float or int property '%s'",
+        reader_error(reader, node, ID_UNKNOWN_PROPERTY, "there is no float or int property '%s'",
                      wanted);
     else if (STATE_FIELDS[field].type == STATE_WORD)
         value->number = read_word(reader, field, node);
@@ -121,14 +121,14 @@ static void read_fields(StateReader *in, StateField first, size_t least, size_t 
         for (size_t i = values.count; i < count; i++)
             in->state.fields[first + i] = in->state.fields[first + i - values.count];
     } else if (node) {
-        reader_error(in->reader, node, "wrong-type", "expected a value like %s", example);
+        reader_error(in->reader, node, ID_WRONG_TYPE, "expected a value like %s", example);
     }
 }
 
 static const Node *either(Reader *reader, const Node *map, const char *key, const char *unity_key)
 {
     if (node_get(map, key) && node_get(map, unity_key))
-        reader_error(reader, node_get(map, unity_key), "repeated-key",
+        reader_error(reader, node_get(map, unity_key), ID_REPEATED_KEY,
                      "'%s' and '%s' are one key; give one of them", unity_key, key);
     return node_get(map, node_get(map, key) ? key : unity_key);
 }

@@ -20,7 +20,7 @@ static bool check_words(Loader *loader, Str words, const char *what)
     for (size_t i = 0; i < words.len; i++)
         if (!char_is_word(words.ptr[i]) && words.ptr[i] != ' ')
             return diag_error(loader->reader->diags, pos_of(loader, (Str){words.ptr + i, 1}),
-                              "usage-file", "%s only letters, digits and '_'", what);
+                              ID_USAGE_FILE, "%s only letters, digits and '_'", what);
     return true;
 }
 
@@ -29,7 +29,7 @@ static bool read_variant(Loader *loader, Str line)
     Arena *arena = loader->reader->arena;
     Str rest = line, name = str_cut(&rest, '\t'), pass = str_trim(str_cut(&rest, '\t'));
     if (!name.len || !pass.len)
-        return diag_error(loader->reader->diags, pos_of(loader, line), "usage-file",
+        return diag_error(loader->reader->diags, pos_of(loader, line), ID_USAGE_FILE,
                           "expected a material, a pass and keywords, with tabs between the three");
     Str keywords = str_trim(rest);
     if (!check_words(loader, pass, "the name of a pass has") ||
@@ -64,7 +64,7 @@ static bool read_line(Loader *loader, Str line)
         return read_variant(loader, line);
     loader->has_header = true;
     return str_is(str_trim(words), "1") ||
-           diag_error(loader->reader->diags, pos_of(loader, line), "format",
+           diag_error(loader->reader->diags, pos_of(loader, line), ID_FORMAT,
                       "this matgen reads usage files that start with '%s 1'", HEADER);
 }
 
@@ -76,11 +76,11 @@ static void read_file(Loader *loader, const Node *node)
     const Source *source = loader->source = sources_load(loader->reader->sources, path);
     Diags *diags = loader->reader->diags;
     if (source->error) {
-        diag_error(diags, node->pos, "read", "cannot read '%s': %s", path, source->error);
+        diag_error(diags, node->pos, ID_READ, "cannot read '%s': %s", path, source->error);
         return;
     }
     if (memchr(source->text.ptr, '\0', source->text.len)) {
-        diag_error(diags, node->pos, "usage-file", "'%s' is not UTF-8 text; save it as UTF-8",
+        diag_error(diags, node->pos, ID_USAGE_FILE, "'%s' is not UTF-8 text; save it as UTF-8",
                    path);
         return;
     }
@@ -92,7 +92,7 @@ static void read_file(Loader *loader, const Node *node)
         at += line.len;
     }
     if (!loader->has_header)
-        diag_error(diags, (Pos){source, 0}, "usage-file", "a usage file has the line '%s 1'",
+        diag_error(diags, (Pos){source, 0}, ID_USAGE_FILE, "a usage file has the line '%s 1'",
                    HEADER);
 }
 

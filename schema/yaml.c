@@ -49,8 +49,8 @@ static bool report_look_alike(Yaml *yaml, size_t problem_line)
             if (at != SIZE_MAX)
                 return !diag_error(
                     yaml->diags,
-                    (Pos){yaml->source, (uint32_t)(line.ptr + at - yaml->source->text.ptr)}, "yaml",
-                    "%s", LOOK_ALIKES[i][1]);
+                    (Pos){yaml->source, (uint32_t)(line.ptr + at - yaml->source->text.ptr)},
+                    ID_YAML, "%s", LOOK_ALIKES[i][1]);
         }
     }
     return false;
@@ -64,7 +64,7 @@ static bool next_event(Yaml *yaml)
     const yaml_parser_t *parser = &yaml->parser;
     if (parser->error == YAML_READER_ERROR)
         return diag_error(yaml->diags, (Pos){yaml->source, (uint32_t)parser->problem_offset},
-                          "encoding", "%s; save the file as UTF-8 text", parser->problem);
+                          ID_ENCODING, "%s; save the file as UTF-8 text", parser->problem);
     if (report_look_alike(yaml, parser->problem_mark.line))
         return false;
     Pos pos = pos_of(yaml, parser->problem_mark);
@@ -74,7 +74,7 @@ static bool next_event(Yaml *yaml)
     else if (parser->context)
         hint = text_format(yaml->arena, " (%s that starts on line %zu)", parser->context,
                            parser->context_mark.line + 1);
-    return diag_error(yaml->diags, pos, "yaml", "%s%s",
+    return diag_error(yaml->diags, pos, ID_YAML, "%s%s",
                       parser->problem ? parser->problem : "bad YAML", hint);
 }
 
@@ -87,7 +87,7 @@ static const Node *read_scalar(Yaml *yaml, Pos pos)
     if (style == YAML_PLAIN_SCALAR_STYLE && (!text.len || str_in(text, "~ null Null NULL")))
         return node_create(yaml->arena, NODE_NULL, pos);
     if (memchr(text.ptr, 0, text.len)) {
-        diag_error(yaml->diags, pos, "yaml", "text cannot hold a NUL character");
+        diag_error(yaml->diags, pos, ID_YAML, "text cannot hold a NUL character");
         return NULL;
     }
     Node *node = node_scalar(yaml->arena, str_dup(yaml->arena, text), pos);
@@ -113,7 +113,8 @@ static const Node *read_list(Yaml *yaml, Pos pos, size_t depth)
 static bool merge_into(Yaml *yaml, Node *map, Map *keys, const Node *from)
 {
     if (from->kind != NODE_MAP && from->kind != NODE_LIST)
-        return diag_error(yaml->diags, from->pos, "yaml", "'<<' takes a mapping or a list of them");
+        return diag_error(yaml->diags, from->pos, ID_YAML,
+                          "'<<' takes a mapping or a list of them");
     VEC_EACH (entry, from->entries) {
         if (!entry->key && !merge_into(yaml, map, keys, entry->value))
             return false;
@@ -126,11 +127,11 @@ static bool merge_into(Yaml *yaml, Node *map, Map *keys, const Node *from)
 static bool check_key(Yaml *yaml, Map *keys, const Node *key)
 {
     if (key->kind != NODE_SCALAR)
-        return diag_error(yaml->diags, key->pos, "yaml", "a key must be a plain name");
+        return diag_error(yaml->diags, key->pos, ID_YAML, "a key must be a plain name");
     const Node *earlier = map_get(keys, str_from(key->text));
     map_put(keys, str_from(key->text), key);
     return !earlier ||
-           diag_error(yaml->diags, key->pos, "repeated-key", "'%s' is already given on line %u",
+           diag_error(yaml->diags, key->pos, ID_REPEATED_KEY, "'%s' is already given on line %u",
                       key->text, source_line(earlier->pos).line);
 }
 
@@ -161,10 +162,10 @@ static bool count_nodes(Yaml *yaml, Pos pos, size_t added, size_t depth)
     yaml->nodes += added;
     yaml->deepest = depth > yaml->deepest ? depth : yaml->deepest;
     if (depth > YAML_MAX_DEPTH)
-        return diag_error(yaml->diags, pos, "limit", "nested deeper than the limit of %d levels",
+        return diag_error(yaml->diags, pos, ID_LIMIT, "nested deeper than the limit of %d levels",
                           YAML_MAX_DEPTH);
     return yaml->nodes <= YAML_MAX_NODES ||
-           diag_error(yaml->diags, pos, "limit",
+           diag_error(yaml->diags, pos, ID_LIMIT,
                       "with its aliases expanded, the file passes the limit of %d values",
                       YAML_MAX_NODES);
 }
@@ -174,7 +175,7 @@ static const Node *read_alias(Yaml *yaml, Pos pos, size_t depth)
     const char *name = (const char *)yaml->event.data.alias.anchor;
     const Anchor *anchor = map_get(&yaml->anchors, str_from(name));
     if (!anchor) {
-        diag_error(yaml->diags, pos, "yaml",
+        diag_error(yaml->diags, pos, ID_YAML,
                    "no anchor '&%s' ends before this alias; quote text that starts with '*'", name);
         return NULL;
     }
@@ -192,7 +193,7 @@ static const Node *read_node(Yaml *yaml, size_t depth)
     const char *label = (const char *)event->data.scalar.anchor,
                *tag = (const char *)event->data.scalar.tag;
     if (tag && tag[0] == '!') {
-        diag_error(yaml->diags, pos, "yaml",
+        diag_error(yaml->diags, pos, ID_YAML,
                    "YAML reads '%s' as a tag; quote the text, or write 'not'", tag);
         return NULL;
     }
@@ -223,7 +224,7 @@ static const Node *read_stream(Yaml *yaml)
         if (!node)
             break;
         if (node->kind != NODE_NULL && document) {
-            diag_error(yaml->diags, node->pos, "yaml",
+            diag_error(yaml->diags, node->pos, ID_YAML,
                        "a file holds one document, and this is a second");
             break;
         }
@@ -235,7 +236,7 @@ static const Node *read_stream(Yaml *yaml)
 const Node *yaml_read(Arena *arena, Diags *diags, const Source *source, Pos wanted_at)
 {
     if (source->error) {
-        diag_error(diags, wanted_at, "read", "cannot read '%s': %s", source->path, source->error);
+        diag_error(diags, wanted_at, ID_READ, "cannot read '%s': %s", source->path, source->error);
         return NULL;
     }
     Yaml yaml = {.arena = arena, .diags = diags, .source = source, .anchors = {.arena = arena}};

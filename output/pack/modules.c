@@ -3,9 +3,9 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/system.h"
-#include "schedule/compile.h"
 #include "output/reflect.h"
 #include "runtime/matgen_pack.h"
+#include "schedule/compile.h"
 
 typedef struct {
     const ModuleSource *source;
@@ -126,7 +126,7 @@ static bool fetch_texts(const Fetch *fetch)
         (fetch->material->built && compile_again(fetch)))
         return true;
     return !system_interrupted() &&
-           diag_fail(fetch->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, "lost-shader",
+           diag_fail(fetch->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_LOST_SHADER,
                      "the %s pack is not updated: a shader of '%s' is in neither the cache nor the "
                      "output; build that material again",
                      fetch->source->target->name, fetch->material->name);
@@ -179,7 +179,7 @@ static bool run_tool(const Fetch *fetch)
             cache_put_part(source->output->cache, post_result_key(source->tool, runs[i].hash),
                            runs[i].result);
         if (runs[i].failure && !quiet)
-            diag_error(source->output->diags, source->tool->post->pos, "post",
+            diag_error(source->output->diags, source->tool->post->pos, ID_POST,
                        "on the %s %s shader of %s, '%s' %s", source->target->name,
                        stage_name(runs[i].stage), describe_first_user(fetch, &texts.modules[i]),
                        source->tool->post->command.items[0], runs[i].failure);

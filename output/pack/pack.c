@@ -5,8 +5,8 @@
 #include "output/pack/filter.h"
 #include "output/pack/section.h"
 #include "output/reflect.h"
-#include "schedule/tasks.h"
 #include "runtime/matgen_pack.h"
+#include "schedule/tasks.h"
 
 #include <stdlib.h>
 
@@ -114,7 +114,7 @@ static void add_entry(Packer *packer, const OutputMaterial *material, Wire recor
     Entry entry = {.material = material, .section = wire_str(&record)};
     Names keywords = names_split(packer->arena, str_dup(packer->arena, wire_str(&record)), " ");
     if (!entry.section.len) {
-        diag_warning(packer->source->output->diags, (Pos){0}, "kept-output",
+        diag_warning(packer->source->output->diags, (Pos){0}, ID_KEPT_OUTPUT,
                      "the %s pack lacks '%s' until that is built again",
                      packer->source->target->name, material->name);
         return;
@@ -254,7 +254,7 @@ static bool compress_modules(Packer *packer, Arena *scratch, const Entry *entry)
         frame.len = ZSTD_compress_usingCDict(packer->context, buf_extend(&frame, room), room,
                                              plain.ptr, plain.len, packer->digested);
         if (ZSTD_isError(frame.len))
-            return diag_fail(packer->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, "write",
+            return diag_fail(packer->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_WRITE,
                              "cannot compress a shader: %s", ZSTD_getErrorName(frame.len));
         add_frame(packer, module->file.hash, (uint32_t)module->content.len,
                   (Str){frame.ptr, frame.len});
@@ -365,8 +365,8 @@ static Str assemble(Packer *packer)
     put_frames(packer, &out);
     Str pack = section_finish(&out);
     if (pack.len > UINT32_MAX) {
-        diag_error(source->output->diags, (Pos){0}, "limit", "the %s pack passes the limit of 4 GB",
-                   source->target->name);
+        diag_error(source->output->diags, (Pos){0}, ID_LIMIT,
+                   "the %s pack passes the limit of 4 GB", source->target->name);
         return (Str){0};
     }
     uint64_t checksum = matgen_checksum_((const unsigned char *)pack.ptr, pack.len);

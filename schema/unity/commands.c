@@ -62,7 +62,7 @@ static void record(Lab *lab, const CommandSink *sink, const Node *word, const ch
            !comment_length(str_after(text, len)))
         len++;
     node_append(lab->arena, sink->recorded, lab_node(lab, str_trim((Str){text.ptr, len})));
-    lab_remark(lab, DIAG_WARNING, word->pos, "recorded",
+    lab_remark(lab, DIAG_WARNING, word->pos, ID_RECORDED,
                "a pass's state cannot hold %s; it is recorded for the engine in 'editor.commands'",
                what);
 }
@@ -125,7 +125,7 @@ static void read_stencil(Lab *lab, const CommandSink *sink, const Command *comma
         int index = choice_index(WORDS, name->text);
         if (index < 0) {
             Names known = names_split(lab->arena, WORDS, " ");
-            lab_fail(lab, name->pos, "shaderlab", "unknown stencil setting '%s'%s", name->text,
+            lab_fail(lab, name->pos, ID_SHADERLAB, "unknown stencil setting '%s'%s", name->text,
                      names_suggest(lab->arena, &known, name->text));
             return;
         }
@@ -201,6 +201,6 @@ void lab_read_command(Lab *lab, const CommandSink *sink, const char *others)
     Names known = names_split(lab->arena, others, " ");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         VEC_PUSH(lab->arena, known, COMMANDS[i].word);
-    lab_fail(lab, word->pos, "shaderlab", "'%.60s' is no ShaderLab command that can stand here%s",
+    lab_fail(lab, word->pos, ID_SHADERLAB, "'%.60s' is no ShaderLab command that can stand here%s",
              word->text, names_suggest(lab->arena, &known, word->text));
 }

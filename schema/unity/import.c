@@ -165,7 +165,7 @@ Str import_text(Reader *reader, const Node *document, const Nodes *comments, Inc
     }
     write_comments(&in, &out, 0, &in.last_comments);
     if (in.recoded.source)
-        diag_warning(reader->diags, in.recoded, "encoding",
+        diag_warning(reader->diags, in.recoded, ID_ENCODING,
                      "text from here on is not all UTF-8; those bytes are imported as Latin-1");
     return buf_str(&out);
 }

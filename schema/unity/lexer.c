@@ -68,7 +68,7 @@ Node *lab_node(Lab *lab, Str text)
     bool recoded = false;
     node->text = yaml_printable(lab->arena, names_join(lab->arena, &lines, " "), &recoded);
     if (recoded)
-        lab_remark(lab, DIAG_WARNING, node->pos, "encoding",
+        lab_remark(lab, DIAG_WARNING, node->pos, ID_ENCODING,
                    "this text is not UTF-8, so it is read as Latin-1");
     return node;
 }
@@ -80,7 +80,7 @@ Node *lab_child(Lab *lab, Node *map, const char *key, NodeKind kind, Pos pos)
     return (Node *)node_get(map, key);
 }
 
-bool lab_fail(Lab *lab, Pos pos, const char *id, const char *format, ...)
+bool lab_fail(Lab *lab, Pos pos, DiagId id, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
@@ -92,14 +92,14 @@ bool lab_fail(Lab *lab, Pos pos, const char *id, const char *format, ...)
     return false;
 }
 
-void lab_remark(Lab *lab, Severity severity, Pos pos, const char *id, const char *format, ...)
+void lab_remark(Lab *lab, Severity severity, Pos pos, DiagId id, const char *format, ...)
 {
     if (lab->failed || ++lab->remarks > LAB_MAX_REMARKS + 1)
         return;
     va_list args;
     va_start(args, format);
     if (lab->remarks > LAB_MAX_REMARKS)
-        diag_warning(lab->reader->diags, pos, "limit",
+        diag_warning(lab->reader->diags, pos, ID_LIMIT,
                      "further warnings on this file are not shown");
     else
         diag_add(lab->reader->diags,
@@ -113,7 +113,7 @@ void lab_remark(Lab *lab, Severity severity, Pos pos, const char *id, const char
 bool lab_within_limit(Lab *lab, Pos pos, size_t count, const char *what)
 {
     return count <= LAB_MAX_ITEMS ||
-           lab_fail(lab, pos, "limit", "more than the limit of %d %s", LAB_MAX_ITEMS, what);
+           lab_fail(lab, pos, ID_LIMIT, "more than the limit of %d %s", LAB_MAX_ITEMS, what);
 }
 
 bool lab_unexpected(Lab *lab, const char *wanted)
@@ -121,7 +121,7 @@ bool lab_unexpected(Lab *lab, const char *wanted)
     enum { SHOWN = 40 };
     Lexeme next = lab->next;
     if (lab->left_open.source) /* everything after it has been read inside out */
-        return lab_fail(lab, lab->left_open, "shaderlab", "this '%c' is not closed on its line",
+        return lab_fail(lab, lab->left_open, ID_SHADERLAB, "this '%c' is not closed on its line",
                         lab->source->text.ptr[lab->left_open.offset]);
     const char *found = "the end of the file";
     if (next.kind == LEX_PROGRAM || next.kind == LEX_INCLUDE)
@@ -131,7 +131,7 @@ bool lab_unexpected(Lab *lab, const char *wanted)
     else if (next.kind != LEX_END)
         found = text_format(lab->arena, "'%.*s'",
                             next.text.len < SHOWN ? (int)next.text.len : SHOWN, next.text.ptr);
-    return lab_fail(lab, next.pos, "shaderlab", "expected %s, found %s", wanted, found);
+    return lab_fail(lab, next.pos, ID_SHADERLAB, "expected %s, found %s", wanted, found);
 }
 
 static size_t word_length(Str text)
@@ -179,7 +179,7 @@ static void read_code(Lab *lab, size_t block)
         }
         at += len ? len : 1;
     }
-    lab_fail(lab, lab->next.pos, "shaderlab", "this %s has no %s", BLOCKS[block].start,
+    lab_fail(lab, lab->next.pos, ID_SHADERLAB, "this %s has no %s", BLOCKS[block].start,
              BLOCKS[block].end);
 }
 
@@ -222,7 +222,7 @@ static void advance(Lab *lab)
     if (!rest.len)
         return;
     if (++lab->words > LAB_MAX_WORDS) {
-        lab_fail(lab, lab->next.pos, "limit", "more than the limit of %d words of ShaderLab",
+        lab_fail(lab, lab->next.pos, ID_LIMIT, "more than the limit of %d words of ShaderLab",
                  LAB_MAX_WORDS);
     } else if (rest.ptr[0] == '"') {
         read_enclosed(lab, rest, LEX_STRING, '"');
@@ -298,7 +298,7 @@ Node *lab_number(Lab *lab)
 bool lab_inside(Lab *lab, Pos open)
 {
     if (lab->next.kind == LEX_END)
-        return lab_fail(lab, open, "shaderlab", "this block has no closing '}'");
+        return lab_fail(lab, open, ID_SHADERLAB, "this block has no closing '}'");
     return !lab_accept(lab, "}");
 }
 

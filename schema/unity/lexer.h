@@ -51,11 +51,11 @@ bool lab_inside(Lab *lab, Pos open);
 void lab_skip_block(Lab *lab); /* from '{' to its '}' */
 
 /* These end the reading, and return false. */
-bool lab_fail(Lab *lab, Pos pos, const char *id, const char *format, ...) PRINTF_LIKE(4, 5);
+bool lab_fail(Lab *lab, Pos pos, DiagId id, const char *format, ...) PRINTF_LIKE(4, 5);
 bool lab_unexpected(Lab *lab, const char *wanted);
 bool lab_within_limit(Lab *lab, Pos pos, size_t count, const char *what);
 /* A note or a warning. */
-void lab_remark(Lab *lab, Severity severity, Pos pos, const char *id, const char *format, ...)
+void lab_remark(Lab *lab, Severity severity, Pos pos, DiagId id, const char *format, ...)
     PRINTF_LIKE(5, 6);
 
 Pos lab_pos(const Lab *lab, const char *byte);

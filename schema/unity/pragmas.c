@@ -31,7 +31,7 @@ static const char *const OLD_SPELLINGS[][2] = {
     {"novertexlight", "novertexlights"},
 };
 
-void obstacle_set(Obstacle *obstacle, Pos pos, const char *id, const char *message)
+void obstacle_set(Obstacle *obstacle, Pos pos, DiagId id, const char *message)
 {
     if (!obstacle->message)
         *obstacle = (Obstacle){pos, id, message};
@@ -82,26 +82,26 @@ static void add_option(PragmaReader *in, const Node *word, const Node *value)
     Lab *lab = in->lab;
     const OptionInfo *info = look_up(word->text);
     if (!info) {
-        lab_remark(lab, DIAG_WARNING, word->pos, "unknown-option",
+        lab_remark(lab, DIAG_WARNING, word->pos, ID_UNKNOWN_OPTION,
                    "unknown option '%s' is ignored%s", word->text, suggest_option(lab, word));
         return;
     }
     if (info->argument == ARGUMENT_REFUSED) {
         obstacle_set(
-            in->obstacle, word->pos, "unsupported",
+            in->obstacle, word->pos, ID_UNSUPPORTED,
             text_format(lab->arena, "'%s' needs tessellation; %s", info->name, ONLY_TWO_STAGES));
         return;
     }
     const char *fault = value_fault(lab->arena, info, value);
     if (fault) {
-        lab_remark(lab, DIAG_WARNING, word->pos, "unknown-option", "option '%s' is ignored: it %s",
+        lab_remark(lab, DIAG_WARNING, word->pos, ID_UNKNOWN_OPTION, "option '%s' is ignored: it %s",
                    info->name, fault);
         return;
     }
     GivenOption option = {node_scalar(lab->arena, info->name, word->pos), value};
     GivenOption *old = info->argument == ARGUMENT_CHOICES ? NULL : find_option(in, info->name);
     if (old && value && old->value && !text_equal(value->text, old->value->text))
-        lab_remark(lab, DIAG_WARNING, word->pos, "contradiction", "'%s:%s' replaces '%s:%s'",
+        lab_remark(lab, DIAG_WARNING, word->pos, ID_CONTRADICTION, "'%s:%s' replaces '%s:%s'",
                    info->name, value->text, info->name, old->value->text);
     if (!old && lab_within_limit(lab, word->pos, in->options.count, "options"))
         VEC_PUSH(lab->arena, in->options, option);
@@ -160,13 +160,13 @@ static const char *set_kind(const char *name)
 static void read_surface(PragmaReader *in, const Nodes *words)
 {
     if (words->count < 3 || (words->count > 3 && text_equal(words->items[3]->text, ":"))) {
-        obstacle_set(in->obstacle, words->items[0]->pos, "shaderlab",
+        obstacle_set(in->obstacle, words->items[0]->pos, ID_SHADERLAB,
                      "'#pragma surface' needs a function and a lighting model, as in "
                      "'#pragma surface surf Standard'");
         return;
     }
     if (in->pragmas.surface) {
-        lab_remark(in->lab, DIAG_WARNING, words->items[0]->pos, "pragma",
+        lab_remark(in->lab, DIAG_WARNING, words->items[0]->pos, ID_PRAGMA,
                    "a second '#pragma surface' in one program is ignored");
         return;
     }
@@ -182,7 +182,7 @@ static void record(PragmaReader *in, const Nodes *words)
         bool joined = !text.len || text.ptr[text.len - 1] == ':' || text_equal((*word)->text, ":");
         buf_format(&text, "%s%s", joined ? "" : " ", (*word)->text);
         if (text_equal((*word)->text, "procedural"))
-            lab_remark(in->lab, DIAG_WARNING, (*word)->pos, "recorded",
+            lab_remark(in->lab, DIAG_WARNING, (*word)->pos, ID_RECORDED,
                        "no variants are built for procedural instancing; the pragma is recorded "
                        "for the engine in 'editor.pragmas'");
     }
@@ -210,7 +210,7 @@ static void read_pragma(PragmaReader *in, const Nodes *words)
     } else if (str_in(name, "vertex fragment")) {
         *(str_is(name, "vertex") ? &in->pragmas.vertex : &in->pragmas.fragment) = argument;
     } else if (str_in(name, "geometry hull domain")) {
-        obstacle_set(in->obstacle, word->pos, "unsupported",
+        obstacle_set(in->obstacle, word->pos, ID_UNSUPPORTED,
                      text_format(lab->arena, "'#pragma %s' needs %s; %s", word->text,
                                  str_is(name, "geometry") ? "a geometry stage" : "tessellation",
                                  ONLY_TWO_STAGES));
@@ -226,7 +226,7 @@ static void read_pragma(PragmaReader *in, const Nodes *words)
     } else if (str_in(name, "only_renderers exclude_renderers instancing_options")) {
         record(in, words);
     } else {
-        lab_remark(lab, DIAG_WARNING, word->pos, "pragma", "'#pragma %s' is unknown and ignored",
+        lab_remark(lab, DIAG_WARNING, word->pos, ID_PRAGMA, "'#pragma %s' is unknown and ignored",
                    word->text);
     }
 }
@@ -241,7 +241,7 @@ static void settle_contradictions(PragmaReader *in)
         GivenOption *loser = find_option(in, OVERRULES[i][1]);
         if (!loser || !find_option(in, OVERRULES[i][0]))
             continue;
-        lab_remark(in->lab, DIAG_NOTE, loser->name->pos, "contradiction",
+        lab_remark(in->lab, DIAG_NOTE, loser->name->pos, ID_CONTRADICTION,
                    "'%s' has no effect beside '%s'", OVERRULES[i][1], OVERRULES[i][0]);
         loser->name = NULL;
     }
@@ -258,7 +258,7 @@ Pragmas pragmas_read(Lab *lab, const Snippets *snippets, Obstacle *obstacle)
             if (lab->words <= LAB_MAX_WORDS)
                 read_pragma(&in, words);
             else
-                lab_fail(lab, words->items[0]->pos, "limit",
+                lab_fail(lab, words->items[0]->pos, ID_LIMIT,
                          "more than the limit of %d words of ShaderLab", LAB_MAX_WORDS);
         }
     }

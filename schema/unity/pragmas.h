@@ -7,7 +7,8 @@
 /* Why a SubShader cannot be built. Only the first reason is kept. */
 typedef struct {
     Pos pos;
-    const char *id, *message;
+    DiagId id;
+    const char *message;
 } Obstacle;
 
 typedef struct {
@@ -19,6 +20,6 @@ typedef struct {
 
 Pragmas pragmas_read(Lab *lab, const Snippets *snippets, Obstacle *obstacle);
 bool pragmas_have_option(const Pragmas *pragmas, const char *name);
-void obstacle_set(Obstacle *obstacle, Pos pos, const char *id, const char *message);
+void obstacle_set(Obstacle *obstacle, Pos pos, DiagId id, const char *message);
 
 #endif

@@ -139,7 +139,7 @@ static int read_type(Lab *lab)
         if (lab_accept(lab, TYPES[i].word))
             return (int)i;
     if (lab_sees(lab, "CubeArray"))
-        lab_fail(lab, lab->next.pos, "unsupported", "cubemap arrays are not supported");
+        lab_fail(lab, lab->next.pos, ID_UNSUPPORTED, "cubemap arrays are not supported");
     lab_unexpected(lab, "a property type such as Float, Range, Color, Vector or 2D");
     return 0;
 }
@@ -176,7 +176,7 @@ static void read_property(Lab *lab, Node *properties)
     Attributes attributes = {0};
     while (lab->next.kind == LEX_BRACKET) {
         if (attributes.count == MOST_ATTRIBUTES)
-            lab_fail(lab, lab->next.pos, "limit", "more than the limit of %d attributes",
+            lab_fail(lab, lab->next.pos, ID_LIMIT, "more than the limit of %d attributes",
                      MOST_ATTRIBUTES);
         Attribute attribute = split_attribute(lab, lab_take(lab).text);
         if (*attribute.name->text)
@@ -186,10 +186,10 @@ static void read_property(Lab *lab, Node *properties)
     Node *property = read_definition(lab, name, &attributes);
     lab_accept(lab, ",");
     if (node_get(properties, name->text))
-        lab_remark(lab, DIAG_WARNING, name->pos, "repeated-key",
+        lab_remark(lab, DIAG_WARNING, name->pos, ID_REPEATED_KEY,
                    "property '%s' is defined again; the first definition holds", name->text);
     else if (properties->entries.count == PROPERTY_LIMIT)
-        lab_fail(lab, name->pos, "limit", "more than the limit of %d properties", PROPERTY_LIMIT);
+        lab_fail(lab, name->pos, ID_LIMIT, "more than the limit of %d properties", PROPERTY_LIMIT);
     else
         node_set(lab->arena, properties, name->text, property);
 }

@@ -21,7 +21,7 @@ static Levels usable_levels(Lab *lab, const ShaderFile *file)
         if (obstacle.message)
             VEC_PUSH(lab->arena, obstacles, obstacle);
         else if (levels.count && lod_of(level) > lod_of(levels.items[levels.count - 1]))
-            lab_remark(lab, DIAG_WARNING, level->pos, "subshader",
+            lab_remark(lab, DIAG_WARNING, level->pos, ID_SUBSHADER,
                        "this SubShader is left out: an earlier one has a lower LOD, so Unity "
                        "never reaches it");
         else
@@ -29,7 +29,7 @@ static Levels usable_levels(Lab *lab, const ShaderFile *file)
     }
     VEC_EACH (obstacle, obstacles) {
         if (levels.count)
-            lab_remark(lab, DIAG_WARNING, obstacle->pos, "subshader",
+            lab_remark(lab, DIAG_WARNING, obstacle->pos, ID_SUBSHADER,
                        "a SubShader is left out, and another is used: %s", obstacle->message);
         else
             lab_fail(lab, obstacle->pos, obstacle->id, "%s", obstacle->message);
@@ -51,7 +51,7 @@ static void declare_drivers(Lab *lab, const ShaderFile *file)
         Node *property = lab_child(lab, file->properties, (*name)->text, NODE_MAP, pos);
         node_set(arena, property, "type", node_scalar(arena, "float", pos));
         node_set(arena, property, "default", node_scalar(arena, value, pos));
-        lab_remark(lab, DIAG_WARNING, pos, "unknown-property",
+        lab_remark(lab, DIAG_WARNING, pos, ID_UNKNOWN_PROPERTY,
                    "'%s' is no property; it becomes one, with the default %s", (*name)->text,
                    value);
     }

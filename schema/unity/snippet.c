@@ -64,7 +64,7 @@ static Nodes read_words_of_line(Lab *lab, Str *text)
                 len++;
             Node *word = lab_node(lab, (Str){text->ptr, len});
             if (++lab->words > LAB_MAX_WORDS) {
-                lab_fail(lab, word->pos, "limit", "more than the limit of %d words of ShaderLab",
+                lab_fail(lab, word->pos, ID_LIMIT, "more than the limit of %d words of ShaderLab",
                          LAB_MAX_WORDS);
                 break;
             }

@@ -55,7 +55,7 @@ static void note_commands(Converter *in, const Block *block)
     VEC_EACH (command, block->recorded->entries)
         record_once(in, "commands", command->value);
     VEC_EACH (word, block->obsolete)
-        lab_remark(in->lab, DIAG_NOTE, (*word)->pos, "ignored",
+        lab_remark(in->lab, DIAG_NOTE, (*word)->pos, ID_IGNORED,
                    "'%s' is a fixed-function command, which has no effect on a program",
                    (*word)->text);
 }
@@ -74,7 +74,7 @@ static void record_draw(Converter *in, const Draw *draw)
              node_scalar(arena, text_format(arena, "%zu", in->strokes.count), pos));
     node_set(arena, entry, "tags", draw->block->tags->entries.count ? draw->block->tags : NULL);
     node_append(arena, lab_child(in->lab, in->editor, key, NODE_LIST, pos), entry);
-    lab_remark(in->lab, DIAG_NOTE, pos, "recorded", "%s is recorded for the engine in 'editor.%s'",
+    lab_remark(in->lab, DIAG_NOTE, pos, ID_RECORDED, "%s is recorded for the engine in 'editor.%s'",
                grab ? "GrabPass" : "UsePass", key);
 }
 
@@ -100,21 +100,21 @@ static void read_program(Converter *in, Stroke *stroke)
     VEC_EACH (snippet, stroke->snippets)
         in->lab->code_size += (*snippet)->code ? strlen((*snippet)->code->text) : 0;
     if (in->lab->code_size > SOURCE_MAX_SIZE)
-        lab_fail(in->lab, pos, "limit",
+        lab_fail(in->lab, pos, ID_LIMIT,
                  "with their include blocks, the programs pass the limit of %d MB",
                  SOURCE_MAX_SIZE >> 20);
     if (block->program->dialect == DIALECT_GLSL)
-        obstacle_set(in->obstacle, pos, "unsupported",
+        obstacle_set(in->obstacle, pos, ID_UNSUPPORTED,
                      "GLSLPROGRAM is not supported; programs are Cg or HLSL");
     stroke->pragmas = pragmas_read(in->lab, &stroke->snippets, in->obstacle);
     if (stroke->draw->kind == DRAW_PROGRAM && !pragmas->surface)
-        obstacle_set(in->obstacle, pos, "shaderlab",
+        obstacle_set(in->obstacle, pos, ID_SHADERLAB,
                      "a program outside a Pass needs a '#pragma surface'");
     else if (stroke->draw->kind == DRAW_PASS && pragmas->surface)
-        obstacle_set(in->obstacle, pragmas->surface->pos, "shaderlab",
+        obstacle_set(in->obstacle, pragmas->surface->pos, ID_SHADERLAB,
                      "a surface program makes its own passes, so it cannot stand inside a Pass");
     else if (stroke->draw->kind == DRAW_PASS && (!pragmas->vertex || !pragmas->fragment))
-        obstacle_set(in->obstacle, pos, "shaderlab",
+        obstacle_set(in->obstacle, pos, ID_SHADERLAB,
                      "a Pass's program needs '#pragma vertex' and '#pragma fragment'");
     VEC_EACH (text, pragmas->recorded)
         record_once(in, "pragmas", *text);
@@ -127,7 +127,7 @@ static void add_stroke(Converter *in, const Draw *draw)
     if (draw->block->program)
         read_program(in, &stroke);
     else if (!writes_no_colour(in, draw))
-        obstacle_set(in->obstacle, draw->block->pos, "unsupported",
+        obstacle_set(in->obstacle, draw->block->pos, ID_UNSUPPORTED,
                      "a fixed-function pass is not supported; give this Pass a CGPROGRAM");
     VEC_PUSH(in->arena, in->strokes, stroke);
 }
@@ -305,7 +305,7 @@ static void add_skip(Converter *in, Node *level, const Node *keyword)
         return;
     }
     if (surfaces[0] && surfaces[1])
-        lab_remark(in->lab, DIAG_WARNING, keyword->pos, "ignored",
+        lab_remark(in->lab, DIAG_WARNING, keyword->pos, ID_IGNORED,
                    "surface variants with '%s' are still built, since not every surface program "
                    "of the SubShader skips it",
                    keyword->text);
@@ -336,20 +336,20 @@ static void find_strokes(Converter *in)
     const Block *block = in->subshader->block;
     const Node *pipeline = find_tag(block->tags, "RenderPipeline");
     if (pipeline && *pipeline->text)
-        obstacle_set(in->obstacle, pipeline->pos, "unsupported",
+        obstacle_set(in->obstacle, pipeline->pos, ID_UNSUPPORTED,
                      "a SubShader for a scriptable render pipeline is not supported");
     VEC_EACH (draw, in->subshader->draws) {
         const Node *mode = find_tag(draw->block->tags, "LightMode");
         if (draw->kind == DRAW_GRAB || draw->kind == DRAW_USE)
             record_draw(in, draw);
         else if (mode && text_equal_fold(mode->text, "ShadowCollector"))
-            lab_remark(in->lab, DIAG_NOTE, mode->pos, "ignored",
+            lab_remark(in->lab, DIAG_NOTE, mode->pos, ID_IGNORED,
                        "a ShadowCollector pass is left out; Unity has not drawn one since 5.0");
         else if (!in->obstacle->message && !in->lab->failed)
             add_stroke(in, draw);
     }
     if (!in->strokes.count)
-        obstacle_set(in->obstacle, block->pos, "unsupported",
+        obstacle_set(in->obstacle, block->pos, ID_UNSUPPORTED,
                      "this SubShader has no program of its own to build");
 }
 

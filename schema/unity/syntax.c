@@ -56,7 +56,7 @@ static void read_statement(Parser *parser, Block *block, Node *state, const char
         block->name = lab_scalar(lab, LEX_STRING, "a name in quotes");
     } else if (lab_accept(lab, "PackageRequirements")) {
         lab_skip_block(lab);
-        lab_remark(lab, DIAG_NOTE, pos, "ignored", "PackageRequirements are taken as met");
+        lab_remark(lab, DIAG_NOTE, pos, ID_IGNORED, "PackageRequirements are taken as met");
     } else {
         CommandSink sink = {state, block->recorded, &parser->file.drivers, &block->obsolete};
         lab_read_command(lab, &sink, others);
@@ -71,7 +71,7 @@ static void read_pass(Parser *parser, Block *pass, Draw *draw)
         if (draw->kind == DRAW_GRAB && lab->next.kind == LEX_STRING)
             draw->target = lab_scalar(lab, LEX_STRING, "");
         else if (lab->next.kind == LEX_PROGRAM && pass->program)
-            lab_fail(lab, lab->next.pos, "shaderlab", "a Pass holds one program");
+            lab_fail(lab, lab->next.pos, ID_SHADERLAB, "a Pass holds one program");
         else if (lab->next.kind == LEX_PROGRAM)
             pass->program = snippet_read(lab, lab_take(lab));
         else
@@ -167,7 +167,7 @@ static void read_group(Parser *parser, Block *block, int depth)
         } else if (lab_accept(lab, "SubShader")) {
             read_subshader(parser, block, pos);
         } else if (lab_sees(lab, "Category") && depth == MAX_CATEGORY_DEPTH) {
-            lab_fail(lab, pos, "limit", "nested deeper than the limit of %d levels", depth);
+            lab_fail(lab, pos, ID_LIMIT, "nested deeper than the limit of %d levels", depth);
         } else if (lab_accept(lab, "Category")) {
             read_group(parser, block_create(lab, block, pos, true), depth + 1);
         } else if (lab_accept(lab, "Fallback")) {
@@ -183,7 +183,7 @@ static void read_group(Parser *parser, Block *block, int depth)
         } else if (lab_accept(lab, "Dependency")) {
             read_pair(parser, "dependencies");
         } else if (sees_draw(lab)) {
-            lab_fail(lab, pos, "shaderlab", "a program or a pass belongs inside a SubShader");
+            lab_fail(lab, pos, ID_SHADERLAB, "a program or a pass belongs inside a SubShader");
         } else {
             read_statement(parser, block, block->state,
                            "Properties SubShader Category Fallback CustomEditor CGINCLUDE");
@@ -201,9 +201,9 @@ ShaderFile syntax_read(Lab *lab)
     parser.file.name = lab_scalar(lab, LEX_STRING, "the shader's name in quotes");
     read_group(&parser, block_create(lab, NULL, pos, false), 0);
     if (lab->next.kind != LEX_END)
-        lab_remark(lab, DIAG_WARNING, lab->next.pos, "ignored",
+        lab_remark(lab, DIAG_WARNING, lab->next.pos, ID_IGNORED,
                    "the Shader has ended, so the rest of the file is ignored");
     if (!parser.file.subshaders.count)
-        lab_fail(lab, pos, "shaderlab", "this Shader has no SubShader");
+        lab_fail(lab, pos, ID_SHADERLAB, "this Shader has no SubShader");
     return parser.file;
 }

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support.project import FEW, ROOT, tree
+from support.project import FEW, tree
 
 SURF = "struct Input { float2 uv_T; }; void surf(Input i, inout SurfaceOutputStandard o) {}"
 CODE = f"code: |\n  {SURF}\n"
@@ -138,10 +138,3 @@ def test_warning(project, text, kind):
     (warning,) = project.build("--pass", "shadow_caster")["diagnostics"]
     assert warning["severity"] == "warning"
     assert_error(warning, place, kind, "")
-
-
-def test_every_diagnostic_id_is_documented():
-    call = re.compile(r'\b(?:diag_(?:error|warning|note|fail)|reader_error)\((?:[^;"]|"[A-Za-z_]*"\))*?"([a-z-]+)",\s*(?!")?')
-    used = {found for path in ROOT.glob("*/**/*.c") if path.relative_to(ROOT).parts[0] not in ("build", "tests", "fuzz") for found in call.findall(path.read_text())}
-    documented = set(re.findall(r"`([a-z-]+)`", (ROOT / "docs/diagnostics.md").read_text()))
-    assert len(used) > 30 and not used - documented
