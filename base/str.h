@@ -65,6 +65,9 @@ Str str_cut(Str *rest, char separator);
 size_t str_find(Str text, Str needle);
 /* Whether `word` is one of the space-separated `words`. */
 bool str_in(Str word, const char *words);
+/* A word's place among space-separated `choices`, whatever its letter case; -1 when absent. */
+int choice_index(const char *choices, const char *word);
+Str choice_at(const char *choices, int index); /* empty when out of range */
 
 char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *text_vformat(Arena *arena, const char *format, va_list args) PRINTF_LIKE(2, 0);

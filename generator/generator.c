@@ -1,5 +1,7 @@
 #include "generator/generator.h"
 
+#include "schema/interface.h"
+
 Generator *generator_create(Reader *reader, const Project *project)
 {
     Generator *generator = NEW(reader->arena, Generator);
@@ -7,7 +9,7 @@ Generator *generator_create(Reader *reader, const Project *project)
                              .diags = reader->diags,
                              .sources = reader->sources,
                              .project = project};
-    generator->interface = resources_create_interface(reader, project);
+    generator->interface = interface_read(reader, project);
     return generator->interface ? generator : NULL;
 }
 

@@ -5,6 +5,7 @@
 #include "interface/resources.h"
 #include "language/decls.h"
 #include "language/preprocess.h"
+#include "schema/project.h"
 
 /* The library, preprocessed for one language. A stage gets only the declarations that it reaches,
  * so the library's size costs no compile time. */

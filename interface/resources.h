@@ -3,7 +3,8 @@
 #ifndef MATGEN_INTERFACE_RESOURCES_H
 #define MATGEN_INTERFACE_RESOURCES_H
 
-#include "schema/project.h"
+#include "interface/property.h"
+#include "interface/target.h"
 
 /* A block's binding is its slot on every target. A texture's slot is its binding modulo 16. */
 enum {
@@ -61,9 +62,6 @@ typedef struct {
 
 enum { ATTRIBUTE_COUNT = 10 };
 extern const Attribute ATTRIBUTES[ATTRIBUTE_COUNT]; /* by location */
-
-/* The built-in resources and the project's globals. NULL after a diagnostic. */
-Resources *resources_create_interface(Reader *reader, const Project *project);
 
 void block_add(Arena *arena, Block *block, const Property *property);
 const Uniform *block_find(const Block *block, Str name);

@@ -1,60 +1,29 @@
 #include "interface/target.h"
 
-const Target TARGETS[TARGET_COUNT] = {
-    {"glsl330", NULL, "glsl", FAMILY_GLSL, 330, false},
-    {"glsl410", "glsl", "glsl", FAMILY_GLSL, 410, false},
-    {"glsl450", NULL, "glsl", FAMILY_GLSL, 450, false},
-    {"essl300", "essl", "essl", FAMILY_ESSL, 300, false},
-    {"essl310", NULL, "essl", FAMILY_ESSL, 310, false},
-    {"hlsl50", "hlsl", "hlsl", FAMILY_HLSL, 50, false},
-    {"hlsl60", NULL, "hlsl", FAMILY_HLSL, 60, false},
-    {"msl21", "msl", "metal", FAMILY_MSL, 20100, false},
-    {"msl21-ios", NULL, "metal", FAMILY_MSL, 20100, true},
-    {"spirv", NULL, "spv", FAMILY_SPIRV, 100, false},
+enum {
+    GL_4_0 = FEATURE_BIT_FUNCTIONS | FEATURE_PACK_UNORM16,
+    ES_3_0 = FEATURE_PACK_UNORM16 | FEATURE_PACK_HALF,
+    EVERYTHING = GL_4_0 | ES_3_0,
 };
 
-static const Target *read_target(Reader *reader, const Node *word)
-{
-    Buf known = {.arena = reader->arena};
-    for (const Target *target = TARGETS; target < TARGETS + TARGET_COUNT; target++) {
-        if (text_equal_fold(target->name, word->text) ||
-            text_equal_fold(target->short_name, word->text))
-            return target;
-        if (target->short_name)
-            buf_format(&known, "%s ", target->short_name);
-        buf_format(&known, "%s ", target->name);
-    }
-    if (choice_index("essl100 glsl100 es2 gles2 webgl webgl1", word->text) >= 0)
-        reader_error(
-            reader, word, ID_UNSUPPORTED,
-            "ES 2 and WebGL 1 lack variable loops and bit operations; use 'essl300' (WebGL 2)");
-    else
-        read_choice(reader, word, "target", buf_str(&known).ptr, 0);
-    return NULL;
-}
+/* clang-format off */
+#define GL(set) {set, .opengl = true, .entry_point = "main"}
+#define D3D(model, spaces) {EVERYTHING, .register_spaces = (spaces), .sampler_prefix = "_", \
+                            .sampler_suffix = "_sampler", .entry_point = "main", .profile = (model)}
+#define METAL {EVERYTHING, .vertex_buffers = true, .names_instances = true, .sampler_prefix = "", \
+               .sampler_suffix = "Smplr", .entry_point = "main0"}
+#define VULKAN {EVERYTHING, .binary = true, .descriptor_sets = true, .entry_point = "main"}
+/* clang-format on */
 
-Targets targets_read(Reader *reader, const Node *node)
-{
-    Targets targets = {0};
-    Nodes words = read_words(reader, node);
-    if (node && !words.count)
-        reader_error(reader, node, ID_WRONG_TYPE, "expected at least one target");
-    VEC_EACH (word, words) {
-        const Target *target = read_target(reader, *word);
-        VEC_EACH (earlier, targets)
-            target = *earlier == target ? NULL : target;
-        if (target)
-            VEC_PUSH(reader->arena, targets, target);
-    }
-    return targets;
-}
-
-const char *stage_name(Stage stage)
-{
-    return stage == STAGE_VERTEX ? "vertex" : "fragment";
-}
-
-const char *stage_extension(Stage stage)
-{
-    return stage == STAGE_VERTEX ? "vert" : "frag";
-}
+const Target TARGETS[TARGET_COUNT] = {
+    {"glsl330", NULL, "glsl", FAMILY_GLSL, 330, false, GL(0)},
+    {"glsl410", "glsl", "glsl", FAMILY_GLSL, 410, false, GL(GL_4_0)},
+    {"glsl450", NULL, "glsl", FAMILY_GLSL, 450, false, GL(EVERYTHING)},
+    {"essl300", "essl", "essl", FAMILY_ESSL, 300, false, GL(ES_3_0)},
+    {"essl310", NULL, "essl", FAMILY_ESSL, 310, false, GL(EVERYTHING)},
+    {"hlsl50", "hlsl", "hlsl", FAMILY_HLSL, 50, false, D3D("5_0", false)},
+    {"hlsl60", NULL, "hlsl", FAMILY_HLSL, 60, false, D3D("6_0", true)},
+    {"msl21", "msl", "metal", FAMILY_MSL, 20100, false, METAL},
+    {"msl21-ios", NULL, "metal", FAMILY_MSL, 20100, true, METAL},
+    {"spirv", NULL, "spv", FAMILY_SPIRV, 100, false, VULKAN},
+};

@@ -1,28 +1,44 @@
-/* The shading languages and versions that matgen writes. */
+/* The shading languages and versions that matgen writes, and what each can do. Code asks `family`
+ * and `can`; it never tests a name or a version. */
 #ifndef MATGEN_INTERFACE_TARGET_H
 #define MATGEN_INTERFACE_TARGET_H
 
-#include "schema/reader.h"
+#include "interface/stage.h"
 
 typedef enum { FAMILY_GLSL, FAMILY_ESSL, FAMILY_HLSL, FAMILY_MSL, FAMILY_SPIRV } TargetFamily;
-typedef enum { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COUNT } Stage;
+
+/* What only some targets have. */
+typedef enum {
+    FEATURE_BIT_FUNCTIONS = 1 << 0, /* also frexp, ldexp and the packing of four bytes */
+    FEATURE_PACK_UNORM16 = 1 << 1,
+    FEATURE_PACK_HALF = 1 << 2, /* also signed 16-bit numbers */
+} Feature;
+
+typedef struct {
+    unsigned features;
+    bool binary;          /* a module is the SPIR-V itself: no text, and no cross-compiling */
+    bool opengl;          /* a GL driver takes it */
+    bool descriptor_sets; /* a texture's slot is its binding in a set */
+    bool register_spaces;
+    bool vertex_buffers;  /* attributes come from buffers, whose slots the blocks share */
+    bool names_instances; /* a block goes by the name of its variable, not of its type */
+    /* The sampler of the texture T is called PREFIX T SUFFIX. NULL where the two are one. */
+    const char *sampler_prefix, *sampler_suffix;
+    const char *entry_point;
+    const char *profile; /* "5_0", with which a Direct3D profile ends; else NULL */
+} TargetAbilities;
 
 typedef struct {
     const char *name, *short_name, *extension;
     TargetFamily family;
-    unsigned version;
+    unsigned version; /* for the cross-compiler */
     bool ios;
+    TargetAbilities can;
 } Target;
 
 enum { TARGET_COUNT = 10 };
 extern const Target TARGETS[TARGET_COUNT];
 
 typedef VEC(const Target *) Targets;
-
-/* In the order given, without repeats. */
-Targets targets_read(Reader *reader, const Node *node);
-
-const char *stage_name(Stage stage);      /* "vertex" */
-const char *stage_extension(Stage stage); /* "vert" */
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef MATGEN_LANGUAGE_DECLS_H
 #define MATGEN_LANGUAGE_DECLS_H
 
+#include "interface/property.h"
 #include "language/token.h"
 
 /* A parameter, a struct member, or one name of a variable declaration. */

@@ -6,6 +6,7 @@
 
 #include "language/include.h"
 #include "language/macro.h"
+#include "variants/keywords.h"
 
 enum { INCLUDE_MAX_DEPTH = 64, INCLUDE_MAX_COUNT = 10000 };
 

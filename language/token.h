@@ -2,7 +2,8 @@
 #ifndef MATGEN_LANGUAGE_TOKEN_H
 #define MATGEN_LANGUAGE_TOKEN_H
 
-#include "schema/program.h"
+#include "base/diag.h"
+#include "interface/types.h"
 
 typedef enum {
     TOKEN_NAME,

@@ -28,7 +28,7 @@ static unsigned check_argument(Reader *reader, const Node *argument, const Targe
             reader_error(reader, argument, ID_UNKNOWN_VALUE,
                          "unknown placeholder '%.*s'; there are %s", (int)placeholder_length(at),
                          at, PLACEHOLDERS);
-        else if (index == POST_PROFILE && target->family != FAMILY_HLSL)
+        else if (index == POST_PROFILE && !target->can.profile)
             reader_error(reader, argument, ID_UNKNOWN_VALUE, "only HLSL has a {profile}");
         else
             used |= 1U << index;

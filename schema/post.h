@@ -2,7 +2,7 @@
 #ifndef MATGEN_SCHEMA_POST_H
 #define MATGEN_SCHEMA_POST_H
 
-#include "interface/target.h"
+#include "schema/targets.h"
 
 typedef enum {
     POST_INPUT,

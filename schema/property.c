@@ -6,14 +6,6 @@
 static const char PROPERTY_KEYS[] = "type default range count label instanced keyword editor";
 static const char GLOBAL_KEYS[] = "type default range count label scope editor";
 
-const Property *properties_find(const Properties *properties, const char *name)
-{
-    VEC_EACH (property, *properties)
-        if (text_equal(property->name, name))
-            return property;
-    return NULL;
-}
-
 static double read_component(Reader *reader, const Property *property, const Node *node)
 {
     bool truth;
@@ -69,18 +61,6 @@ Value property_read_value(Reader *reader, const Property *property, const Node *
                      property->name, type->name, property->count ? " array" : "", most,
                      most == 1 ? "" : "s", given);
     return value;
-}
-
-const char *property_keyword(const Property *property, const Value *value)
-{
-    double number = value->numbers.count ? value->numbers.items[0] : 0;
-    size_t count = property->keywords.count;
-    if (count == 2)
-        number = number != 0;
-    if (number < 0 || number >= (double)count)
-        return NULL;
-    const char *keyword = property->keywords.items[(size_t)number];
-    return text_equal(keyword, "_") ? NULL : keyword;
 }
 
 static const ValueType *read_type(Reader *reader, const Node *node)

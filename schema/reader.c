@@ -143,30 +143,6 @@ bool read_bool(Reader *reader, const Node *node, bool fallback)
     return fallback;
 }
 
-int choice_index(const char *choices, const char *word)
-{
-    size_t len = strlen(word);
-    Str rest = str_from(choices);
-    for (int index = 0; rest.len; index++) {
-        Str choice = str_cut(&rest, ' ');
-        size_t same = 0;
-        while (choice.len == len && same < len &&
-               char_lower(choice.ptr[same]) == char_lower(word[same]))
-            same++;
-        if (same == choice.len)
-            return index;
-    }
-    return -1;
-}
-
-Str choice_at(const char *choices, int index)
-{
-    Str rest = str_from(choices), choice = {choices, 0};
-    for (; index >= 0 && (rest.len || choice.len); index--)
-        choice = str_cut(&rest, ' ');
-    return choice;
-}
-
 int read_choice(Reader *reader, const Node *node, const char *what, const char *choices,
                 int fallback)
 {

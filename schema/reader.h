@@ -4,7 +4,7 @@
 #ifndef MATGEN_SCHEMA_READER_H
 #define MATGEN_SCHEMA_READER_H
 
-#include "schema/node.h"
+#include "base/node.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -43,7 +43,5 @@ bool read_format(Reader *reader, const Node *document);
 /* The same conversions without a diagnostic. */
 bool parse_number(const char *text, double *value);
 bool parse_bool(const char *text, bool *value);
-int choice_index(const char *choices, const char *word); /* -1 when absent */
-Str choice_at(const char *choices, int index);           /* empty when out of range */
 
 #endif

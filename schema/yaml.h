@@ -2,7 +2,7 @@
 #ifndef MATGEN_SCHEMA_YAML_H
 #define MATGEN_SCHEMA_YAML_H
 
-#include "schema/node.h"
+#include "base/node.h"
 
 enum { YAML_MAX_DEPTH = 64, YAML_MAX_NODES = 1000000 /* with aliases expanded */ };
 

@@ -2,7 +2,7 @@
 #ifndef MATGEN_SCHEMA_UNITY_YAML_WRITE_H
 #define MATGEN_SCHEMA_UNITY_YAML_WRITE_H
 
-#include "schema/node.h"
+#include "base/node.h"
 
 /* Adds `key: value`, or `- value` when `key` is NULL, every line indented by `indent`. What is
  * short stays on one line, and text of several lines becomes a `|` block. All text must have been

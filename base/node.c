@@ -1,4 +1,4 @@
-#include "schema/node.h"
+#include "base/node.h"
 
 Node *node_create(Arena *arena, NodeKind kind, Pos pos)
 {

@@ -1,7 +1,7 @@
 /* A document tree in which every value knows its place in the user's file. YAML, ShaderLab and
  * command-line flags all become nodes, so one loader validates all three. */
-#ifndef MATGEN_SCHEMA_NODE_H
-#define MATGEN_SCHEMA_NODE_H
+#ifndef MATGEN_BASE_NODE_H
+#define MATGEN_BASE_NODE_H
 
 #include "base/diag.h"
 

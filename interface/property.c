@@ -1,0 +1,21 @@
+#include "interface/property.h"
+
+const Property *properties_find(const Properties *properties, const char *name)
+{
+    VEC_EACH (property, *properties)
+        if (text_equal(property->name, name))
+            return property;
+    return NULL;
+}
+
+const char *property_keyword(const Property *property, const Value *value)
+{
+    double number = value->numbers.count ? value->numbers.items[0] : 0;
+    size_t count = property->keywords.count;
+    if (count == 2)
+        number = number != 0;
+    if (number < 0 || number >= (double)count)
+        return NULL;
+    const char *keyword = property->keywords.items[(size_t)number];
+    return text_equal(keyword, "_") ? NULL : keyword;
+}

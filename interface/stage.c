@@ -1,0 +1,17 @@
+#include "interface/stage.h"
+
+const StageInfo STAGES[STAGE_COUNT] = {
+    [STAGE_VERTEX] = {"vertex", "vert", "vs", "MG_STAGE_VERTEX", 0, .reads_attributes = true,
+                      .next = STAGE_FRAGMENT},
+    [STAGE_FRAGMENT] = {"fragment", "frag", "ps", "MG_STAGE_FRAGMENT", 4, .writes_targets = true,
+                        .next = STAGE_COUNT},
+};
+
+Stage stage_named(const char *name)
+{
+    Stage stage = 0;
+    while (stage < STAGE_COUNT && !text_equal_fold(STAGES[stage].name, name) &&
+           !text_equal_fold(STAGES[stage].extension, name))
+        stage++;
+    return stage;
+}

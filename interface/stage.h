@@ -1,0 +1,35 @@
+/* The stages of a pipeline, in the order in which they run. */
+#ifndef MATGEN_INTERFACE_STAGE_H
+#define MATGEN_INTERFACE_STAGE_H
+
+#include "base/str.h"
+
+typedef enum { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COUNT } Stage;
+
+typedef struct {
+    const char *name;        /* "vertex": in reflection, and the key that names a pass's function */
+    const char *extension;   /* "vert" */
+    const char *profile;     /* "vs", with which a Direct3D profile starts */
+    const char *macro;       /* defined in its generated source */
+    uint8_t execution_model; /* SPIR-V's number for it */
+    bool reads_attributes;   /* its inputs are a mesh's attributes, not varyings */
+    bool writes_targets;     /* its outputs are render targets, not varyings */
+    Stage next;              /* the one that reads its varyings, or STAGE_COUNT */
+} StageInfo;
+
+extern const StageInfo STAGES[STAGE_COUNT];
+
+/* By name or by extension, whatever the letter case. STAGE_COUNT when there is none. */
+Stage stage_named(const char *name);
+
+static inline const char *stage_name(Stage stage)
+{
+    return STAGES[stage].name;
+}
+
+static inline const char *stage_extension(Stage stage)
+{
+    return STAGES[stage].extension;
+}
+
+#endif
