@@ -3,7 +3,7 @@
 #ifndef MATGEN_CACHE_CACHE_H
 #define MATGEN_CACHE_CACHE_H
 
-#include "cache/settings.h"
+#include "schema/cache_settings.h"
 
 typedef struct Cache Cache;
 typedef VEC(Hash) CacheKeys;

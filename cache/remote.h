@@ -3,7 +3,7 @@
 #ifndef MATGEN_CACHE_REMOTE_H
 #define MATGEN_CACHE_REMOTE_H
 
-#include "cache/settings.h"
+#include "schema/cache_settings.h"
 
 typedef struct Remote Remote;
 

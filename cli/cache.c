@@ -158,8 +158,8 @@ static bool read_settings(Work *work)
         project_read(reader, path, arguments_value(arguments, "profile"), NULL);
     if (!project)
         return false;
-    work->settings = cache_settings_read(reader, node_get(project->document, "cache"),
-                                         project->root, arguments_value(arguments, "cache"), false);
+    work->settings =
+        cache_settings_override(reader, project->cache, arguments_value(arguments, "cache"), false);
     work->max_size =
         cache_read_size(reader, cli_flag_node(arguments, "max-size"),
                         work->settings.max_size ? work->settings.max_size : UINT64_MAX);

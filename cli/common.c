@@ -66,8 +66,7 @@ Cache *cli_open_cache(const Arguments *arguments, Workspace *workspace)
     if (folder && disabled)
         usage_error(arguments, "give --cache or --no-cache, not both");
     CacheSettings settings =
-        cache_settings_read(&workspace->reader, node_get(workspace->project->document, "cache"),
-                            workspace->project->root, folder, disabled);
+        cache_settings_override(&workspace->reader, workspace->project->cache, folder, disabled);
     return errors == arguments->diags->errors ? cache_open(&settings, arguments->diags) : NULL;
 }
 

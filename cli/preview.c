@@ -71,9 +71,7 @@ static void prepare_workspace(Preview *preview)
     Workspace *workspace = preview->workspace;
     Arena *arena = workspace->reader.arena;
     Project *project = workspace->project;
-    Node *document = node_copy(arena, project->document);
-    node_set(arena, document, "post", NULL);
-    project->document = document;
+    project->post.count = 0;
     project->output = path_join(arena, preview->folder, "built");
     project->emit = EMIT_FILES;
     workspace->whole = false;

@@ -19,11 +19,9 @@ static const Flag FLAGS[] = {
 /* A report leaves no empty cache behind where there was none. */
 static Cache *open_existing_cache(const Arguments *arguments, Workspace *workspace)
 {
-    const Project *project = workspace->project;
-    const Node *setting = node_get(project->document, "cache");
-    CacheSettings settings = cache_settings_read(&workspace->reader, setting, project->root,
-                                                 arguments_value(arguments, "cache"),
-                                                 arguments_have(arguments, "no-cache"));
+    CacheSettings settings = cache_settings_override(&workspace->reader, workspace->project->cache,
+                                                     arguments_value(arguments, "cache"),
+                                                     arguments_have(arguments, "no-cache"));
     bool exists =
         settings.remote.url || (settings.folder && fs_info(settings.folder).kind == FS_FOLDER);
     return exists ? cli_open_cache(arguments, workspace) : NULL;
@@ -38,7 +36,8 @@ static Findings examine(const Arguments *arguments, Workspace *workspace, const 
     report_advise(report);
     report_measure_cached(report, cache);
     Findings findings = {.report = report, .diff = diff_create(report, baseline)};
-    unsigned measures = arguments_have(arguments, "no-budgets") ? 0 : workspace->budgets.measures;
+    unsigned measures =
+        arguments_have(arguments, "no-budgets") ? 0 : workspace->project->budgets.measures;
     if (measures && workspace->partial) {
         Report *entire = report_count(workspace_entire(workspace));
         report_measure_cached(entire, cache);
@@ -88,7 +87,8 @@ static void run(const Arguments *arguments)
     }
     /* The project's own baseline is what --no-budgets is there to make. */
     const char *path = arguments_value(arguments, "baseline");
-    path = path || arguments_have(arguments, "no-budgets") ? path : workspace->budgets.baseline;
+    path = path || arguments_have(arguments, "no-budgets") ? path
+                                                           : workspace->project->budgets.baseline;
     Findings findings = examine(arguments, workspace, path ? baseline_read(workspace, path) : NULL);
     print(arguments, &findings);
 }

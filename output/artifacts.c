@@ -75,7 +75,7 @@ static json_t *write_pack(Output *output, const Target *target, const json_t *in
 {
     ModuleSource source = {.output = output, .target = target, .jobs = jobs};
     bool ready = true;
-    VEC_EACH (post, output->post)
+    VEC_EACH (post, output->workspace->project->post)
         if (post->target == target)
             ready = (source.tool = post_tool_open(output, post)) != NULL;
     if (source.tool)
@@ -100,10 +100,8 @@ static json_t *write_header(Output *output, const json_t *interface, Hash inputs
 static void warn_of_idle_post(Output *output)
 {
     const Project *project = output->workspace->project;
-    const Node *emit = node_get(project->document, "emit");
-    bool by_flag = emit && !emit->pos.source;
-    if (output->post.count && !(project->emit & EMIT_PACK) && !by_flag)
-        diag_warning(output->diags, output->post.items[0].pos, ID_POST_UNUSED,
+    if (project->post.count && !(project->emit & EMIT_PACK) && !project->emit_by_flag)
+        diag_warning(output->diags, project->post.items[0].pos, ID_POST_UNUSED,
                      "'post' does not run: its results go into packs, and 'emit' has no 'pack'");
 }
 

@@ -25,11 +25,7 @@ Output *output_open(const Workspace *workspace, Cache *cache)
                        .cache = cache,
                        .folder = workspace->project->output,
                        .wanted = {.arena = arena}};
-    Reader reader = workspace->reader;
-    size_t errors = reader.diags->errors;
-    output->post = post_read(&reader, node_get(workspace->project->document, "post"));
-    if (errors != reader.diags->errors ||
-        !check_write(output, output->folder, fs_make_folders(output->folder)))
+    if (!check_write(output, output->folder, fs_make_folders(output->folder)))
         return NULL;
     output->real_folder = fs_real_path(arena, output->folder);
     output->lock = fs_lock_folder(output->folder);

@@ -6,7 +6,6 @@
 
 #include "base/json.h"
 #include "schedule/record.h"
-#include "schema/post.h"
 
 typedef struct {
     const char *name, *file;
@@ -21,7 +20,6 @@ typedef struct {
     Cache *cache;
     const char *folder, *real_folder;
     int lock;
-    PostCommands post;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
     Map wanted;                    /* paths, from `folder`, that are not stale */
     size_t files_written;

@@ -167,8 +167,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     workspace->generator = project ? generator_create(reader, project) : NULL;
     if (!workspace->generator)
         return NULL;
-    workspace->usage = usage_read(reader, node_get(project->document, "usage"));
-    workspace->budgets = budgets_read(reader, node_get(project->document, "budgets"));
+    workspace->usage = usage_read(reader, &project->usage);
     if (errors != diags->errors)
         return NULL;
 

@@ -4,8 +4,7 @@
 #define MATGEN_PROJECT_WORKSPACE_H
 
 #include "generator/generator.h"
-#include "schema/budgets.h"
-#include "schema/usage.h"
+#include "plan/usage.h"
 
 typedef struct {
     Names paths;         /* materials, folders, and at most one project file */
@@ -25,8 +24,7 @@ typedef struct Workspace {
     Names paths; /* as the selection gave them */
     Project *project;
     Generator *generator;
-    const Usage *usage; /* NULL without usage files */
-    Budgets budgets;
+    const Usage *usage;  /* NULL without usage files */
     VEC(WorkItem) items; /* by name */
     Names folders;       /* those that were searched for materials */
     /* The items are all the materials there are, so any other in the output is stale. */

@@ -219,7 +219,7 @@ static void announce(Arena *arena, Diags *diags, const Verdict *verdict)
 static void check_patterns(Judge *judge, unsigned measures)
 {
     const Workspace *workspace = judge->report->workspace;
-    VEC_EACH (scope, workspace->budgets.materials) {
+    VEC_EACH (scope, workspace->project->budgets.materials) {
         bool matched = workspace->failed;
         VEC_EACH (item, workspace->items)
             matched = matched || budget_scope_matches(scope, item->name);
@@ -234,7 +234,7 @@ static void check_patterns(Judge *judge, unsigned measures)
 Verdicts budgets_check(const Report *report, const Workspace *chosen, const Diff *diff,
                        unsigned measures)
 {
-    const Budgets *budgets = &report->workspace->budgets;
+    const Budgets *budgets = &report->workspace->project->budgets;
     Judge judge = {.arena = report->arena, .report = report, .diff = diff};
     Subject project = {NULL, funnel_built(&report->funnel), &report->sizes,
                        diff ? &diff->baseline->total : NULL};

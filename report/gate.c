@@ -34,7 +34,7 @@ static bool refuse(Workspace *workspace)
 static bool check(Workspace *workspace, const char *path, unsigned measures, bool built)
 {
     size_t errors = workspace->reader.diags->errors;
-    path = path ? path : workspace->budgets.baseline;
+    path = path ? path : workspace->project->budgets.baseline;
     const Baseline *baseline = path ? baseline_read(workspace, path) : NULL;
     if (path && !baseline)
         return false;
@@ -51,14 +51,15 @@ bool gate_before_build(Workspace *workspace, const char *baseline)
 {
     if (workspace_variants(workspace) > workspace->project->max_variants)
         return refuse(workspace);
-    unsigned measures = workspace->budgets.measures & ~BYTE_MEASURES;
-    if (!baseline && !workspace->budgets.baseline) /* no build would make this one measurable */
-        measures |= workspace->budgets.measures & 1 << MEASURE_BYTE_GROWTH;
+    unsigned measures = workspace->project->budgets.measures & ~BYTE_MEASURES;
+    if (!baseline &&
+        !workspace->project->budgets.baseline) /* no build would make this one measurable */
+        measures |= workspace->project->budgets.measures & 1 << MEASURE_BYTE_GROWTH;
     return check(workspace, baseline, measures, false);
 }
 
 void gate_after_build(Workspace *workspace, const char *baseline)
 {
-    if (workspace->budgets.measures & BYTE_MEASURES)
-        check(workspace, baseline, workspace->budgets.measures & BYTE_MEASURES, true);
+    if (workspace->project->budgets.measures & BYTE_MEASURES)
+        check(workspace, baseline, workspace->project->budgets.measures & BYTE_MEASURES, true);
 }

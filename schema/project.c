@@ -1,7 +1,6 @@
 #include "schema/project.h"
 
 #include "base/path.h"
-#include "schema/post.h"
 #include "schema/yaml.h"
 
 #define SETTING_KEYS                                                                               \
@@ -113,9 +112,20 @@ static void read_output(Reader *reader, Project *project, const Node *file, cons
         project->emit |=
             1U << read_choice(reader, *word, "kind of output", "files pack header source", 0);
     project->emit = emit.count ? project->emit : EMIT_FILES;
+    project->emit_by_flag = node_get(flags, "emit") != NULL;
     const Node *targets = node_get(project->document, "targets");
     project->targets = targets_read(
         reader, targets ? targets : node_scalar(reader->arena, "glsl hlsl msl", (Pos){0}));
+}
+
+static void read_usage(Reader *reader, Project *project)
+{
+    const Node *setting = node_get(project->document, "usage");
+    Nodes files = read_list(reader, setting);
+    project->usage.pos = setting ? setting->pos : (Pos){0};
+    VEC_EACH (file, files)
+        VEC_PUSH(reader->arena, project->usage.files,
+                 (UsageFile){read_path(reader, *file, "."), (*file)->pos});
 }
 
 Project *project_read(Reader *reader, const char *path, const char *profile, const Node *flags)
@@ -142,7 +152,10 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     read_output(reader, project, file, flags);
     read_defines(reader, project);
     read_swaps(reader, project);
-    post_read(reader, node_get(document, "post")); /* for its errors; the output reads it again */
+    read_usage(reader, project);
+    project->post = post_read(reader, node_get(document, "post"));
+    project->cache = cache_settings_read(reader, node_get(document, "cache"), project->root);
+    project->budgets = budgets_read(reader, node_get(document, "budgets"));
     project->materials = read_list(reader, node_get(document, "materials"));
     project->rules = rules_read(reader, document);
     project->passes = read_words(reader, node_get(document, "passes"));

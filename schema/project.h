@@ -3,8 +3,11 @@
 #define MATGEN_SCHEMA_PROJECT_H
 
 #include "interface/target.h"
+#include "schema/budgets.h"
+#include "schema/cache_settings.h"
 #include "schema/lighting.h"
 #include "schema/passes.h"
+#include "schema/post.h"
 
 enum { EMIT_FILES = 1, EMIT_PACK = 2, EMIT_HEADER = 4, EMIT_SOURCE = 8 };
 enum { DEFAULT_MAX_VARIANTS = 1000000, DEFAULT_TIME_LIMIT = 60 };
@@ -18,16 +21,30 @@ typedef struct {
 } LightingSwap;
 
 typedef struct {
+    const char *path;
+    Pos pos;
+} UsageFile;
+
+typedef struct {
+    Pos pos; /* of the setting */
+    VEC(UsageFile) files;
+} UsageSetting;
+
+typedef struct {
     const Source *source; /* NULL when there is no project file */
     const char *root;     /* the folder of that file, else "." */
     const char *profile;  /* or NULL */
-    /* Every setting, merged. `usage`, `budgets`, `cache` and `post` have loaders of their own. */
-    const Node *document;
+    const Node *document; /* every setting, merged, for hashing; read the fields below */
 
     Nodes materials; /* paths and globs */
     const char *output;
     Targets targets;
     unsigned emit;
+    bool emit_by_flag;
+    PostCommands post;
+    CacheSettings cache; /* before the environment and flags */
+    Budgets budgets;
+    UsageSetting usage;
     Names include_dirs;
     VEC(Define) defines;
     Rules rules;

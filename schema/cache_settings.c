@@ -1,4 +1,4 @@
-#include "cache/settings.h"
+#include "schema/cache_settings.h"
 
 #include "base/path.h"
 
@@ -7,6 +7,16 @@
 static const char CACHE_KEYS[] = "folder max_size remote remote_read_only remote_timeout";
 static const uint64_t DEFAULT_MAX_SIZE = 5000000000;
 enum { DEFAULT_TIMEOUT = 3 };
+
+/* A variable that is set overrides its key, and an empty one is not set. */
+static const struct {
+    const char *key, *variable;
+} VARIABLES[] = {
+    {"max_size", "MATGEN_CACHE_MAX_SIZE"},
+    {"remote", "MATGEN_REMOTE"},
+    {"remote_read_only", "MATGEN_REMOTE_READ_ONLY"},
+    {"remote_timeout", "MATGEN_REMOTE_TIMEOUT"},
+};
 
 typedef struct {
     const char *names;
@@ -56,13 +66,6 @@ const char *cache_size_text(Arena *arena, uint64_t bytes)
                        STR_ARG(choice_at(unit->names, 0)));
 }
 
-/* A variable that is set overrides the key, and an empty one is not set. */
-static const Node *setting(Reader *reader, const Node *node, const char *key, const char *variable)
-{
-    const char *value = getenv(variable);
-    return value && *value ? node_scalar(reader->arena, value, (Pos){0}) : node_get(node, key);
-}
-
 /* No message quotes the address, which may hold a secret by mistake. */
 static const char *read_url(Reader *reader, const Node *node)
 {
@@ -95,25 +98,44 @@ static const char *read_token(Reader *reader)
     return token.len ? str_dup(reader->arena, token) : NULL;
 }
 
-CacheSettings cache_settings_read(Reader *reader, const Node *node, const char *root,
-                                  const char *folder, bool disabled)
+/* Changes the settings whose keys `node` has. */
+static void read_keys(Reader *reader, const Node *node, CacheSettings *settings)
 {
-    const Node *own_folder = node && node->kind == NODE_SCALAR ? node : node_get(node, "folder");
-    if (node != own_folder)
+    RemoteSettings *remote = &settings->remote;
+    settings->max_size = cache_read_size(reader, node_get(node, "max_size"), settings->max_size);
+    if (node_get(node, "remote"))
+        remote->url = read_url(reader, node_get(node, "remote"));
+    remote->read_only = read_bool(reader, node_get(node, "remote_read_only"), remote->read_only);
+    remote->timeout = (double)read_integer(reader, node_get(node, "remote_timeout"), 1, 3600,
+                                           (int64_t)remote->timeout);
+}
+
+CacheSettings cache_settings_read(Reader *reader, const Node *node, const char *root)
+{
+    const Node *folder = node && node->kind == NODE_SCALAR ? node : node_get(node, "folder");
+    if (node != folder)
         read_mapping(reader, node, "'cache'", CACHE_KEYS);
-    if (!folder || !*folder)
-        folder = getenv("MATGEN_CACHE");
-    const char *usual = read_path(reader, own_folder, path_join(reader->arena, root, ".matgen"));
-    CacheSettings settings = {.folder = folder && *folder ? folder : usual};
-    settings.max_size = cache_read_size(
-        reader, setting(reader, node, "max_size", "MATGEN_CACHE_MAX_SIZE"), DEFAULT_MAX_SIZE);
-    RemoteSettings *remote = &settings.remote;
-    remote->url = read_url(reader, setting(reader, node, "remote", "MATGEN_REMOTE"));
-    remote->token = remote->url ? read_token(reader) : NULL;
-    remote->read_only = read_bool(
-        reader, setting(reader, node, "remote_read_only", "MATGEN_REMOTE_READ_ONLY"), false);
-    remote->timeout = (double)read_integer(
-        reader, setting(reader, node, "remote_timeout", "MATGEN_REMOTE_TIMEOUT"), 1, 3600,
-        DEFAULT_TIMEOUT);
+    CacheSettings settings = {
+        .folder = read_path(reader, folder, path_join(reader->arena, root, ".matgen")),
+        .max_size = DEFAULT_MAX_SIZE,
+        .remote.timeout = DEFAULT_TIMEOUT};
+    read_keys(reader, node, &settings);
+    return settings;
+}
+
+CacheSettings cache_settings_override(Reader *reader, CacheSettings settings, const char *folder,
+                                      bool disabled)
+{
+    Node *variables = node_create(reader->arena, NODE_MAP, (Pos){0});
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
+        const char *value = getenv(VARIABLES[i].variable);
+        if (value && *value)
+            node_set(reader->arena, variables, VARIABLES[i].key,
+                     node_scalar(reader->arena, value, (Pos){0}));
+    }
+    read_keys(reader, variables, &settings);
+    settings.remote.token = settings.remote.url ? read_token(reader) : NULL;
+    folder = folder && *folder ? folder : getenv("MATGEN_CACHE");
+    settings.folder = folder && *folder ? folder : settings.folder;
     return disabled ? (CacheSettings){0} : settings;
 }

@@ -1,8 +1,8 @@
 /* Usage files: the variants that a game asked for. After a line `matgen-usage 1`, each line is a
  * material, a pass and space-separated keywords, with tabs between the three. Order and repeats do
  * not matter, the header's included, so that `cat` and `sort -u` merge files. */
-#ifndef MATGEN_SCHEMA_USAGE_H
-#define MATGEN_SCHEMA_USAGE_H
+#ifndef MATGEN_PLAN_USAGE_H
+#define MATGEN_PLAN_USAGE_H
 
 #include "plan/plan.h"
 
@@ -24,7 +24,7 @@ typedef struct {
 } Usage;
 
 /* Reads the files of a project's `usage` key. NULL when it names none. */
-const Usage *usage_read(Reader *reader, const Node *node);
+const Usage *usage_read(Reader *reader, const UsageSetting *setting);
 
 /* The variant that a look-up of the line's keywords asks for. `active` is the space's. */
 Mask usage_variant(const UsageLine *line, const Space *space, Mask active);

@@ -1,6 +1,6 @@
 /* Where the cache is and how it behaves: flags, then the environment, then the project. */
-#ifndef MATGEN_CACHE_SETTINGS_H
-#define MATGEN_CACHE_SETTINGS_H
+#ifndef MATGEN_SCHEMA_CACHE_SETTINGS_H
+#define MATGEN_SCHEMA_CACHE_SETTINGS_H
 
 #include "schema/reader.h"
 
@@ -17,10 +17,11 @@ typedef struct {
     RemoteSettings remote;
 } CacheSettings;
 
-/* Reads the project's `cache` key, which may be NULL. `folder` is --cache, or NULL; then come
- * MATGEN_CACHE, the project's own folder setting, and .matgen in `root`. */
-CacheSettings cache_settings_read(Reader *reader, const Node *node, const char *root,
-                                  const char *folder, bool disabled);
+/* Reads a project's `cache` key, which may be NULL. The folder is .matgen in `root` by default. */
+CacheSettings cache_settings_read(Reader *reader, const Node *node, const char *root);
+/* Lays the environment and then the flags over them. `folder` is --cache, or NULL. */
+CacheSettings cache_settings_override(Reader *reader, CacheSettings settings, const char *folder,
+                                      bool disabled);
 
 /* "500MB" in bytes and "30d" in seconds, in the manner of schema/reader.h. */
 uint64_t cache_read_size(Reader *reader, const Node *node, uint64_t fallback);

@@ -1,4 +1,4 @@
-#include "schema/usage.h"
+#include "plan/usage.h"
 
 static const char HEADER[] = "matgen-usage", BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 
@@ -68,19 +68,17 @@ static bool read_line(Loader *loader, Str line)
                       "this matgen reads usage files that start with '%s 1'", HEADER);
 }
 
-static void read_file(Loader *loader, const Node *node)
+static void read_file(Loader *loader, const UsageFile *file)
 {
-    const char *path = read_path(loader->reader, node, NULL);
-    if (!path)
-        return;
+    const char *path = file->path;
     const Source *source = loader->source = sources_load(loader->reader->sources, path);
     Diags *diags = loader->reader->diags;
     if (source->error) {
-        diag_error(diags, node->pos, ID_READ, "cannot read '%s': %s", path, source->error);
+        diag_error(diags, file->pos, ID_READ, "cannot read '%s': %s", path, source->error);
         return;
     }
     if (memchr(source->text.ptr, '\0', source->text.len)) {
-        diag_error(diags, node->pos, ID_USAGE_FILE, "'%s' is not UTF-8 text; save it as UTF-8",
+        diag_error(diags, file->pos, ID_USAGE_FILE, "'%s' is not UTF-8 text; save it as UTF-8",
                    path);
         return;
     }
@@ -96,16 +94,15 @@ static void read_file(Loader *loader, const Node *node)
                    HEADER);
 }
 
-const Usage *usage_read(Reader *reader, const Node *node)
+const Usage *usage_read(Reader *reader, const UsageSetting *setting)
 {
-    Nodes files = read_list(reader, node);
-    if (!files.count)
+    if (!setting->files.count)
         return NULL;
     Usage *usage = NEW(reader->arena, Usage);
-    *usage = (Usage){.pos = node->pos, .by_name = {.arena = reader->arena}};
+    *usage = (Usage){.pos = setting->pos, .by_name = {.arena = reader->arena}};
     Loader loader = {.reader = reader, .usage = usage, .seen = {.arena = arena_create()}};
-    VEC_EACH (file, files)
-        read_file(&loader, *file);
+    VEC_EACH (file, setting->files)
+        read_file(&loader, file);
     arena_destroy(loader.seen.arena);
     return usage;
 }
