@@ -9,6 +9,6 @@ $(BUILD)/tests/pack_reader: $(BUILD)/obj/tests/support/pack_reader.o $(LIBRARY)
 	$(LINK) -o $@ $^ $(ZSTD_LIBS) $(shell pkg-config --libs jansson libxxhash) -lm
 
 $(BUILD)/tests/test_pack: $(BUILD)/obj/fuzz/pack.o
-$(BUILD)/obj/tests/unit/test_pack.o: COMMON_FLAGS += -DGOLDEN_PACKS='"$(CURDIR)/tests/golden/packs"'
+$(BUILD)/obj/tests/unit/test_pack.o: COMMON_FLAGS += -DRELEASED_PACKS='"$(CURDIR)/tests/releases/sets/01-b6d877c/output"'
 
 test-programs: $(BUILD)/pack_lookup $(BUILD)/tests/pack_reader

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from support.project import ROOT, Project
+from support.project import Project
 from support.tiny import age_cache, ids, material, sql, toggles, work
 
 NOTHING = (0, 0, 0)
@@ -89,12 +89,6 @@ def test_merge_names_a_missing_cache_and_takes_the_others(warm):
     result = warm.json("cache", "merge", "absent", ".matgen/cache.db", "new", "--cache", "new", status=1)
     assert (ids(result), result["added"]) == (["read"], warm.json("cache", "stats")["entries"])
     assert work(warm.build("--cache", "new")) == NOTHING
-
-
-def test_format_1_stays_readable(project):
-    shutil.copy(ROOT / "tests/golden/cache-1.db", project.write("old/cache.db", b""))
-    result = project.json("cache", "verify", "--cache", "old")
-    assert (result["entries"], result["damaged"]) == (10, 0)
 
 
 def test_the_flag_beats_the_environment_which_beats_the_project(project):

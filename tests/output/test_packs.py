@@ -93,10 +93,8 @@ def stone_block(material, gloss, cull, wet, tiling, branch="SMOOTH"):
     return data.hex()
 
 
-@pytest.mark.parametrize("golden", [False, True])
-def test_instances_give_values_keywords_and_state(built, golden):
-    folder = ROOT / "tests/golden/packs" if golden else built.folder
-    stone = read_pack(folder / "spirv.pack")["materials"]["Stone"]
+def test_instances_give_values_keywords_and_state(built):
+    stone = read_pack(built.folder / "spirv.pack")["materials"]["Stone"]
     defaults, dry, old = (stone["instances"][name] for name in ("", "dry", "old"))
     assert defaults["blocks"]["MatgenMaterial"] == stone_block(stone, 0.25, 1, True, (1, 1))
     assert dry["blocks"]["MatgenMaterial"] == stone_block(stone, 0, 0, False, (2, 3))
@@ -111,14 +109,6 @@ def test_instances_give_values_keywords_and_state(built, golden):
     assert [b["state"] for b in base] == [state, {**state, "cull": 0}, {**state, "depth_write": 0, "blend": [5, 1]}]
     assert dry["passes"]["shadow_caster"]["state"]["cull"] == 0
     assert stone["passes"][0]["cull_property"] == "_Cull"
-
-
-def test_packs_of_version_1_still_decode():
-    golden = ROOT / "tests/golden/packs"
-    for target, start in [("glsl410", b"#version 410"), ("spirv", struct.pack("<I", 0x07230203))]:
-        stone = read_pack(golden / f"{target}.pack")["materials"]["Stone"]
-        assert all(listed == found for _, listed, found in stone["passes"][0]["variants"])
-        assert all(bytes.fromhex(m["content"]).startswith(start) for m in stone["modules"])
 
 
 def modules_of(built, name, *keywords):

@@ -1,4 +1,4 @@
-/* The loader on damaged copies of the golden packs, and the filters on awkward modules. */
+/* The loader on damaged copies of the released packs, and the filters on awkward modules. */
 #include "base/fs.h"
 #include "base/hash.h"
 #include "base/wire.h"
@@ -10,26 +10,26 @@
 
 #include <cmocka.h>
 
-#ifndef GOLDEN_PACKS
-#define GOLDEN_PACKS "tests/golden/packs"
+#ifndef RELEASED_PACKS
+#define RELEASED_PACKS "tests/releases/sets/01-b6d877c/output"
 #endif
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static Str golden(Arena *arena, const char *target)
+static Str released(Arena *arena, const char *target)
 {
     Str bytes;
     assert_null(
-        fs_read(arena, text_format(arena, GOLDEN_PACKS "/%s.pack", target), SIZE_MAX, &bytes));
+        fs_read(arena, text_format(arena, RELEASED_PACKS "/%s.pack", target), SIZE_MAX, &bytes));
     return bytes;
 }
 
-static void golden_modules_decode_to_their_hashes_at_any_alignment(void **state)
+static void released_modules_decode_to_their_hashes_at_any_alignment(void **state)
 {
     const char *targets[] = {"glsl410", "spirv"};
     ZSTD_DCtx *context = ZSTD_createDCtx();
     for (size_t i = 0; i < COUNT_OF(targets); i++) {
-        Str bytes = golden(*state, targets[i]);
+        Str bytes = released(*state, targets[i]);
         char *odd = memcpy((char *)arena_alloc(*state, bytes.len + 9) + 1, bytes.ptr, bytes.len);
         matgen_pack pack;
         matgen_material stone;
@@ -53,7 +53,7 @@ static void golden_modules_decode_to_their_hashes_at_any_alignment(void **state)
 
 static void every_truncation_and_every_changed_byte_is_an_error(void **state)
 {
-    Str bytes = golden(*state, "glsl410");
+    Str bytes = released(*state, "glsl410");
     char *data = (char *)bytes.ptr;
     matgen_pack pack;
     matgen_material material;
@@ -76,7 +76,7 @@ static void every_truncation_and_every_changed_byte_is_an_error(void **state)
 /* The sanitized build makes this strict. */
 static void damage_behind_a_right_checksum_crashes_nothing(void **state)
 {
-    Str bytes = golden(*state, "spirv");
+    Str bytes = released(*state, "spirv");
     uint64_t random = 1;
     for (int round = 0; round < 1500; round++) {
         uint8_t *copy = memcpy(malloc(bytes.len), bytes.ptr, bytes.len);
@@ -141,7 +141,7 @@ static int close_arena(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(golden_modules_decode_to_their_hashes_at_any_alignment),
+        cmocka_unit_test(released_modules_decode_to_their_hashes_at_any_alignment),
         cmocka_unit_test(every_truncation_and_every_changed_byte_is_an_error),
         cmocka_unit_test(damage_behind_a_right_checksum_crashes_nothing),
         cmocka_unit_test(filters_are_undone_exactly),
