@@ -18,8 +18,6 @@ LAYERS := $(shell find base variants interface schema plan language generator co
 LIBRARY_SOURCES := $(sort $(wildcard $(LAYERS:=/*.c) $(LAYERS:=/*.cpp)))
 EMBEDDED := $(sort schema/passes.yaml interface/interface.yaml \
 	$(shell find generator/shaders cli/starter $(wildcard */assets) -type f))
-# Whatever can change a cached result.
-IDENTITY := $(sort $(filter-out report/% cli/%,$(LIBRARY_SOURCES) $(wildcard $(LAYERS:=/*.h)) $(EMBEDDED)))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 LIBRARY := $(BUILD)/libmatgen.a
 
@@ -49,8 +47,19 @@ $(BUILD)/obj/%.o: %.cpp
 $(BUILD)/embedded.c: tools/embed.sh $(EMBEDDED) $(sort $(dir $(EMBEDDED)))
 	@sh tools/embed.sh $(EMBEDDED) >$@
 
-$(BUILD)/identity.c: $(IDENTITY) $(TOOLCHAIN_FILES)
-	@echo "const char MATGEN_BUILD_ID[] = \"$$(cat $^ | sha256sum | cut -c1-32)\";" >$@
+# Each cached step has an identity, made of all that its code reaches: see cache/key.h. The objects
+# stand for their sources and headers. shaderc cannot tell its version, so its bytes stand for that.
+digest = $$(cat $(1) </dev/null | sha256sum | cut -c1-32)
+CROSS_FILES = $(foreach file,$(TOOLCHAIN_FILES),$(if $(findstring spirv-cross,$(notdir $(file))),$(file)))
+$(BUILD)/libraries.txt: $(BUILD)/config.mk $(TOOLCHAIN_FILES)
+	@shaderc=$(call digest,$(filter-out $(CROSS_FILES),$(TOOLCHAIN_FILES))); \
+	echo shaderc=$$shaderc spirv-tools=$$shaderc spirv_cross=$(call digest,$(CROSS_FILES)) $(LIBRARY_VERSIONS) >$@
+
+$(BUILD)/steps.txt: tools/reach.awk $(BUILD)/libraries.txt $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/embedded.c
+	@awk -f $< -v libraries="$$(cat $(BUILD)/libraries.txt)" $(LIBRARY_SOURCES) embedded: $(EMBEDDED) >$@
+
+$(BUILD)/identity.c: tools/identity.sh $(BUILD)/steps.txt
+	@sh $< <$(BUILD)/steps.txt >$@
 
 $(BUILD)/%.o: $(BUILD)/%.c
 	$(COMPILE) -c -o $@ $<

@@ -3,8 +3,7 @@
 
 #define MATGEN_VERSION "1.0.0"
 
-/* A digest of the sources, the shader library and the toolchain's libraries that this program was
- * built from. Every cache key starts from it. */
+/* A digest of the identities of all cached steps. Programs that agree on it share every entry. */
 extern const char MATGEN_BUILD_ID[];
 
 #endif

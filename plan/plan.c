@@ -70,6 +70,22 @@ static Mask fixed_switches(const Plan *plan, const PassDef *def, const Program *
     return mask;
 }
 
+bool pass_has_stage(const PlannedPass *pass, Stage stage)
+{
+    Stage own = pass->first_stage;
+    while (own != stage && own != STAGE_COUNT)
+        own = STAGES[own].next;
+    return own != STAGE_COUNT;
+}
+
+Stage pass_last_stage(const PlannedPass *pass)
+{
+    Stage stage = pass->first_stage;
+    while (STAGES[stage].next != STAGE_COUNT)
+        stage = STAGES[stage].next;
+    return stage;
+}
+
 bool fallback_is_unitys(const char *name)
 {
     static const char *const FAMILIES[] = {
@@ -195,6 +211,8 @@ static void add_pass(Planner *planner, const Layer *layer, const PassEntry *entr
     for (int number = 2; name_is_taken(plan, pass.name); number++)
         pass.name = text_format(reader->arena, "%s_%d", stem, number);
     add_set_keywords(planner, &pass.program->keywords);
+    while (!STAGES[pass.first_stage].reads_attributes)
+        pass.first_stage++;
     pass.state = pass_state(def, own, &entry->state);
     pass.fixed = fixed_switches(plan, def, pass.program);
     pass_space_describe(reader, planner->project, plan,

@@ -3,15 +3,17 @@
 #ifndef MATGEN_PLAN_PLAN_H
 #define MATGEN_PLAN_PLAN_H
 
+#include "interface/stage.h"
 #include "schema/material.h"
 
 typedef struct {
     const char *name;   /* unique in the material */
     const PassDef *def; /* NULL for a hand-written pass without a `kind` */
     const Program *program;
-    State state; /* every field is set */
-    Space space; /* a pass that an option dropped has a limit that keeps nothing */
-    Mask fixed;  /* switches that are on in every variant, and are no keywords of theirs */
+    Stage first_stage; /* the others follow from it, by the table of stages */
+    State state;       /* every field is set */
+    Space space;       /* a pass that an option dropped has a limit that keeps nothing */
+    Mask fixed;        /* switches that are on in every variant, and are no keywords of theirs */
 } PlannedPass;
 
 typedef struct {
@@ -26,6 +28,9 @@ typedef struct {
 /* `fallback` is the project's material of that name, or NULL. Gives NULL after a diagnostic. */
 Plan *plan_create(Reader *reader, const Project *project, const Material *material,
                   const Material *fallback);
+
+bool pass_has_stage(const PlannedPass *pass, Stage stage);
+Stage pass_last_stage(const PlannedPass *pass);
 
 /* Whether Unity ships a shader of this name. */
 bool fallback_is_unitys(const char *name);

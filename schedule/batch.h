@@ -1,10 +1,9 @@
-/* A run of one material's variants, taken through the steps together: probe, compile, specialise
- * the fragment stage, specialise the vertex stage, cross-compile. Within a step, equal work is one
- * task. */
+/* A run of one material's variants, taken through the steps of schedule/steps.h together.
+ * Within a step, equal work is one task. */
 #ifndef MATGEN_SCHEDULE_BATCH_H
 #define MATGEN_SCHEDULE_BATCH_H
 
-#include "schedule/compile.h"
+#include "schedule/run.h"
 
 typedef struct Batch Batch;
 

@@ -58,11 +58,12 @@ static void count_job(Build *build, const MaterialJob *job)
 {
     build->stats.materials++;
     VEC_EACH (variant, job->variants) {
-        if (!variant->modules[STAGE_FRAGMENT]) /* another shard's */
+        if (!variant->modules[variant->pass->first_stage]) /* another shard's */
             continue;
         build->stats.variants++;
         for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-            count_module(build, &variant->modules[stage]->spirv);
+            if (variant->modules[stage])
+                count_module(build, &variant->modules[stage]->spirv);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "schedule/job.h"
 
-#include "schedule/tasks.h"
+#include <assert.h>
 
 MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
 {
@@ -49,7 +49,8 @@ ShaderModules job_list_modules(MaterialJob *job)
     ShaderModules modules = {0};
     VEC_EACH (variant, job->variants) {
         for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-            if (variant->modules[stage]->index >= 0)
+            assert(!variant->modules[stage] == !pass_has_stage(variant->pass, stage));
+            if (!variant->modules[stage] || variant->modules[stage]->index >= 0)
                 continue;
             variant->modules[stage]->index = (int)modules.count;
             VEC_PUSH(job->arena, modules, variant->modules[stage]);
@@ -70,11 +71,6 @@ const char *job_describe(const MaterialJob *job, const Variant *variant)
     Names names = keywords_names(job->arena, job->item->plan->keywords, variant->keywords);
     return text_format(job->arena, "pass %s of '%s' with %s", variant->pass->name, job->item->name,
                        names.count ? names_join(job->arena, &names, " ") : "no keywords");
-}
-
-Hash module_file_key(Hash spirv, const Target *target)
-{
-    return cache_key(target->name, spirv);
 }
 
 const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,

@@ -3,6 +3,7 @@
 #define MATGEN_SCHEDULE_JOB_H
 
 #include "cache/cache.h"
+#include "cache/module_key.h"
 #include "compiler/spirv/specialise.h"
 #include "generator/stage.h"
 #include "project/workspace.h"
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
     const PlannedPass *pass;
     Mask keywords;
-    ShaderModule *modules[STAGE_COUNT]; /* stay NULL when another shard has the variant */
+    ShaderModule *modules[STAGE_COUNT]; /* of its stages, unless another shard has the variant */
     bool dealt_by_module;
 } Variant;
 
@@ -71,7 +72,6 @@ StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *var
 
 /* "pass P of 'M' with A B" */
 const char *job_describe(const MaterialJob *job, const Variant *variant);
-Hash module_file_key(Hash spirv, const Target *target);
 const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
                              const Target *target);
 

@@ -1,10 +1,9 @@
 #include "schedule/record.h"
 
 #include "base/path.h"
-#include "base/version.h"
 #include "base/wire.h"
 #include "output/reflect.h"
-#include "schedule/tasks.h"
+#include "schedule/compile.h"
 
 #include <stdlib.h>
 
@@ -71,7 +70,9 @@ Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
     Arena *scratch = arena_create();
     const Plan *plan = job->item->plan;
     Inputs inputs = {0};
-    inputs.parts[INPUT_TOOLCHAIN] = hash_of(str_from(MATGEN_BUILD_ID));
+    inputs.parts[INPUT_TOOLCHAIN] =
+        STEP_KEY(workspace_open, "read",
+                 STEP_KEY(compile_run, "compile", STEP_KEY(record_store, "record", (Hash){{0}})));
     inputs.parts[INPUT_FILES] =
         hash_files(workspace, scratch, hash_files(workspace, scratch, (Hash){{0}}, plan->material),
                    plan->lender);
@@ -86,15 +87,15 @@ Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
 
 Hash record_key(const Inputs *inputs)
 {
-    return cache_key("material", hash_of(KEY_OF(*inputs)));
+    return hash_mix(hash_of(KEY_OF(*inputs)), str_from("material"));
 }
 
 Hash built_json_key(Hash json)
 {
-    return cache_key("json", json);
+    return hash_mix(json, str_from("json")); /* named by its content, so no code can change it */
 }
 
-/* Not a cache_key: it must still be found after matgen changes. */
+/* Not a STEP_KEY: it must still be found after matgen changes. */
 static Hash last_build_key(const Workspace *workspace, const MaterialJob *job)
 {
     const char *profile = workspace->project->profile;
@@ -257,8 +258,9 @@ void record_keep_parts(Cache *cache, MaterialJob *job)
     if (!job->parts.count)
         return;
     qsort(job->parts.items, job->parts.count, sizeof(Hash), compare_keys);
-    Hash key = cache_key(
-        "parts", hash_of((Str){(const char *)job->parts.items, job->parts.count * sizeof(Hash)}));
+    Hash key =
+        STEP_KEY(record_keep_parts, "parts",
+                 hash_of((Str){(const char *)job->parts.items, job->parts.count * sizeof(Hash)}));
     if (!cache_get(cache, job->arena, key, &(Str){0}))
         cache_put_whole(cache, key, str_from(""), &job->parts);
 }

@@ -1,7 +1,10 @@
 #include "schedule/tasks.h"
 
 #include "base/version.h"
+#include "compiler/dispatch.h"
 #include "compiler/jobs.h"
+
+#include <assert.h>
 
 Hash cache_key(const char *kind, Hash subject)
 {
@@ -69,6 +72,7 @@ bool tasks_step(Tasks *tasks)
     if (!workers_wait(tasks->workers, &result))
         return false;
     Task *leader = result.tag;
+    assert(map_get(&tasks->running, hash_str(&leader->key)) == leader);
     map_put(&tasks->running, hash_str(&leader->key), NULL);
     if (result.outcome == WORK_DONE) {
         trace_add(tasks->trace, 1 + result.worker, leader->name, NULL, result.start, result.end);

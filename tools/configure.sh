@@ -50,3 +50,7 @@ echo "LIBRARY_CFLAGS := $cflags"
 echo "LIBRARY_LIBS := $shaderc -lSPIRV-Tools-opt $tools $cross $(pkg-config --libs $modules) -ldl -lm"
 echo "ALLOCATOR := $allocator"
 echo "TOOLCHAIN_FILES := $toolchain"
+for module in $modules; do
+    header=${module#lib}
+    echo "LIBRARY_VERSIONS += ${header%-[0-9]*}=$(pkg-config --modversion "$module")"
+done

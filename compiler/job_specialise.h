@@ -1,0 +1,19 @@
+/* The job JOB_SPECIALISE. */
+#ifndef MATGEN_COMPILER_JOB_SPECIALISE_H
+#define MATGEN_COMPILER_JOB_SPECIALISE_H
+
+#include "compiler/jobs.h"
+#include "compiler/spirv/specialise.h"
+
+/* It points into the reply. */
+typedef struct {
+    Reflection reflection;
+    Str spirv;
+} Specialised;
+
+/* The body is a Compiled's `module`. */
+Str job_specialise(Arena *arena, uint64_t values, uint64_t varyings);
+void job_run_specialise(Wire *request, Buf *reply);
+Specialised reply_specialised(Str reply);
+
+#endif

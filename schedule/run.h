@@ -1,0 +1,29 @@
+/* One run of the compiler: where its materials come from and go, and what it counted. */
+#ifndef MATGEN_SCHEDULE_RUN_H
+#define MATGEN_SCHEDULE_RUN_H
+
+#include "schedule/job.h"
+#include "schedule/tasks.h"
+
+typedef struct {
+    size_t shaderc_calls;
+    size_t cross_compiled; /* one for each module and target */
+    Map specialised;       /* the hashes of the SPIR-V that this run made */
+} CompileStats;
+
+typedef struct {
+    Workspace *workspace;
+    Cache *cache;
+    Trace *trace; /* or NULL */
+    int jobs;
+
+    void *context;
+    MaterialJob *(*next)(void *context); /* NULL when there are no more */
+    /* The job has compiled, or has errors. The callee destroys it. */
+    void (*finished)(void *context, MaterialJob *job);
+    void (*progress)(void *context, size_t more_variants); /* may be NULL */
+
+    CompileStats stats;
+} CompileRun;
+
+#endif
