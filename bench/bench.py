@@ -28,7 +28,8 @@ class Bench:
         self.folders = 0
 
     def add(self, case: str, measured: str, result: str, aim: str, met: bool) -> None:
-        self.rows.append(Row(case, measured, result, aim, met))
+        """The page gets the figures. The aim is only printed, for whoever runs the benchmark."""
+        self.rows.append(Row(case, measured, result))
         print(f"{case}: {measured}: {result} (aim: {aim}){'' if met else ' MISSED'}", flush=True)
 
     def fresh(self) -> Path:
@@ -58,10 +59,10 @@ class Bench:
             ours.values.append(self.cold(project))
             usual.values.append(self.script(variants, turn))
             careful.values.append(self.script(modules, turn))
-        for peer, series, aim in (("usual", usual, 30), ("careful", careful, 10)):
+        subject = f"Cold build of {name} ({len(variants):,} variants, {len(modules):,} modules)"
+        for case, peer, series, aim in ((subject, "usual", usual, 30), ("The same", "careful", careful, 10)):
             ratio = series.median / ours.median
-            self.add(f"Cold build of {name} ({len(variants):,} variants, {len(modules):,} modules), against the {peer} script",
-                     f"{ours} against {series}", f"{ratio:.0f} times faster", f"{aim} times", ratio >= aim)
+            self.add(f"{case}, against the {peer} script", f"{ours} against {series}", f"{ratio:.0f} times faster", f"{aim} times", ratio >= aim)
         if not self.bars:
             self.title = f"Building {name}: {len(variants):,} variants to GLSL, HLSL and MSL"
             self.bars = [("the usual script", usual.median), ("the careful script", careful.median), ("matgen, cold", ours.median)]

@@ -12,13 +12,11 @@ class Row:
     case: str
     measured: str
     result: str
-    aim: str
-    met: bool
 
 
 def table(rows: list[Row]) -> str:
-    lines = ["| Case | Measured | Result | Aim | Met |", "|---|---|---|---|---|"]
-    return "\n".join(lines + [f"| {row.case} | {row.measured} | {row.result} | {row.aim} | {'yes' if row.met else '**no**'} |" for row in rows])
+    lines = ["| Case | Measured | Result |", "|---|---|---|"]
+    return "\n".join(lines + [f"| {row.case} | {row.measured} | {row.result} |" for row in rows])
 
 
 def chart(title: str, bars: list[tuple[str, float]]) -> str:

@@ -30,7 +30,7 @@ $(call $(1),644,$(BUILD)/packaging/matgen.zsh,share/zsh/site-functions/_matgen)
 $(call in_folder,$(1),644,$(BUILD)/packaging/matgen.fish,share/fish/vendor_completions.d)
 $(foreach file,$(MANUAL),$(call $(1),644,$(file),share/doc/matgen/$(file)))
 endef
-MANUAL = LICENSE $(wildcard README.md) \
+MANUAL = LICENSE runtime/pack-format.md $(wildcard README.md) \
 	$(shell find docs examples -type f ! -path '*/.*' ! -path '*/matgen-out/*' ! -name rules.mk)
 
 define install_file

@@ -1,4 +1,11 @@
-/* The built-in meshes. docs/preview.md gives their exact shapes. */
+/* The built-in meshes. Tangents follow u and have w = 1. The uv sets are equal unless a scene
+ * changes them.
+ *
+ * quad    x and y from -1 to 1 at z = 0, in 16 by 16 cells; uv is ((x + 1) / 2, (y + 1) / 2).
+ * plane   x and z from -1 to 1 at y = 0, in 16 by 16 cells; uv is ((x + 1) / 2, (1 - z) / 2).
+ * cube    -1 to 1, six quads of 4 by 4 cells; uv is 0 to 1 on each face.
+ * sphere  Radius 1, 64 by 32 cells. With a = 2 pi (u - 0.5) and b = pi (v - 0.5), a vertex is at
+ *         (sin a cos b, sin b, cos a cos b). */
 #ifndef MATGEN_PREVIEW_MESH_H
 #define MATGEN_PREVIEW_MESH_H
 

@@ -1,4 +1,10 @@
-/* The values that an engine supplies, worked out from a scene. docs/engine.md defines them. */
+/* The values that an engine supplies, worked out from a scene. docs/engine.md defines them.
+ *
+ * A directional light sees each cascade's sphere, around the mean of the eight corners of its slice
+ * of the view, orthographically from 50 units beyond the sphere to its far side. Several cascades
+ * share the map, two by two. A spot has a perspective of its angle, from 1% of its range to the
+ * range. A point light has a cube of distances, half as wide as the other maps. A light's view has
+ * +y up, or +z when it shines within 8 degrees of the y axis. Cookies use the same view. */
 #ifndef MATGEN_PREVIEW_SUPPLY_H
 #define MATGEN_PREVIEW_SUPPLY_H
 

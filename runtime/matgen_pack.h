@@ -1,5 +1,6 @@
 /* matgen_pack.h: reads the packs that `matgen build --emit pack` writes. C99 or C++; link zstd.
- * MIT licence. docs/packs.md in matgen's documentation has a tour and the byte format.
+ * MIT licence. In matgen's documentation, docs/packs.md is a tour and runtime/pack-format.md the
+ * format.
  *
  * Nothing here allocates. Every struct is a view of the caller's bytes, which may have any
  * alignment; they and the matgen_pack must stay in place while the views are used. All calls are

@@ -1,5 +1,5 @@
-/* The sections of a pack, each made from one JSON file of the output. docs/packs.md has the format,
- * and the loader names its fields. */
+/* The sections of a pack, each made from one JSON file of the output. runtime/pack-format.md has
+ * the format, and the loader names its fields. */
 #ifndef MATGEN_OUTPUT_PACK_SECTION_H
 #define MATGEN_OUTPUT_PACK_SECTION_H
 

@@ -9,6 +9,8 @@ import pytest
 from support.project import BUILD, ROOT
 from support.rebuilding import MATERIAL, next_tick, tint, write_project
 
+EXAMPLE = ROOT / "examples/opengl"
+
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.M | re.S)
@@ -18,13 +20,12 @@ def test_the_guides_code_draws_a_mesh_lit_by_a_sun_and_a_lamp(project):
     material, settings = blocks("guide.md", "yaml")
     project.write("materials/rock.mat.yaml", material)
     project.write("matgen.yaml", settings)
-    project.write("guide.inc", "".join(blocks("guide.md", "c")))
+    assert [material, settings] == [(EXAMPLE / name).read_text() for name in ("materials/rock.mat.yaml", "matgen.yaml")]
     assert project.build()["diagnostics"] == []
-    flags = [*"-std=c11 -Wall -Wextra -Werror -DEGL_NO_X11 -I. -Imatgen-out".split(), f"-I{ROOT}/runtime"]
-    source = ROOT / "tests/support/guide_main.c.in"
-    subprocess.run(["cc", *flags, "-xc", source, "-lepoxy", "-lzstd"], cwd=project.folder, check=True)
-    pack = (project.folder / "matgen-out/glsl410.pack").read_bytes()
-    pixel = subprocess.run([project.folder / "a.out"], input=pack, stdout=subprocess.PIPE, check=True).stdout
+    project.write("main.c", (EXAMPLE / "main.c").read_bytes())
+    (commands,) = [block for block in blocks("guide.md", "sh") if "main.c" in block]
+    environment = project.environment(CPATH=str(ROOT / "runtime"))
+    pixel = subprocess.run(["sh", "-ec", commands], cwd=project.folder, env=environment, stdout=subprocess.PIPE, check=True).stdout
 
     ambient, sun, lamp = 0.1, 0.6, (1 - (2 / 10) ** 4) ** 2 / 2**2
     expected = [0.5 * color * (ambient + sun + lamp) for color in (1, 0.5, 0.25)]

@@ -36,9 +36,10 @@ def interface(project):
 
 def test_blocks_and_their_members_are_as_documented(interface):
     blocks = interface["blocks"]
-    assert [row[:5] for row in table("Uniform blocks")] == [
-        texts(b["name"], b["slot"], b["set"], b["binding"], b["size"] or None) for b in blocks
+    assert [row[:4] for row in table("Uniform blocks")] == [
+        texts(b["name"], b["slot"], b["set"], b["size"] or None) for b in blocks
     ]
+    assert all(b["binding"] == b["slot"] for b in blocks)
     for block in filter(lambda b: b["members"], blocks):
         assert table(block["name"]) == [
             texts(m["name"], m["type"] + (f"[{m['count']}]" if "count" in m else ""), m["offset"], m["description"])
@@ -52,9 +53,10 @@ def test_textures_attributes_and_passes_are_as_documented(interface):
         for t in interface["textures"]
     ]
     assert table("Vertex attributes") == [
-        texts(a["name"], a["type"], a["location"], f"{a['semantic']}{a['semantic_index']}", a["shader_name"])
+        texts(a["name"], a["type"], a["location"], f"{a['semantic']}{a['semantic_index']}")
         for a in interface["attributes"]
     ]
+    assert all(a["shader_name"] == "mg_" + a["name"] for a in interface["attributes"])
     assert table("Passes") == [
         texts(p["name"], p["path"], p["role"], ", ".join(p["render_targets"])) for p in interface["passes"]
     ]
@@ -62,7 +64,7 @@ def test_textures_attributes_and_passes_are_as_documented(interface):
 
 def test_every_built_in_keyword_and_no_unknown_name_is_documented(interface):
     sets = re.findall(r"multi_compile: \[?([\w, ]+)", (ROOT / "schema/passes.yaml").read_text())
-    assert {row[0] for row in table("Keywords to set")} == set(re.findall(r"\w\w+", " ".join(sets)))
+    assert {name for row in table("Keywords to set") for name in row[0].split(", ")} == set(re.findall(r"\w\w+", " ".join(sets)))
     names = {member["name"] for block in interface["blocks"] for member in block["members"]}
-    names |= {resource["shader_name"] for resource in interface["textures"] + interface["attributes"]}
+    names |= {resource["shader_name"] for resource in interface["textures"]}
     assert set(re.findall(r"\bmg_\w+", PAGE)) == names

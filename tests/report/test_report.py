@@ -271,7 +271,8 @@ def test_markdown_fits_a_comment_however_large_the_project(project):
 
 @pytest.mark.parametrize("keywords, status, words", [("AB", 0, "Nothing has changed"), ("ABC", 3, "new keyword `C`")])
 def test_the_documented_ci_job_comments_and_enforces_the_budgets(project, keywords, status, words):
-    budgets, workflow = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.S)
+    (budgets,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/reports.md").read_text(), re.S)
+    workflow = (ROOT / "examples/ci/budgets.yml").read_text()
     for side, names in {"base": "AB", "head": keywords}.items():
         project.write(f"{side}/matgen.yaml", "targets: [glsl]\n" + budgets)
         project.write(f"{side}/hero.mat.yaml", toggled(names, name="Characters/Hero"))

@@ -1,0 +1,10 @@
+lighting: Lambert
+properties:
+  _Color: {type: color, default: [1, 0.5, 0.25, 1]}
+  _MainTex: {type: texture2d, default: white}
+code: |
+  struct Input { float2 uv_MainTex; };
+
+  void surf(Input IN, inout SurfaceOutput o) {
+      o.Albedo = tex2D(_MainTex, IN.uv_MainTex).rgb * _Color.rgb;
+  }
