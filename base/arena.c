@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@ enum { GUARD = 16 };
 enum { GUARD = 0 };
 #endif
 
-enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = 16 };
+enum { CHUNK_SIZE = 64 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4, ALIGNMENT = 16 };
 
 typedef struct Chunk {
     struct Chunk *next;
@@ -24,6 +25,7 @@ struct Arena {
     Chunk *chunks;
     char *cursor;
     size_t left;
+    Arena *children, *sibling;
 };
 
 static void *checked(void *memory)
@@ -40,14 +42,24 @@ Arena *arena_create(void)
     return checked(calloc(1, sizeof(Arena)));
 }
 
+Arena *arena_create_in(Arena *parent)
+{
+    Arena *arena = NEW(parent, Arena);
+    arena->sibling = parent->children;
+    parent->children = arena;
+    return arena;
+}
+
 void arena_reset(Arena *arena)
 {
+    for (Arena *child = arena->children; child; child = child->sibling)
+        arena_reset(child);
     while (arena->chunks) {
         Chunk *next = arena->chunks->next;
         free(arena->chunks);
         arena->chunks = next;
     }
-    *arena = (Arena){0};
+    *arena = (Arena){.sibling = arena->sibling};
 }
 
 void arena_destroy(Arena *arena)
@@ -67,7 +79,7 @@ static char *add_chunk(Arena *arena, size_t size)
 
 static void *take(Arena *arena, size_t size)
 {
-    if (size > CHUNK_SIZE / 4)
+    if (size > LARGEST_SHARED)
         return add_chunk(arena, size);
     size_t padded = (size + GUARD + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (padded >= arena->left) {
@@ -99,4 +111,16 @@ void *arena_grow(Arena *arena, const void *items, size_t *capacity, size_t item_
     *capacity = old ? old * 2 : 8;
     void *memory = take(arena, *capacity * item_size);
     return old ? memcpy(memory, items, old * item_size) : memory;
+}
+
+void *arena_regrow(Arena *arena, void *items, size_t *capacity, size_t item_size)
+{
+    if (!items || *capacity * item_size <= LARGEST_SHARED)
+        return arena_grow(arena, items, capacity, item_size);
+    Chunk **link = &arena->chunks;
+    for (; (*link)->bytes != items; link = &(*link)->next)
+        assert((*link)->next);
+    *capacity *= 2;
+    *link = checked(realloc(*link, sizeof(Chunk) + *capacity * item_size));
+    return (*link)->bytes;
 }

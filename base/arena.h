@@ -10,6 +10,8 @@
 typedef struct Arena Arena;
 
 Arena *arena_create(void);
+/* An arena that ends with the contents of `parent`. It may be reset, but not destroyed. */
+Arena *arena_create_in(Arena *parent);
 void arena_destroy(Arena *arena); /* accepts NULL */
 void arena_reset(Arena *arena);   /* frees the contents; the arena stays usable */
 
@@ -20,6 +22,9 @@ __attribute__((returns_nonnull)) void *arena_copy(Arena *arena, const void *data
 /* A copy of `items` with room for more. Updates `*capacity`. */
 __attribute__((returns_nonnull)) void *arena_grow(Arena *arena, const void *items, size_t *capacity,
                                                   size_t item_size);
+/* The same, but it may free `items`, which must have come from this function and this arena. */
+__attribute__((returns_nonnull)) void *arena_regrow(Arena *arena, void *items, size_t *capacity,
+                                                    size_t item_size);
 
 #define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))

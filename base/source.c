@@ -6,7 +6,8 @@
 Sources *sources_create(Arena *arena)
 {
     Sources *sources = NEW(arena, Sources);
-    *sources = (Sources){.arena = arena, .by_path = {.arena = arena}};
+    *sources =
+        (Sources){.arena = arena, .by_path = {.arena = arena}, .spellings = {.arena = arena}};
     return sources;
 }
 
@@ -21,16 +22,47 @@ Source *source_from_text(Arena *arena, const char *path, Str text)
     return source;
 }
 
-static Hash hash_spellings(const char *path)
+static Str folded(Arena *arena, const char *name)
 {
-    Arena *scratch = arena_create();
-    Names entries = fs_list(scratch, path_folder(scratch, path));
+    char *copy = str_dup(arena, str_from(name));
+    for (char *c = copy; *c; c++)
+        *c = char_lower(*c);
+    return str_from(copy);
+}
+
+static const Map *index_folder(Arena *arena, const char *folder)
+{
+    Map *index = NEW(arena, Map);
+    index->arena = arena;
+    Names entries = fs_list(arena, folder);
     names_sort(&entries);
+    VEC_EACH (entry, entries) {
+        Str key = folded(arena, *entry);
+        Names *alike = map_get(index, key);
+        if (!alike)
+            map_put(index, key, alike = NEW(arena, Names));
+        VEC_PUSH(arena, *alike, *entry);
+    }
+    return index;
+}
+
+Names sources_spellings(Sources *sources, const char *folder, const char *name)
+{
+    const Map *index = map_get(&sources->spellings, str_from(folder));
+    if (!index)
+        map_put(&sources->spellings, str_from(folder),
+                index = index_folder(sources->arena, folder));
+    const Names *alike = map_get(index, folded(sources->arena, name));
+    return alike ? *alike : (Names){0};
+}
+
+static Hash hash_spellings(Sources *sources, const char *path)
+{
+    Names spellings =
+        sources_spellings(sources, path_folder(sources->arena, path), path_name(path) + 1);
     Hash hash = {{0}};
-    VEC_EACH (entry, entries)
-        if (text_equal_fold(*entry, path_name(path) + 1))
-            hash = hash_mix(hash, str_from(*entry));
-    arena_destroy(scratch);
+    VEC_EACH (spelling, spellings)
+        hash = hash_mix(hash, str_from(*spelling));
     return hash;
 }
 
@@ -48,7 +80,7 @@ const Source *sources_load(Sources *sources, const char *path)
         source->absent = kind == FS_ABSENT || kind == FS_FOLDER;
         source->hash = source->absent ? (Hash){{0}} : hash_mix(source->hash, str_from(error));
         if (source->absent && path_name(path)[0] == '*')
-            source->hash = hash_spellings(path);
+            source->hash = hash_spellings(sources, path);
     }
     map_put(&sources->by_path, str_from(path), source);
     VEC_PUSH(sources->arena, sources->all, source);

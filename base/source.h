@@ -34,7 +34,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    Map by_path;
+    Map by_path, spellings;
     SourceList all; /* in the order first asked for, absent ones too */
 } Sources;
 
@@ -42,6 +42,8 @@ Sources *sources_create(Arena *arena);
 /* Never NULL. "FOLDER/" then "*NAME" is an absent source whose hash tells which spellings of NAME,
  * in any letter case, the folder holds. */
 const Source *sources_load(Sources *sources, const char *path);
+/* The folder's entries that are `name` in some letter case, sorted. A folder is listed once. */
+Names sources_spellings(Sources *sources, const char *folder, const char *name);
 /* A source that is not on disk. `text` must outlive it. */
 Source *source_from_text(Arena *arena, const char *path, Str text);
 

@@ -47,13 +47,13 @@ def note_peaks(pid: int, peaks: dict[int, int]) -> None:
         return
 
 
-def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, watch_memory: bool = False) -> Run:
+def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, watch_memory: bool = False, expected_status: int = 0) -> Run:
     """Memory is the sum of each process's own peak, so shared pages count once for each of them."""
     pinned: Command = ["taskset", "-c", ",".join(map(str, cores))] if cores else []
     peaks: dict[int, int] = {}
     done = threading.Event()
     with tempfile.TemporaryFile("w+") as output, tempfile.NamedTemporaryFile("r") as peak:
-        timed: Command = ["/usr/bin/time", "-f", "%M", "-o", peak.name] if watch_memory else []
+        timed: Command = ["/usr/bin/time", "-q", "-f", "%M", "-o", peak.name] if watch_memory else []
         start = time.perf_counter()
         process = subprocess.Popen([*pinned, *timed, *command], cwd=folder, stdout=output)
 
@@ -67,7 +67,7 @@ def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, w
         seconds = time.perf_counter() - start
         done.set()
         watcher.join()
-        if status:
+        if status != expected_status:
             raise SystemExit(f"failed with status {status}: {' '.join(map(str, command))}")
         output.seek(0)
         return Run(seconds, max(sum(peaks.values()), int(peak.read() or 0)) / 1024, output.read())

@@ -34,9 +34,9 @@ static bool can_have_fog(const Program *program)
 static Unit *make_unit(Generator *generator, Includes *includes, const Keywords *keywords,
                        const Program *program, Mask on)
 {
-    Arena *arena = includes->arena;
-    Diags *diags = diags_create(arena, NULL);
-    Unit *unit = NEW(arena, Unit);
+    Diags *diags = diags_create(includes->arena, NULL);
+    Unit *unit = NEW(includes->arena, Unit);
+    Arena *arena = arena_create_in(includes->arena);
     unit->library = generator_library(generator, program->language);
     Preprocessor pp = {.macros = macros_create(arena, diags, unit->library->user_macros),
                        .includes = includes,
@@ -53,6 +53,8 @@ static Unit *make_unit(Generator *generator, Includes *includes, const Keywords 
     *unit = (Unit){
         program, unit->library, pp.tested, mask_and(on, pp.tested), diags->errors ? NULL : decls,
         NULL,    diags};
+    if (!unit->decls)
+        arena_reset(arena); /* or each outcome of the #ifs would keep all that a limit allows */
     return unit;
 }
 

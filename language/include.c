@@ -66,16 +66,8 @@ static const char *find_spelling(Includes *includes, const char *folder, const c
         return name;
     /* This probe changes when any other spelling appears. */
     try_path(includes, folder, text_format(includes->arena, "*%s", name));
-    Arena *scratch = arena_create();
-    Names entries = fs_list(scratch, folder);
-    const char *best = NULL;
-    names_sort(&entries);
-    VEC_EACH (entry, entries)
-        if (text_equal(*entry, name) || (!best && text_equal_fold(*entry, name)))
-            best = *entry;
-    best = best ? str_dup(includes->arena, str_from(best)) : NULL;
-    arena_destroy(scratch);
-    return best;
+    Names spellings = sources_spellings(includes->sources, folder, name);
+    return !spellings.count ? NULL : names_find(&spellings, name) >= 0 ? name : spellings.items[0];
 }
 
 static const Source *try_any_case(Includes *includes, Place place)
@@ -165,7 +157,7 @@ static const Source *search(Includes *includes, const char *beside, const char *
     return source;
 }
 
-const Source *includes_find(Includes *includes, const Source *from, const char *name)
+static const Source *locate(Includes *includes, const Source *from, const char *name)
 {
     Arena *arena = includes->arena;
     const char *beside = path_folder(arena, from->path);
@@ -174,11 +166,19 @@ const Source *includes_find(Includes *includes, const Source *from, const char *
     char *portable = str_dup(arena, str_from(name));
     for (char *slash = portable; (slash = strchr(slash, '\\'));)
         *slash = '/';
-    Str key = str_from(text_format(arena, "%s\n%s", beside, portable));
-    const Source *source = map_get(&includes->found, key);
-    if (!source && (source = search(includes, beside, portable)))
-        map_put(&includes->found, key, source);
-    return source;
+    return search(includes, beside, portable);
+}
+
+const Source *includes_find(Includes *includes, const Source *from, const char *name)
+{
+    Str folder = {from->path, (size_t)(path_name(from->path) - from->path)};
+    Hash key = hash_mix_number(hash_mix(hash_of(folder), str_from(name)), from->builtin);
+    const Source **found = map_get(&includes->found, hash_str(&key));
+    if (!found) {
+        map_put(&includes->found, hash_str(&key), found = NEW(includes->arena, const Source *));
+        *found = locate(includes, from, name);
+    }
+    return *found;
 }
 
 bool include_is_builtin(const char *name)

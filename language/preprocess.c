@@ -13,7 +13,7 @@ typedef struct {
     Arena *arena;
     Diags *diags;
     VEC(Branch) branches;
-    Tokens text; /* not yet expanded: a macro's arguments may span a conditional */
+    VEC(Span) text; /* not yet expanded: a macro's arguments may span a conditional */
 } Scan;
 
 static bool is_active(const Scan *scan)
@@ -23,7 +23,7 @@ static bool is_active(const Scan *scan)
 
 static bool flush(Scan *scan)
 {
-    bool ok = macros_expand(scan->pp->macros, SPAN_OF(scan->text), &scan->pp->out);
+    bool ok = macros_expand(scan->pp->macros, scan->text.items, scan->text.count, &scan->pp->out);
     scan->text.count = 0;
     return ok;
 }
@@ -69,20 +69,48 @@ static Token truth(bool value, Pos pos)
     return (Token){.text = str_from(value ? "1" : "0"), .pos = pos, .kind = TOKEN_NUMBER};
 }
 
-static Tokens replace_defined(Scan *scan, Span line)
+static void replace_defined(Scan *scan, Tokens *tokens)
 {
-    Tokens out = {0};
+    Span line = SPAN_OF(*tokens);
+    tokens->count = 0;
     for (size_t i = 0; i < line.count; i++) {
+        Token token = line.items[i];
         bool bracketed = span_is(line, i + 1, "(") && span_is(line, i + 3, ")");
         if (span_is(line, i, "defined") && span_is_name(line, i + 1 + bracketed)) {
-            VEC_PUSH(scan->arena, out,
-                     truth(is_defined(scan, &line.items[i + 1 + bracketed]), line.items[i].pos));
+            token = truth(is_defined(scan, &line.items[i + 1 + bracketed]), token.pos);
             i += bracketed ? 3 : 1;
-        } else {
-            VEC_PUSH(scan->arena, out, line.items[i]);
         }
+        tokens->items[tokens->count++] = token;
     }
-    return out;
+}
+
+static bool passes_limit(Diags *diags, Pos pos)
+{
+    return diag_error(diags, pos, ID_LIMIT, "the code passes the limit of %d tokens",
+                      MACRO_MAX_TOKENS);
+}
+
+static bool count_tokens(Scan *scan, Span span)
+{
+    return (scan->pp->macros->produced += span.count) <= MACRO_MAX_TOKENS || !span.count ||
+           passes_limit(scan->diags, span.items[0].pos);
+}
+
+/* Replaces a directive's operands with their expansion, which lasts until the next directive. */
+static bool expand_operands(Scan *scan, Span *line)
+{
+    Preprocessor *pp = scan->pp;
+    if (!count_tokens(scan, *line))
+        return false;
+    pp->operands.count = pp->expanded.count = 0;
+    VEC_EACH (token, *line)
+        tokens_push(scan->arena, &pp->operands, *token);
+    replace_defined(scan, &pp->operands);
+    if (!macros_expand(pp->macros, &SPAN_OF(pp->operands), 1, &pp->expanded))
+        return false;
+    replace_defined(scan, &pp->expanded);
+    *line = SPAN_OF(pp->expanded);
+    return true;
 }
 
 static bool test(Scan *scan, const Token *directive, Span line)
@@ -93,15 +121,13 @@ static bool test(Scan *scan, const Token *directive, Span line)
                               STR_ARG(directive->text));
         return is_defined(scan, &line.items[0]) == str_is(directive->text, "ifdef");
     }
-    Tokens given = replace_defined(scan, line), expanded = {0};
-    if (!macros_expand(scan->pp->macros, SPAN_OF(given), &expanded))
+    if (!expand_operands(scan, &line))
         return false;
-    Tokens numbers = replace_defined(scan, SPAN_OF(expanded));
-    VEC_EACH (token, numbers)
+    VEC_EACH (token, line)
         if (token->kind == TOKEN_NAME && !str_is(token->text, "true"))
             *token = truth(keyword_is_on(scan, token) || is_implied(scan, token), token->pos);
     double value;
-    if (!expression_evaluate(SPAN_OF(numbers), &value))
+    if (!expression_evaluate(line, &value))
         return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR,
                           "#%.*s needs a constant expression", STR_ARG(directive->text));
     return value != 0;
@@ -110,9 +136,8 @@ static bool test(Scan *scan, const Token *directive, Span line)
 static bool run_conditional(Scan *scan, const Token *directive, Span line)
 {
     if (directive->text.ptr[0] == 'i') {
-        bool outer = is_active(scan), active = outer && test(scan, directive, line);
-        VEC_PUSH(scan->arena, scan->branches,
-                 (Branch){directive->pos, active, active || !outer, false});
+        bool active = test(scan, directive, line);
+        VEC_PUSH(scan->arena, scan->branches, (Branch){directive->pos, active, active, false});
         return true;
     }
     if (!scan->branches.count)
@@ -149,12 +174,26 @@ static size_t times_listed(const SourceList *list, const Source *source)
     return times;
 }
 
+static bool enter_file(Scan *scan, const Source *source, Pos pos)
+{
+    Preprocessor *pp = scan->pp;
+    Macros *macros = pp->macros;
+    const Origin *outer = macros->within;
+    if (!pos.source || !pos.source->builtin)
+        macros->within = arena_copy(scan->arena, &(Origin){outer, .pos = pos}, sizeof(Origin));
+    size_t active_lines = pp->active_lines;
+    if (!preprocess_code(pp, &(Code){.source = source, .text = source->text}))
+        return false;
+    macros->within = outer;
+    pp->included -= pp->active_lines == active_lines; /* its guard left all of it out */
+    return true;
+}
+
 static bool run_include(Scan *scan, const Token *directive, Span line)
 {
     Preprocessor *pp = scan->pp;
-    Tokens expanded = {0};
-    if (span_is_name(line, 0) && macros_expand(pp->macros, line, &expanded))
-        line = SPAN_OF(expanded);
+    if (span_is_name(line, 0) && !expand_operands(scan, &line))
+        return false;
     size_t end = span_is(line, 0, "<") ? span_find(line, 0, ">") : 0;
     if (end == line.count || (!end && line.items[0].kind != TOKEN_STRING))
         return diag_error(scan->diags, directive->pos, ID_PREPROCESSOR,
@@ -174,7 +213,7 @@ static bool run_include(Scan *scan, const Token *directive, Span line)
     if (source->error)
         return diag_error(scan->diags, pos, ID_READ, "cannot read '%s': %s", source->path,
                           source->error);
-    if (times_listed(&pp->once, source))
+    if (map_get(&pp->once, hash_str(&source->hash)))
         return true;
     /* A header with a guard may reach itself once; it then stops by itself. */
     if (times_listed(&pp->open, source) > 1)
@@ -183,7 +222,7 @@ static bool run_include(Scan *scan, const Token *directive, Span line)
         return diag_error(scan->diags, pos, ID_LIMIT,
                           "includes pass the limit of %d deep or %d in all", INCLUDE_MAX_DEPTH,
                           INCLUDE_MAX_COUNT);
-    return preprocess_code(pp, &(Code){.source = source, .text = source->text});
+    return enter_file(scan, source, pos);
 }
 
 static void run_pragma(Scan *scan, Span line)
@@ -192,7 +231,7 @@ static void run_pragma(Scan *scan, Span line)
         return;
     const Token *word = &line.items[0];
     if (str_is(word->text, "once"))
-        VEC_PUSH(scan->arena, scan->pp->once, word->pos.source);
+        map_add(&scan->pp->once, hash_str(&word->pos.source->hash));
     else if (str_starts_with(word->text, "multi_compile") ||
              str_starts_with(word->text, "shader_feature") ||
              str_in(word->text, "dynamic_branch surface skip_variants pack_matrix"))
@@ -202,15 +241,29 @@ static void run_pragma(Scan *scan, Span line)
                      STR_ARG(word->text));
 }
 
+/* Diagnostics keep to the real file and line, so only __LINE__ follows it. */
+static bool run_line(Scan *scan, const Token *directive, Span line)
+{
+    double number;
+    if (!expand_operands(scan, &line))
+        return false;
+    if (line.count && expression_evaluate(span_slice(line, 0, 1), &number) && number < INT32_MAX)
+        macros_renumber(scan->pp->macros, directive->pos, (long)number);
+    return true;
+}
+
 static bool run_directive(Scan *scan, const Token *directive, Span line)
 {
     Str name = directive->text;
     if (str_in(name, "if ifdef ifndef elif else endif"))
         return run_conditional(scan, directive, line);
-    if (!is_active(scan) || str_in(name, "line version"))
+    scan->pp->active_lines++;
+    if (str_is(name, "version"))
         return true;
     if (!flush(scan))
         return false;
+    if (str_is(name, "line"))
+        return run_line(scan, directive, line);
     if (str_in(name, "include include_with_pragmas"))
         return run_include(scan, directive, line);
     if (str_is(name, "error"))
@@ -234,25 +287,57 @@ static bool run_directive(Scan *scan, const Token *directive, Span line)
     return true;
 }
 
-bool preprocess_tokens(Preprocessor *preprocessor, Span tokens)
+/* The index of the #elif, #else or #endif that ends the lines from `start`. They are walked once in
+ * a run, so a file that its guard leaves out costs nothing however long it is. */
+static size_t skip_group(Preprocessor *pp, Span tokens, size_t start)
 {
-    Macros *macros = preprocessor->macros;
-    Scan scan = {.pp = preprocessor, .arena = macros->arena, .diags = macros->diags};
+    const Token *first = tokens.items + start, *known = map_get(&pp->skips, KEY_OF(first));
+    if (known)
+        return (size_t)(known - tokens.items);
+    size_t at = start;
+    for (int depth = 0; at < tokens.count; at++) {
+        if (!tokens.items[at].starts_line || !span_is(tokens, at, "#") ||
+            !span_is_name(tokens, at + 1) || tokens.items[at + 1].starts_line)
+            continue;
+        Str name = tokens.items[at + 1].text;
+        if (!depth && str_in(name, "elif else endif"))
+            break;
+        depth += str_in(name, "if ifdef ifndef") - str_is(name, "endif");
+    }
+    map_put(&pp->skips, KEY_OF(first), tokens.items + at);
+    return at;
+}
+
+static void add_text(Scan *scan, Span line)
+{
+    Span *last = scan->text.count ? &scan->text.items[scan->text.count - 1] : NULL;
+    scan->pp->active_lines++;
+    if (last && last->items + last->count == line.items)
+        last->count += line.count;
+    else
+        VEC_PUSH(scan->arena, scan->text, line);
+}
+
+/* `counted` tells that the limit has been charged with all of the tokens. */
+static bool scan_tokens(Preprocessor *pp, Span tokens, bool counted)
+{
+    Scan scan = {.pp = pp, .arena = pp->macros->arena, .diags = pp->macros->diags};
     size_t errors = scan.diags->errors;
-    for (size_t at = 0, end; at < tokens.count; at = end) {
+    pp->once.arena = pp->skips.arena = scan.arena;
+    for (size_t at = 0, end; at < tokens.count;
+         at = is_active(&scan) ? end : skip_group(pp, tokens, end)) {
         for (end = at + 1; end < tokens.count && !tokens.items[end].starts_line;)
             end++;
-        macros->produced += end - at;
-        if (macros->produced > MACRO_MAX_TOKENS)
-            return diag_error(scan.diags, tokens.items[at].pos, ID_LIMIT,
-                              "the code passes the limit of %d tokens", MACRO_MAX_TOKENS);
-        if (!span_is(tokens, at, "#")) {
-            if (is_active(&scan))
-                tokens_append(scan.arena, &scan.text, span_slice(tokens, at, end));
-        } else if (end > at + 1 &&
-                   !run_directive(&scan, &tokens.items[at + 1], span_slice(tokens, at + 2, end))) {
+        Span line = span_slice(tokens, at, end);
+        if (!counted && !count_tokens(&scan, line))
             return false;
-        }
+        if (!span_is(line, 0, "#"))
+            add_text(&scan, line);
+        else if (line.count > 1 &&
+                 !run_directive(&scan, &line.items[1], span_slice(line, 2, line.count)))
+            return false;
+        if (scan.diags->errors != errors && pp->macros->produced > MACRO_MAX_TOKENS)
+            return false;
     }
     if (scan.branches.count)
         return diag_error(scan.diags, scan.branches.items[0].pos, ID_PREPROCESSOR,
@@ -260,10 +345,36 @@ bool preprocess_tokens(Preprocessor *preprocessor, Span tokens)
     return flush(&scan) && errors == scan.diags->errors;
 }
 
+bool preprocess_tokens(Preprocessor *preprocessor, Span tokens)
+{
+    return scan_tokens(preprocessor, tokens, false);
+}
+
+/* The first time, a text counts in full and before it is read, as all of it will be in memory. */
+static bool scan_code(Preprocessor *pp, const Code *code)
+{
+    Macros *macros = pp->macros;
+    pp->entered.arena = macros->arena;
+    if (!map_add(&pp->entered, KEY_OF(code->text)))
+        return scan_tokens(pp, includes_tokens(pp->includes, code), false);
+    Pos excess = tokens_excess(
+        code, macros->produced < MACRO_MAX_TOKENS ? MACRO_MAX_TOKENS - macros->produced : 0);
+    if (excess.source)
+        return passes_limit(macros->diags, excess);
+    Span tokens = includes_tokens(pp->includes, code);
+    macros->produced += tokens.count;
+    return scan_tokens(pp, tokens, true);
+}
+
 bool preprocess_code(Preprocessor *preprocessor, const Code *code)
 {
-    VEC_PUSH(preprocessor->macros->arena, preprocessor->open, code->source);
-    bool ok = preprocess_tokens(preprocessor, includes_tokens(preprocessor->includes, code));
-    preprocessor->open.count--;
+    Macros *macros = preprocessor->macros;
+    long line_shift = macros->line_shift;
+    macros->line_shift = 0;
+    VEC_PUSH(macros->arena, preprocessor->open, code->source);
+    bool ok = scan_code(preprocessor, code);
+    macros->line_shift = line_shift;
+    if (!--preprocessor->open.count && !ok)
+        origin_explain(macros->diags, macros->within); /* a failure leaves it at the fault */
     return ok;
 }

@@ -21,11 +21,14 @@ typedef struct {
     Tokens out;
     Mask tested;
 
-    SourceList open, once;
-    size_t included;
+    SourceList open;
+    Map once, entered;         /* sets of files */
+    Map skips;                 /* from the start of lines that were left out to their end */
+    Tokens operands, expanded; /* of the directive at hand */
+    size_t included, active_lines;
 } Preprocessor;
 
-/* Both append to `out`, and give false after a diagnostic. */
+/* Both append to `out` with tokens_push, and give false after a diagnostic. */
 bool preprocess_code(Preprocessor *preprocessor, const Code *code);
 bool preprocess_tokens(Preprocessor *preprocessor, Span tokens);
 

@@ -117,30 +117,45 @@ static Token measure(const Lexer *lexer)
     return token;
 }
 
+static bool read_token(Lexer *lexer, Token *token)
+{
+    const Code *code = lexer->code;
+    for (size_t blank; lexer->at < code->text.len && (blank = blank_length(lexer));) {
+        lexer->starts_line |= peek(lexer, 0) == '\n' || peek(lexer, 0) == '\r';
+        lexer->after_space = true;
+        skip(lexer, blank);
+    }
+    if (lexer->at >= code->text.len)
+        return false;
+    *token = measure(lexer);
+    size_t offset = lexer->at;
+    if (lexer->line < code->line_offsets.count)
+        offset = code->line_offsets.items[lexer->line] + lexer->at - lexer->line_start;
+    token->pos = (Pos){code->source, (uint32_t)offset};
+    token->starts_line = lexer->starts_line;
+    token->after_space = lexer->after_space;
+    lexer->starts_line = lexer->after_space = false;
+    lexer->at += token->text.len;
+    return true;
+}
+
 Tokens tokens_from_code(Arena *arena, const Code *code)
 {
     Lexer lexer = {.code = code, .starts_line = true};
     Tokens tokens = {0};
-    while (lexer.at < code->text.len) {
-        size_t blank = blank_length(&lexer);
-        if (blank) {
-            lexer.starts_line |= peek(&lexer, 0) == '\n' || peek(&lexer, 0) == '\r';
-            lexer.after_space = true;
-            skip(&lexer, blank);
-            continue;
-        }
-        Token token = measure(&lexer);
-        size_t offset = lexer.at;
-        if (lexer.line < code->line_offsets.count)
-            offset = code->line_offsets.items[lexer.line] + lexer.at - lexer.line_start;
-        token.pos = (Pos){code->source, (uint32_t)offset};
-        token.starts_line = lexer.starts_line;
-        token.after_space = lexer.after_space;
-        VEC_PUSH(arena, tokens, token);
-        lexer.starts_line = lexer.after_space = false;
-        lexer.at += token.text.len;
-    }
+    for (Token token; read_token(&lexer, &token);)
+        tokens_push(arena, &tokens, token);
     return tokens;
+}
+
+Pos tokens_excess(const Code *code, size_t most)
+{
+    Lexer lexer = {.code = code};
+    size_t count = 0;
+    for (Token token; code->text.len > most && read_token(&lexer, &token);)
+        if (++count > most)
+            return token.pos;
+    return (Pos){0};
 }
 
 Tokens tokens_from_text(Arena *arena, Str text, Pos pos)
@@ -155,6 +170,23 @@ void tokens_append(Arena *arena, Tokens *tokens, Span more)
 {
     VEC_EACH (token, more)
         VEC_PUSH(arena, *tokens, *token);
+}
+
+void tokens_push(Arena *arena, Tokens *tokens, Token token)
+{
+    if (tokens->count == tokens->capacity)
+        tokens->items = arena_regrow(arena, tokens->items, &tokens->capacity, sizeof token);
+    tokens->items[tokens->count++] = token;
+}
+
+void origin_explain(Diags *diags, const Origin *origin)
+{
+    enum { MOST_NOTES = 8 };
+    for (int notes = 0; origin && notes < MOST_NOTES; origin = origin->outer, notes++)
+        if (origin->macro.len)
+            diag_note(diags, origin->pos, ID_ORIGIN, "in macro '%.*s'", STR_ARG(origin->macro));
+        else
+            diag_note(diags, origin->pos, ID_ORIGIN, "included from here");
 }
 
 static bool is_mark(const Token *token, const char *marks)

@@ -14,9 +14,17 @@ typedef enum {
     TOKEN_DROPPED, /* read by matgen, and not for the compiler */
 } TokenKind;
 
+/* An #include or a macro of the user's that brought a token in. The library's leave no trace. */
+typedef struct Origin {
+    const struct Origin *outer;
+    Pos pos;   /* of the #include, or of the macro's definition */
+    Str macro; /* empty for an #include */
+} Origin;
+
 typedef struct {
     Str text;
-    Pos pos; /* for a token that came out of a macro, the use of the macro */
+    Pos pos;              /* for a token that came out of a macro, the use of the macro */
+    const Origin *origin; /* NULL when the material itself has the token */
     uint8_t kind;
     bool starts_line, after_space;
     bool final;   /* a macro's name inside its own expansion: never expanded */
@@ -35,9 +43,17 @@ typedef struct {
 #define SPAN_OF(tokens) ((Span){(tokens).items, (tokens).count})
 
 Tokens tokens_from_code(Arena *arena, const Code *code);
+/* Where the code passes `most` tokens; no place when it does not. It takes no memory. */
+Pos tokens_excess(const Code *code, size_t most);
 /* Generated text. Every token gets the position `pos`. */
 Tokens tokens_from_text(Arena *arena, Str text, Pos pos);
 void tokens_append(Arena *arena, Tokens *tokens, Span more);
+/* For a list that may grow huge. Unlike VEC_PUSH it frees the old items, so no pointer into the
+ * list survives it, and nothing else may have added to the list. */
+void tokens_push(Arena *arena, Tokens *tokens, Token token);
+
+/* Notes on how a token came to be, to follow a diagnostic at the token. */
+void origin_explain(Diags *diags, const Origin *origin);
 
 /* The index of the bracket that closes the (, [ or { at `open`; `span.count` when none does. */
 size_t span_closing(Span span, size_t open);

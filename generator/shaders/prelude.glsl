@@ -2,6 +2,7 @@
 // from the user's code.
 
 #define MG_GLSL 1
+#define __FILE__ 0
 #define MG_FLAT flat
 #define MG_SMOOTH
 #define MG_MATRIX3(m) mat3(m)

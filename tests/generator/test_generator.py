@@ -140,7 +140,7 @@ def diagnostics(tmp_path_factory):
 def test_a_fault_is_reported_once_at_its_line_and_column(diagnostics, name):
     severity, identifier, code = FAULTS[name]
     before = code[: code.index("@")].split("\n")
-    found = [(d["severity"], d["id"], d["line"], d["column"]) for d in diagnostics if os.path.basename(d["file"]) == f"{name}.cginc"]
+    found = [(d["severity"], d["id"], d["line"], d["column"]) for d in diagnostics if os.path.basename(d["file"]) == f"{name}.cginc" and d["id"] != "origin"]
     assert found == [(severity, identifier, len(before), len(before[-1]) + 1)]
 
 
@@ -168,7 +168,7 @@ def test_runaway_code_meets_a_limit_in_bounded_memory(project):
         with process:
             report = json.load(process.stdout)
             peak_kib = os.wait4(process.pid, 0)[2].ru_maxrss
-        assert {d["id"] for d in report["diagnostics"]} == {"limit"}, name
+        assert {d["id"] for d in report["diagnostics"]} - {"origin"} == {"limit"}, name
         assert peak_kib < 1 << 20, name
 
 
