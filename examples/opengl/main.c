@@ -92,6 +92,7 @@ typedef struct {
 static void attribute(GLuint location, GLint floats, size_t offset)
 {
     glEnableVertexAttribArray(location);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer. */
     glVertexAttribPointer(location, floats, GL_FLOAT, GL_FALSE, sizeof(Vertex), (void *)offset);
 }
 
