@@ -132,10 +132,15 @@ Workspace *cli_build_once(const Arguments *arguments, bool check_only)
     return workspace;
 }
 
+static const Workspace *build_round(const Arguments *arguments)
+{
+    return cli_build_once(arguments, false);
+}
+
 static void run(const Arguments *arguments)
 {
     if (arguments_have(arguments, "watch") && !arguments_have(arguments, "shard"))
-        cli_watch(arguments);
+        cli_watch(arguments, build_round);
     else
         cli_build_once(arguments, false);
 }

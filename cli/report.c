@@ -29,8 +29,7 @@ static Cache *open_existing_cache(const Arguments *arguments, Workspace *workspa
 
 static Findings examine(const Arguments *arguments, Workspace *workspace, const Baseline *baseline)
 {
-    lint_idle_rules(workspace);
-    lint_unread_keywords(workspace);
+    lint_workspace(workspace);
     Cache *cache = open_existing_cache(arguments, workspace);
     Report *report = report_count(workspace);
     report_advise(report);

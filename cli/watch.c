@@ -4,7 +4,6 @@
 
 #include "base/sleep.h"
 #include "base/system.h"
-#include "cli/build.h"
 #include "project/changes.h"
 
 static const double SHORTEST_PAUSE = 0.1;
@@ -55,14 +54,14 @@ static void wait_for_change(const Arguments *arguments, const Workspace *workspa
     }
 }
 
-void cli_watch(const Arguments *arguments)
+void cli_watch(const Arguments *arguments, WatchedBuild *build)
 {
     cli_jobs(arguments); /* no save can mend a bad flag */
     while (!arguments->diags->errors && !system_interrupted()) {
         Arguments round = *arguments;
         round.arena = arena_create();
         round.diags = diags_create(round.arena, stderr);
-        const Workspace *workspace = cli_build_once(&round, false);
+        const Workspace *workspace = build(&round);
         if (round.diags->status == EXIT_BAD_USAGE) {
             arguments->diags->status = EXIT_BAD_USAGE;
             arguments->diags->errors++;

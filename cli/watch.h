@@ -2,9 +2,12 @@
 #ifndef MATGEN_CLI_WATCH_H
 #define MATGEN_CLI_WATCH_H
 
-#include "cli/command.h"
+#include "cli/common.h"
+
+/* Gives the workspace that it built, or NULL when the project was unreadable. */
+typedef const Workspace *WatchedBuild(const Arguments *arguments);
 
 /* Builds, and builds again whenever an input changes, until an interrupt. */
-void cli_watch(const Arguments *arguments);
+void cli_watch(const Arguments *arguments, WatchedBuild *build);
 
 #endif

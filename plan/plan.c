@@ -3,6 +3,8 @@
 #include "plan/pass_space.h"
 #include "plan/pass_state.h"
 
+#include <assert.h>
+
 /* Switches that options set. The library branches on them as it does on keywords. */
 static const char OPTION_SWITCHES[] = "MG_NO_AMBIENT MG_KEEP_ALPHA MG_HALF_AS_VIEW MG_BLEND_ADD "
                                       "MG_INTERPOLATE_VIEW _ALPHABLEND_ON _ALPHAPREMULTIPLY_ON";
@@ -195,6 +197,7 @@ static void add_pass(Planner *planner, const Layer *layer, const PassEntry *entr
 {
     Reader *reader = planner->reader;
     Plan *plan = planner->plan;
+    assert(entry->hand_written || (def && layer->surface));
     const Program *own = entry->hand_written ? entry->hand_written : layer->surface;
     PlannedPass pass = {
         .name = entry->hand_written ? entry->name.name : def->name, .def = def, .program = own};

@@ -1,16 +1,10 @@
-/* Warnings for rules and usage files that do not do what their author meant. */
+/* The lints that take too long for every build. */
 #ifndef MATGEN_PROJECT_LINT_H
 #define MATGEN_PROJECT_LINT_H
 
 #include "project/workspace.h"
 
-/* Keywords and passes that rules name and no material has. */
-void lint_rule_names(Workspace *workspace);
-/* Rules that remove nothing. */
-void lint_idle_rules(Workspace *workspace);
-/* Lines that match no variant, and materials and passes that no line names. */
-void lint_usage(Workspace *workspace);
-/* The warning of a build for keywords that no code reads, without compiling. */
-void lint_unread_keywords(Workspace *workspace);
+/* Rules that remove nothing, and a build's warning for keywords that no code reads. */
+void lint_workspace(Workspace *workspace);
 
 #endif

@@ -4,8 +4,8 @@
 #include "base/path.h"
 #include "generator/unit.h"
 #include "project/discover.h"
-#include "project/lint.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -130,6 +130,11 @@ static void plan_materials(Workspace *workspace, const Materials *materials)
     }
     if (workspace->items.count > 1)
         qsort(workspace->items.items, workspace->items.count, sizeof(WorkItem), compare_items);
+    workspace->plans = (Plans){0};
+    VEC_EACH (item, workspace->items) {
+        assert(item == workspace->items.items || compare_items(item - 1, item) < 0);
+        VEC_PUSH(reader->arena, workspace->plans, item->plan);
+    }
 }
 
 /* A name in `passes` is a pass of the table, or some material's hand-written one. */
@@ -191,8 +196,11 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     workspace->whole = !partial && !workspace->failed;
     VEC_EACH (path, paths)
         workspace->whole &= fs_info(*path).kind == FS_FOLDER;
-    lint_rule_names(workspace);
-    lint_usage(workspace);
+    LintScope scope = workspace_lint_scope(workspace);
+    lint_rule_names(&scope);
+    /* Without a project file, lines for materials other than the given ones are to be expected. */
+    if (workspace->usage)
+        lint_usage(&scope, workspace->usage, workspace->whole || partial);
     return workspace;
 }
 
@@ -214,6 +222,20 @@ Workspace *workspace_entire(Workspace *workspace)
     plan_materials(entire, &materials);
     entire->failed |= entire->reader.diags->errors > 0;
     return entire;
+}
+
+static const Plans *all_plans(void *context)
+{
+    Workspace *workspace = context;
+    return workspace->failed || workspace_entire(workspace)->failed
+               ? NULL
+               : &workspace_entire(workspace)->plans;
+}
+
+LintScope workspace_lint_scope(Workspace *workspace)
+{
+    return (LintScope){workspace->reader.diags, workspace->project, workspace->plans, all_plans,
+                       workspace};
 }
 
 Count workspace_variants(const Workspace *workspace)

@@ -4,7 +4,7 @@
 #define MATGEN_PROJECT_WORKSPACE_H
 
 #include "generator/generator.h"
-#include "plan/usage.h"
+#include "plan/lint.h"
 
 typedef struct {
     Names paths;         /* materials, folders, and at most one project file */
@@ -26,6 +26,7 @@ typedef struct Workspace {
     Generator *generator;
     const Usage *usage;  /* NULL without usage files */
     VEC(WorkItem) items; /* by name */
+    Plans plans;         /* theirs */
     Names folders;       /* those that were searched for materials */
     /* The items are all the materials there are, so any other in the output is stale. */
     bool whole;
@@ -40,6 +41,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
  * Those are read on first use, without diagnostics. */
 Workspace *workspace_entire(Workspace *workspace);
 const WorkItem *workspace_find(const Workspace *workspace, const char *name); /* or NULL */
+LintScope workspace_lint_scope(Workspace *workspace);
 Count workspace_variants(const Workspace *workspace);
 /* A file name that is safe on any system, and differs for different names. */
 const char *material_slug(Arena *arena, const char *name);

@@ -4,6 +4,8 @@
 #include "schedule/batch.h"
 #include "schedule/shard.h"
 
+#include <assert.h>
+
 /* Another batch starts while the workers have less than this much each to do. */
 enum { TASKS_PER_WORKER = 48 };
 
@@ -35,6 +37,7 @@ static bool needs_batch(const MaterialJob *job)
 
 static void start_batch(Scheduler *scheduler)
 {
+    assert(scheduler->count < scheduler->limit);
     CompileRun *run = scheduler->run;
     MaterialJob *job = scheduler->current ? scheduler->current : run->next(run->context);
     scheduler->exhausted = !job;
@@ -80,6 +83,7 @@ static void abandon(Scheduler *scheduler)
 
 void compile_run(CompileRun *run)
 {
+    assert(run->jobs > 0 && run->next && run->finished);
     Arena *arena = run->workspace->reader.arena;
     Scheduler scheduler = {.run = run, .limit = 2 * (size_t)run->jobs + 2};
     scheduler.tasks =

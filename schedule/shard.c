@@ -1,5 +1,6 @@
 #include "schedule/shard.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* A shard gets at least this many pieces, so that their unknown costs even out. */
@@ -43,6 +44,7 @@ static void deal(Arena *arena, Pieces *pieces, size_t count, size_t first)
 
 Share *shard_deal(Arena *arena, const Workspace *workspace, size_t index, size_t count)
 {
+    assert(index < count);
     size_t items = workspace->items.count, turn = 0;
     Count largest = workspace_variants(workspace) / (count * PIECES_PER_SHARD);
     Piece *all = NEW_ARRAY(arena, Piece, items);
@@ -65,6 +67,7 @@ Share *shard_deal(Arena *arena, const Workspace *workspace, size_t index, size_t
 void shard_select(MaterialJob *job)
 {
     const Share *share = &job->share;
+    assert(share->kind == SHARE_SOME && job->code && !job->next_variant);
     Arena *scratch = arena_create();
     size_t count = job->variants.count;
     Variant *variants = arena_copy(scratch, job->variants.items, count * sizeof(Variant));

@@ -5,7 +5,7 @@
 #
 # A file reaches the headers that it includes, and each source that defines a name that it uses.
 # That is read from the text, not from object files, whose symbols change with the compiler's flags.
-# It relies on a definition starting in the first column; tests/tools/test_identity.py checks the
+# It relies on a definition starting in the first column; tests/cache/test_identity.py checks the
 # result against the linker's view. Code that reads embedded files reaches those of its own top
 # folders.
 
@@ -70,7 +70,9 @@ function note_definition(file, code,    name) {
         return
     name = substr(code, RSTART, RLENGTH)
     sub(/[^A-Za-z0-9_].*/, "", name)
-    if (code ~ /^static /)
+    if (file ~ /\.h$/)
+        declarer[name] = declarations[name]++ ? "" : file
+    else if (code ~ /^static /)
         private[file, name]
     else
         definers[name] = definers[name] " " file
@@ -88,8 +90,7 @@ function note_steps(file, text,    name) {
 }
 
 # In a header, only macros and what is in braces use a name: a prototype links nothing.
-function read_file(file,    is_source, line, code, status, depth, in_directive, keys) {
-    is_source = file ~ /\.(c|cpp)$/
+function read_file(file,    line, code, status, depth, in_directive, keys) {
     while ((status = (getline line <file)) > 0) {
         if (!in_comment && line ~ /^ *# *include *["<]/) {
             note_include(file, line)
@@ -101,8 +102,7 @@ function read_file(file,    is_source, line, code, status, depth, in_directive, 
         if (file !~ /\.h$/ || depth > 0 || in_directive)
             note_uses(file, code)
         depth -= gsub(/[}]/, "}", code)
-        if (is_source)
-            note_definition(file, code)
+        note_definition(file, code)
         if (code !~ /define STEP_KEY/ && (file, "STEP_KEY") in used)
             keys = keys code
         in_directive = in_directive && code ~ /\\$/
@@ -128,22 +128,36 @@ function reach(list,    file, count, i) {
         }
 }
 
+# `reached` and `queue` become all that `list` leads to.
+function walk(list, graph,    i) {
+    split("", reached)
+    queue_end = 0
+    reach(list)
+    for (i = 1; i <= queue_end; i++)
+        reach(graph[queue[i]])
+}
+
+# A source may use a name for something of its own, if it does not see the header that declares it.
+function means_global(file, name) {
+    if ((file, name) in private)
+        return 0
+    return file ~ /\.h$/ || declarer[name] == "" || declarer[name] in reached
+}
+
 function find_edges(file,    name, count, i) {
+    walk(file, includes)
     edges[file] = includes[file]
     count = split(uses[file], name, " ")
     for (i = 1; i <= count; i++)
-        if (name[i] in definers && !((file, name[i]) in private))
+        if (name[i] in definers && means_global(file, name[i]))
             edges[file] = edges[file] definers[name[i]]
 }
 
 function print_step(step,    folders, headers, embeds, library, count, list, i) {
-    split("", reached)
-    queue_end = 0
-    reach(roots[step] (step in definers ? definers[step] : ""))
+    walk(roots[step] (step in definers ? definers[step] : ""), edges)
     if (!queue_end)
         die("no source defines the step " step)
     for (i = 1; i <= queue_end; i++) {
-        reach(edges[queue[i]])
         folders[top_folder(queue[i])]
         headers = headers system_headers[queue[i]]
         embeds = embeds || (queue[i], "EMBEDDED_FILES") in used

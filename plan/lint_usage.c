@@ -1,4 +1,4 @@
-#include "project/lint.h"
+#include "plan/lint.h"
 
 enum { NAMES_SHOWN = 5 };
 
@@ -54,10 +54,10 @@ static bool check_pass(Arena *arena, Diags *diags, const UsedMaterial *used, con
 }
 
 /* A pass that the project's `passes` leaves out is left out on purpose. */
-static void check_pass_names(Arena *arena, const Workspace *workspace, const Plan *plan,
+static void check_pass_names(Arena *arena, const LintScope *scope, const Plan *plan,
                              const UsedMaterial *used)
 {
-    Names built = {0}, known = pass_table_names(arena, &workspace->project->table);
+    Names built = {0}, known = pass_table_names(arena, &scope->project->table);
     VEC_EACH (pass, plan->passes)
         VEC_PUSH(arena, built, pass->name);
     VEC_EACH (layer, plan->material->layers)
@@ -70,58 +70,73 @@ static void check_pass_names(Arena *arena, const Workspace *workspace, const Pla
             settled = settled || text_equal_fold(*name, line->pass);
         VEC_EACH (name, known)
             settled =
-                settled || (workspace->project->passes.count && text_equal_fold(*name, line->pass));
+                settled || (scope->project->passes.count && text_equal_fold(*name, line->pass));
         if (!settled)
-            diag_warning(workspace->reader.diags, line->pos, ID_USAGE_NOT_BUILT,
-                         "'%s' has no pass '%s'%s", used->name, line->pass,
-                         names_suggest(arena, &built, line->pass));
+            diag_warning(scope->diags, line->pos, ID_USAGE_NOT_BUILT, "'%s' has no pass '%s'%s",
+                         used->name, line->pass, names_suggest(arena, &built, line->pass));
     }
 }
 
-/* Without a project file, lines for materials other than the given ones are to be expected. */
-static void check_material_names(Arena *arena, Workspace *workspace)
+static Names material_names(Arena *arena, const Plans *plans)
 {
-    Names unknown = {0}, known = {0};
+    Names names = {0};
+    VEC_EACH (plan, *plans)
+        VEC_PUSH(arena, names, (*plan)->material->name.name);
+    return names;
+}
+
+/* Gives the first of those that are in the usage files and not in `known`, or NULL. */
+static const UsedMaterial *find_unknown(Arena *arena, const Usage *usage, const Names *known,
+                                        Names *unknown)
+{
+    Map seen = {.arena = arena};
+    VEC_EACH (name, *known)
+        map_add(&seen, str_from(*name));
     const UsedMaterial *first = NULL;
-    if (!workspace->whole && (!workspace->partial || workspace->failed))
-        return;
-    VEC_EACH (used, workspace->usage->materials) {
-        if (workspace_find(workspace, (*used)->name) ||
-            workspace_find(workspace_entire(workspace), (*used)->name))
+    *unknown = (Names){0};
+    VEC_EACH (used, usage->materials) {
+        if (map_get(&seen, str_from((*used)->name)))
             continue;
         first = first ? first : *used;
-        VEC_PUSH(arena, unknown, text_format(arena, "'%s'", (*used)->name));
+        VEC_PUSH(arena, *unknown, text_format(arena, "'%s'", (*used)->name));
     }
-    if (!first || workspace_entire(workspace)->failed)
-        return;
-    VEC_EACH (item, workspace_entire(workspace)->items)
-        VEC_PUSH(arena, known, item->name);
-    diag_warning(workspace->reader.diags, first->lines.items[0].pos, ID_USAGE_NOT_BUILT,
-                 "the project has no material %s%s", first_few(arena, unknown),
-                 unknown.count == 1 ? names_suggest(arena, &known, first->name) : "");
+    return first;
 }
 
-void lint_usage(Workspace *workspace)
+static void check_material_names(Arena *arena, const LintScope *scope, const Usage *usage)
 {
-    const Usage *usage = workspace->usage;
-    if (!usage)
+    Names unknown, known = material_names(arena, &scope->plans);
+    const Plans *all =
+        find_unknown(arena, usage, &known, &unknown) ? scope->all_plans(scope->context) : NULL;
+    if (!all)
         return;
+    known = material_names(arena, all);
+    const UsedMaterial *first = find_unknown(arena, usage, &known, &unknown);
+    if (first)
+        diag_warning(scope->diags, first->lines.items[0].pos, ID_USAGE_NOT_BUILT,
+                     "the project has no material %s%s", first_few(arena, unknown),
+                     unknown.count == 1 ? names_suggest(arena, &known, first->name) : "");
+}
+
+void lint_usage(const LintScope *scope, const Usage *usage, bool all_known)
+{
     Arena *scratch = arena_create();
-    Diags *diags = workspace->reader.diags;
+    Diags *diags = scope->diags;
     Names materials = {0}, passes = {0};
-    VEC_EACH (item, workspace->items) {
-        const UsedMaterial *used = map_get(&usage->by_name, str_from(item->name));
+    VEC_EACH (plan, scope->plans) {
+        const char *name = (*plan)->material->name.name;
+        const UsedMaterial *used = map_get(&usage->by_name, str_from(name));
         if (!used) {
-            VEC_PUSH(scratch, materials, text_format(scratch, "'%s'", item->name));
+            VEC_PUSH(scratch, materials, text_format(scratch, "'%s'", name));
             continue;
         }
-        check_pass_names(scratch, workspace, item->plan, used);
-        VEC_EACH (pass, item->plan->passes)
+        check_pass_names(scratch, scope, *plan, used);
+        VEC_EACH (pass, (*plan)->passes)
             if (!check_pass(scratch, diags, used, &pass->space))
-                VEC_PUSH(scratch, passes,
-                         text_format(scratch, "%s of '%s'", pass->name, item->name));
+                VEC_PUSH(scratch, passes, text_format(scratch, "%s of '%s'", pass->name, name));
     }
-    check_material_names(scratch, workspace);
+    if (all_known)
+        check_material_names(scratch, scope, usage);
     if (materials.count)
         diag_warning(diags, usage->pos, ID_USAGE_UNLISTED,
                      "materials that no usage file lists are built in full: %s",

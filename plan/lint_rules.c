@@ -1,12 +1,11 @@
 /* One written rule can serve many materials, through the project or `extends`. It is at fault only
  * when it fails in all of them, so rules are told apart by where they are written. */
-#include "generator/unit.h"
-#include "project/lint.h"
+#include "plan/lint.h"
 
 typedef struct {
     const Rule *rule;
     const Project *project;
-    VEC(const Plan *) plans; /* those that it is a rule of */
+    Plans plans; /* those that it is a rule of */
 } RuleUse;
 
 typedef VEC(RuleUse *) RuleUses;
@@ -22,32 +21,24 @@ static Str rule_key(Arena *arena, const Rule *rule)
     return place_key(arena, rule_limit(arena, rule, STEP_RULES).label, rule->node->pos);
 }
 
-static RuleUses find_uses(Arena *arena, const Workspace *workspace)
+static RuleUses find_uses(Arena *arena, const LintScope *scope)
 {
     RuleUses uses = {0};
     Map by_place = {.arena = arena};
-    VEC_EACH (item, workspace->items) {
-        VEC_EACH (rule, item->plan->material->rules) {
+    VEC_EACH (plan, scope->plans) {
+        VEC_EACH (rule, (*plan)->material->rules) {
             Str key = rule_key(arena, rule);
             RuleUse *use = map_get(&by_place, key);
             if (!use) {
-                use = arena_copy(arena, &(RuleUse){.rule = rule, .project = workspace->project},
+                use = arena_copy(arena, &(RuleUse){.rule = rule, .project = scope->project},
                                  sizeof *use);
                 map_put(&by_place, key, use);
                 VEC_PUSH(arena, uses, use);
             }
-            VEC_PUSH(arena, use->plans, item->plan);
+            VEC_PUSH(arena, use->plans, *plan);
         }
     }
     return uses;
-}
-
-static RuleUse project_use(Arena *arena, const Workspace *workspace, const Rule *rule)
-{
-    RuleUse use = {.rule = rule, .project = workspace->project};
-    VEC_EACH (item, workspace->items)
-        VEC_PUSH(arena, use.plans, item->plan);
-    return use;
 }
 
 /* What a name of this kind can be in the plan. */
@@ -116,21 +107,18 @@ static void warn_of_names(Arena *arena, Diags *diags, const RuleUse *use)
     }
 }
 
-void lint_rule_names(Workspace *workspace)
+void lint_rule_names(const LintScope *scope)
 {
     Arena *scratch = arena_create();
-    Diags *diags = workspace->reader.diags;
-    RuleUses uses = find_uses(scratch, workspace);
+    RuleUses uses = find_uses(scratch, scope);
     VEC_EACH (use, uses)
-        warn_of_names(scratch, diags, *use);
-    VEC_EACH (rule, workspace->project->rules) {
-        RuleUse use = project_use(scratch, workspace, rule);
-        if (workspace->failed || !unknown_names(scratch, &use).count)
-            continue;
-        const Workspace *entire = workspace_entire(workspace);
-        use = project_use(scratch, entire, rule);
-        if (!entire->failed) /* the material that has the name may be the broken one */
-            warn_of_names(scratch, diags, &use);
+        warn_of_names(scratch, scope->diags, *use);
+    VEC_EACH (rule, scope->project->rules) {
+        RuleUse use = {rule, scope->project, scope->plans};
+        const Plans *all =
+            unknown_names(scratch, &use).count ? scope->all_plans(scope->context) : NULL;
+        if (all)
+            warn_of_names(scratch, scope->diags, &(RuleUse){rule, scope->project, *all});
     }
     arena_destroy(scratch);
 }
@@ -168,38 +156,20 @@ static void warn_if_idle(Arena *arena, Diags *diags, const RuleEffects *effects,
                  rule_limit(arena, use->rule, STEP_RULES).label, why);
 }
 
-void lint_idle_rules(Workspace *workspace)
+void lint_idle_rules(const LintScope *scope, bool is_complete)
 {
     Arena *scratch = arena_create();
     RuleEffects effects = {{.arena = scratch}, {.arena = scratch}};
-    VEC_EACH (item, workspace->items)
-        VEC_EACH (pass, item->plan->passes)
+    VEC_EACH (plan, scope->plans)
+        VEC_EACH (pass, (*plan)->passes)
             note_effects(&effects, &pass->space);
-    RuleUses uses = find_uses(scratch, workspace);
+    RuleUses uses = find_uses(scratch, scope);
     VEC_EACH (use, uses)
-        warn_if_idle(scratch, workspace->reader.diags, &effects, *use);
-    VEC_EACH (rule, workspace->project->rules) {
-        RuleUse use = project_use(scratch, workspace, rule);
-        if (!workspace->partial && !workspace->failed)
-            warn_if_idle(scratch, workspace->reader.diags, &effects, &use);
+        warn_if_idle(scratch, scope->diags, &effects, *use);
+    VEC_EACH (rule, scope->project->rules) {
+        RuleUse use = {rule, scope->project, scope->plans};
+        if (is_complete)
+            warn_if_idle(scratch, scope->diags, &effects, &use);
     }
     arena_destroy(scratch);
-}
-
-void lint_unread_keywords(Workspace *workspace)
-{
-    VEC_EACH (item, workspace->items) {
-        size_t sets = 0;
-        VEC_EACH (program, item->plan->material->programs)
-            sets += (*program)->keywords.sets.count;
-        if (!sets)
-            continue;
-        Arena *scratch = arena_create();
-        Diags *found = diags_create(scratch, NULL);
-        code_open(scratch, found, workspace->generator, item->plan);
-        VEC_EACH (diagnostic, found->all)
-            if (diagnostic->id == ID_UNREAD_KEYWORD)
-                diag_add(workspace->reader.diags, *diagnostic);
-        arena_destroy(scratch);
-    }
 }
