@@ -23,6 +23,8 @@ class NoiseDraw(gl.Linker):
     def __init__(self):
         super().__init__(es=False)
         self.random = np.random.default_rng(1)
+        # What was uploaded, for another API to draw the same: by (slot, kind), by location, and by name.
+        self.texels, self.corners, self.blocks = {}, {}, {}
         self.make_targets()
         self.make_textures()
         self.make_triangle()
@@ -54,8 +56,9 @@ class NoiseDraw(gl.Linker):
                     self.call("glActiveTexture", TEXTURE0 + unit)
                     self.call("glBindTexture", kind, texture)
                 shadow = slot == SHADOW_SLOT and kind == TEXTURE_2D
-                for face in faces:
-                    self.call("glTexImage2D", face, 0, DEPTH32F if shadow else RGBA32F, 4, 4, 0, DEPTH if shadow else RGBA, FLOAT, pointer(self.noise(4, 4, 4)))
+                self.texels[slot, kind] = self.noise(len(faces), 4, 4, 4)
+                for face, texels in zip(faces, self.texels[slot, kind]):
+                    self.call("glTexImage2D", face, 0, DEPTH32F if shadow else RGBA32F, 4, 4, 0, DEPTH if shadow else RGBA, FLOAT, pointer(texels))
                 self.call("glTexParameteri", kind, MIN_FILTER, LINEAR)
                 if shadow:
                     self.call("glTexParameteri", kind, COMPARE_MODE, COMPARE_TO_TEXTURE)
@@ -70,18 +73,19 @@ class NoiseDraw(gl.Linker):
         self.call("glBindVertexArray", self.create("VertexArray"))
         for location in range(8):
             corners = np.float32([[-1, -1, 0.2, 1], [1, -1, 0.3, 1], [0, 1, 0.1, 1]])
-            self.upload(ARRAY_BUFFER, self.noise(3, 4) if location else corners)
+            self.corners[location] = self.noise(3, 4) if location else corners
+            self.upload(ARRAY_BUFFER, self.corners[location])
             self.call("glVertexAttribPointer", location, 4, FLOAT, 0, 0, None)
             self.call("glEnableVertexAttribArray", location)
 
     def fill_blocks(self, blocks):
-        """Matrices are the identity, so that the triangle stays in view, and integers are 1."""
+        """Matrices are near the identity, so that the triangle stays in view, and integers are 1."""
         for block in blocks:
-            data = self.noise(max(block["size"] // 4, 4))
+            data = self.blocks[block["name"]] = self.noise(max(block["size"] // 4, 4))
             for member in block["members"]:
                 part = data[member["offset"] // 4 : (member["offset"] + member["size"]) // 4]
                 if member["type"] == "mat4":
-                    part[:] = np.tile(np.eye(4).ravel(), len(part) // 16)
+                    part[:] = np.tile(np.eye(4).ravel(), len(part) // 16) + (part - 0.5) / 10
                 elif member["type"][0] in "iub":
                     part.view(np.int32)[:] = 1
                 elif member["name"] in ("mg_LightFalloff", "mg_ShadowBias"):
