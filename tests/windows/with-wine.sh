@@ -8,7 +8,7 @@ export WINEPREFIX="$MATGEN_BUILD/windows/prefix" WINEDEBUG=-all MATGEN_BUILD
 # Without this Direct3D keeps a thread spinning.
 export WINE_D3D_CONFIG=csmt=0
 exec xvfb-run --auto-servernum sh -c '
-    [ -d "$WINEPREFIX" ] || wine wineboot --init
+    [ -d "$WINEPREFIX" ] || log=$(wine wineboot --init 2>&1) || { echo "$log" >&2; exit 1; }
     "$@"
     status=$?
     wineserver --kill
