@@ -186,7 +186,7 @@ static Workspace *open_workspace(const Arguments *arguments)
     if (!workspace)
         return NULL;
     const Targets *targets = &workspace->project->targets;
-    if (targets->count == 1 && targets->items[0]->family <= FAMILY_ESSL)
+    if (targets->count == 1 && targets->items[0]->can.opengl)
         return workspace;
     usage_error(arguments, "'preview' draws one target, a glsl or an essl one");
     return NULL;

@@ -195,7 +195,7 @@ static bool check_targets(const Arguments *arguments, const Targets *targets)
     if (!arguments_have(arguments, "target"))
         return true;
     VEC_EACH (target, *targets)
-        if ((*target)->family == FAMILY_SPIRV && (targets->count > 1 || system_is_terminal(stdout)))
+        if ((*target)->can.binary && (targets->count > 1 || system_is_terminal(stdout)))
             return usage_error(arguments, "SPIR-V is binary; show it alone, into a file or a pipe "
                                           "such as '| spirv-dis'");
     return true;
@@ -235,14 +235,22 @@ static Workspace *open_material(const Arguments *arguments)
     return arguments->diags->errors ? NULL : workspace;
 }
 
+static Stage read_stage(const Arguments *arguments)
+{
+    const char *name = arguments_value(arguments, "stage");
+    Stage stage = name ? stage_named(name) : STAGE_FRAGMENT;
+    if (stage != STAGE_COUNT)
+        return stage;
+    Buf known = {.arena = arguments->arena};
+    for (stage = 0; stage < STAGE_COUNT; stage++)
+        buf_format(&known, "%s %s ", stage_name(stage), stage_extension(stage));
+    Reader reader = {arguments->arena, arguments->diags, NULL};
+    return read_choice(&reader, node_scalar(reader.arena, name, (Pos){0}), "stage", known.ptr, 0);
+}
+
 static void run(const Arguments *arguments)
 {
-    const char *stage = arguments_value(arguments, "stage");
-    Reader reader = {arguments->arena, arguments->diags, NULL};
-    int stage_index =
-        read_choice(&reader, stage ? node_scalar(arguments->arena, stage, (Pos){0}) : NULL, "stage",
-                    "vertex fragment vert frag", STAGE_FRAGMENT);
-    Show show = {.arguments = arguments, .stage = (Stage)(stage_index % STAGE_COUNT)};
+    Show show = {.arguments = arguments, .stage = read_stage(arguments)};
     int jobs = cli_jobs(arguments);
     if (arguments_values(arguments, "pass").count != 1)
         usage_error(arguments, "'show' needs one --pass NAME; 'matgen report' lists the passes");

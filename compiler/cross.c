@@ -29,7 +29,8 @@ static void configure_hlsl(const Cross *cross, Arena *arena)
 {
     set(cross, SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, cross->target->version);
     /* The remapping would reach a fragment stage's inputs too. */
-    if (spvc_compiler_get_execution_model(cross->compiler) != SpvExecutionModelVertex)
+    Stage stage = stage_with_model(spvc_compiler_get_execution_model(cross->compiler));
+    if (!STAGES[stage].reads_attributes)
         return;
     for (unsigned location = 0; location < ATTRIBUTE_COUNT; location++) {
         const Attribute *attribute = &ATTRIBUTES[location];
@@ -65,19 +66,18 @@ static const char *missing_function(const char *text, const Target *target)
 {
     static const struct {
         const char *call;
-        unsigned glsl, essl;
+        Feature feature;
     } NEWER[] = {
-        {"bitCount(", 400, 310},        {"bitfieldReverse(", 400, 310},
-        {"bitfieldExtract(", 400, 310}, {"bitfieldInsert(", 400, 310},
-        {"findLSB(", 400, 310},         {"findMSB(", 400, 310},
-        {"frexp(", 400, 310},           {"ldexp(", 400, 310},
-        {"packHalf2x16(", 420, 300},    {"packSnorm2x16(", 420, 300},
-        {"packUnorm2x16(", 400, 300},   {"packSnorm4x8(", 400, 310},
-        {"packUnorm4x8(", 400, 310},
+        {"bitCount(", FEATURE_BIT_FUNCTIONS},        {"bitfieldReverse(", FEATURE_BIT_FUNCTIONS},
+        {"bitfieldExtract(", FEATURE_BIT_FUNCTIONS}, {"bitfieldInsert(", FEATURE_BIT_FUNCTIONS},
+        {"findLSB(", FEATURE_BIT_FUNCTIONS},         {"findMSB(", FEATURE_BIT_FUNCTIONS},
+        {"frexp(", FEATURE_BIT_FUNCTIONS},           {"ldexp(", FEATURE_BIT_FUNCTIONS},
+        {"packHalf2x16(", FEATURE_PACK_HALF},        {"packSnorm2x16(", FEATURE_PACK_HALF},
+        {"packUnorm2x16(", FEATURE_PACK_UNORM16},    {"packSnorm4x8(", FEATURE_BIT_FUNCTIONS},
+        {"packUnorm4x8(", FEATURE_BIT_FUNCTIONS},
     };
-    bool es = target->family == FAMILY_ESSL;
-    for (size_t i = 0; i < COUNT_OF(NEWER) && (es || target->family == FAMILY_GLSL); i++)
-        if (target->version < (es ? NEWER[i].essl : NEWER[i].glsl) && strstr(text, NEWER[i].call))
+    for (size_t i = 0; i < COUNT_OF(NEWER); i++)
+        if (!(target->can.features & NEWER[i].feature) && strstr(text, NEWER[i].call))
             return NEWER[i].call;
     return NULL;
 }

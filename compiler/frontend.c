@@ -25,6 +25,10 @@ static const char *const GLSL_PASSES[] = {
 static const char *const HLSL_PASSES[] = {"--convert-local-access-chains",
                                           "--eliminate-dead-code-aggressive", "--ssa-rewrite"};
 
+static const shaderc_shader_kind KINDS[] = {
+    [STAGE_VERTEX] = shaderc_vertex_shader, [STAGE_FRAGMENT] = shaderc_fragment_shader};
+_Static_assert(COUNT_OF(KINDS) == STAGE_COUNT, "a stage has no kind");
+
 Frontend *frontend_create(void)
 {
     return (Frontend *)shaderc_compiler_initialize();
@@ -98,9 +102,7 @@ Module *frontend_compile(Frontend *frontend, Arena *arena, Language language, St
                                                              ? shaderc_source_language_hlsl
                                                              : shaderc_source_language_glsl);
     shaderc_compilation_result_t result = shaderc_compile_into_spv(
-        (shaderc_compiler_t)frontend, text.ptr, text.len,
-        stage == STAGE_VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader, "s", "main",
-        options);
+        (shaderc_compiler_t)frontend, text.ptr, text.len, KINDS[stage], "s", "main", options);
     const char *log = shaderc_result_get_error_message(result);
     bool failed = parse_log(arena, log, messages);
     Module *module = NULL;

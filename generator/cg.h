@@ -4,7 +4,7 @@
 #ifndef MATGEN_GENERATOR_CG_H
 #define MATGEN_GENERATOR_CG_H
 
-#include "generator/unit.h"
+#include "generator/code.h"
 
 /* Literals and type names in their plain spelling. Runs before the declarations are read. */
 Tokens cg_respell(Arena *arena, Diags *diags, Span tokens);

@@ -3,7 +3,7 @@
 #ifndef MATGEN_GENERATOR_GLUE_H
 #define MATGEN_GENERATOR_GLUE_H
 
-#include "generator/unit.h"
+#include "generator/code.h"
 
 /* Varyings are numbered before the unused ones are pruned. The first few are the templates'. */
 enum { LINK_FIRST_FREE = 12, LINK_LIMIT = 64 };

@@ -167,8 +167,9 @@ static unsigned define_fragment(Stages *stages, const Decl *function)
 unsigned glue_hand_written(Glue *glue)
 {
     Stages stages = {.glue = glue};
-    const Decl *vertex = glue_function(glue, glue->unit->program->vertex, "vertex");
-    const Decl *fragment = glue_function(glue, glue->unit->program->fragment, "fragment");
+    const Decl *vertex = glue_function(glue, glue->unit->program->entries[STAGE_VERTEX], "vertex");
+    const Decl *fragment =
+        glue_function(glue, glue->unit->program->entries[STAGE_FRAGMENT], "fragment");
     if (!vertex || !fragment)
         return 0;
     define_vertex(&stages, vertex);

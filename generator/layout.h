@@ -3,7 +3,7 @@
 #ifndef MATGEN_GENERATOR_LAYOUT_H
 #define MATGEN_GENERATOR_LAYOUT_H
 
-#include "generator/unit.h"
+#include "generator/code.h"
 
 /* Fills `code->resources`. `names_used` is the set of names in the code that the entry points
  * reach. False after a diagnostic. */

@@ -6,7 +6,7 @@
 #ifndef MATGEN_GENERATOR_REACH_H
 #define MATGEN_GENERATOR_REACH_H
 
-#include "generator/unit.h"
+#include "generator/code.h"
 
 typedef enum { PART_LIBRARY, PART_USER, PART_TEMPLATE, PART_COUNT } Part;
 

@@ -3,6 +3,8 @@
 #include "generator/cg.h"
 #include "generator/declare.h"
 
+#include <assert.h>
+
 /* Lines of compiler text before the first token: #version, and the constants. */
 enum { HEADER_LINES = 2 };
 
@@ -26,8 +28,7 @@ static const Decls *expand_template(MaterialCode *code, Glue *glue, Recipe recip
     glue_define(glue, (Pos){0}, "MG_TARGETS(X)", buf_str(&targets).ptr);
     glue_define(glue, (Pos){0}, "MG_TARGET_COUNT", text_format(glue->arena, "%u", recipe.targets));
     glue_define(glue, (Pos){0}, "MG_USER_LINKS(X)", buf_str(&glue->links).ptr);
-    glue_define(glue, (Pos){0},
-                recipe.stage == STAGE_VERTEX ? "MG_STAGE_VERTEX" : "MG_STAGE_FRAGMENT", "1");
+    glue_define(glue, (Pos){0}, STAGES[recipe.stage].macro, "1");
 
     Preprocessor pp = {.macros = macros_create(glue->arena, glue->diags, unit->library->macros),
                        .includes = code->includes};
@@ -56,8 +57,8 @@ static void reach_unused_code(Arena *arena, MaterialCode *code, const Unit *unit
     if (option)
         reach_name(vertex, PART_USER, str_from(option->value));
     VEC_EACH (program, code->plan->material->programs)
-        if ((*program)->vertex.name)
-            reach_name(vertex, PART_USER, str_from((*program)->vertex.name));
+        if ((*program)->entries[STAGE_VERTEX].name)
+            reach_name(vertex, PART_USER, str_from((*program)->entries[STAGE_VERTEX].name));
     reach_rest_of_user(reach, vertex);
 }
 
@@ -98,13 +99,15 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
 StageSource *stage_create(Arena *arena, MaterialCode *code, const Unit *unit,
                           const PlannedPass *pass, Stage stage, bool tangent_normal)
 {
+    assert(unit->decls && pass_has_stage(pass, stage));
     Recipe recipe = {.stage = stage, .tangent_normal = tangent_normal};
     if (!program_is_hand_written(unit->program)) {
         recipe.pass_source = pass->def->source;
         recipe.targets = (unsigned)pass->def->outputs.count;
     }
     return create(arena, code, unit, recipe,
-                  !recipe.pass_source && stage == STAGE_FRAGMENT && unit->program->strict);
+                  !recipe.pass_source && STAGES[stage].next == STAGE_COUNT &&
+                      unit->program->strict);
 }
 
 StageSource *stage_create_probe(Arena *arena, MaterialCode *code, const Unit *unit)

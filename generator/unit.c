@@ -148,9 +148,10 @@ static Map names_used_by(Arena *arena, const Units *units)
 
 static bool is_entry(const Program *program, Str name)
 {
-    const char *entries[] = {program->surface.name, program->vertex.name, program->fragment.name};
-    for (size_t i = 0; i < COUNT_OF(entries); i++)
-        if (entries[i] && str_is(name, entries[i]))
+    if (program->surface.name && str_is(name, program->surface.name))
+        return true;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (program->entries[stage].name && str_is(name, program->entries[stage].name))
             return true;
     VEC_EACH (option, program->keywords.options)
         if (option->value && str_is(name, option->value))
@@ -216,12 +217,6 @@ const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)
     VEC_EACH (diagnostic, unit->diags->all)
         diag_add(code->diags, *diagnostic);
     return unit->diags->errors ? NULL : unit;
-}
-
-const Decl *unit_find(const Unit *unit, Str name, DeclKind kind)
-{
-    const Decl *decl = decls_find(unit->decls, name, kind);
-    return decl ? decl : decls_find(unit->library->decls, name, kind);
 }
 
 void generator_inspect_lighting(Generator *generator, Material *material)

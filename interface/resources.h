@@ -1,8 +1,10 @@
-/* Uniform blocks, textures and vertex attributes: what an engine binds. The project-wide ones are
+/* Uniform blocks and textures: what an engine binds. The project-wide ones are
  * the interface; each material adds its own. All layouts are std140, computed here. */
 #ifndef MATGEN_INTERFACE_RESOURCES_H
 #define MATGEN_INTERFACE_RESOURCES_H
 
+#include "interface/attribute.h"
+#include "interface/names.h"
 #include "interface/property.h"
 #include "interface/target.h"
 
@@ -22,10 +24,6 @@ enum {
     MAX_BLOCK_SIZE = 65536,
     METAL_FIRST_VERTEX_BUFFER = 16,
 };
-
-/* In generated source, a uniform that code reaches through a variable of its own has this prefix.
- */
-#define UNIFORM_PREFIX "mg_stored"
 
 typedef struct {
     Property property;
@@ -52,25 +50,10 @@ typedef struct {
     unsigned free_slots; /* for a material's textures, after the globals have taken theirs */
 } Resources;
 
-typedef struct {
-    const char *name; /* in reflection; shaders call it mg_<name> */
-    const char *semantic;
-    unsigned semantic_index;
-    const char *type;
-    const char *aliases; /* member names that mean it where no semantic is given */
-} Attribute;
-
-enum { ATTRIBUTE_COUNT = 10 };
-extern const Attribute ATTRIBUTES[ATTRIBUTE_COUNT]; /* by location */
-
 void block_add(Arena *arena, Block *block, const Property *property);
 const Uniform *block_find(const Block *block, Str name);
 /* The first block that has it, or NULL. */
 const Uniform *resources_uniform(const Resources *resources, Str name, const Block **block);
 const Texture *resources_texture(const Resources *resources, Str name);
-
-/* What a uniform or texture is called in the output. A name that could be a reserved word of some
- * target gets the prefix "u_". */
-const char *resource_output_name(Arena *arena, const char *name);
 
 #endif

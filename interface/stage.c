@@ -1,5 +1,7 @@
 #include "interface/stage.h"
 
+#include <assert.h>
+
 const StageInfo STAGES[STAGE_COUNT] = {
     [STAGE_VERTEX] = {"vertex", "vert", "vs", "MG_STAGE_VERTEX", 0, .reads_attributes = true,
                       .next = STAGE_FRAGMENT},
@@ -13,5 +15,14 @@ Stage stage_named(const char *name)
     while (stage < STAGE_COUNT && !text_equal_fold(STAGES[stage].name, name) &&
            !text_equal_fold(STAGES[stage].extension, name))
         stage++;
+    return stage;
+}
+
+Stage stage_with_model(unsigned execution_model)
+{
+    Stage stage = 0;
+    while (stage < STAGE_COUNT && STAGES[stage].execution_model != execution_model)
+        stage++;
+    assert(stage < STAGE_COUNT);
     return stage;
 }

@@ -21,6 +21,7 @@ extern const StageInfo STAGES[STAGE_COUNT];
 
 /* By name or by extension, whatever the letter case. STAGE_COUNT when there is none. */
 Stage stage_named(const char *name);
+Stage stage_with_model(unsigned execution_model);
 
 static inline const char *stage_name(Stage stage)
 {

@@ -7,16 +7,18 @@ typedef struct {
     Gpu *gpu;
     Arena *arena;
     const Draw *draw;
-    const json_t *modules[2];
-    const Placement *placements; /* those of this call */
+    const json_t *modules[STAGE_COUNT]; /* NULL for a stage that the pass lacks */
+    const Placement *placements;        /* those of this call */
     size_t count;
     const Values *engine;
 } Call;
 
 static bool uses(const Call *call, const char *list, const char *name)
 {
-    return json_has_text(json_object_get(call->modules[0], list), name) ||
-           json_has_text(json_object_get(call->modules[1], list), name);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (json_has_text(json_object_get(call->modules[stage], list), name))
+            return true;
+    return false;
 }
 
 static const Setting *find_setting(const Call *call, size_t placement, const char *name)
@@ -170,13 +172,14 @@ void draw_object(Gpu *gpu, const Draw *draw, const Values *engine, int targets)
     const json_t *variant = pass_find_variant(draw->pass, &draw->keywords);
     const json_t *modules = json_object_get(object->material->json, "modules");
     Call call = {.gpu = gpu, .draw = draw};
-    for (int stage = 0; stage < 2; stage++)
-        call.modules[stage] = json_array_get(
-            modules, json_integer_value(json_object_get(variant, stage ? "fragment" : "vertex")));
-    if (!gpu_material_program(gpu, object->material, call.modules[0], call.modules[1]))
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const json_t *index = json_object_get(variant, stage_name(stage));
+        call.modules[stage] = index ? json_array_get(modules, json_integer_value(index)) : NULL;
+    }
+    if (!gpu_material_program(gpu, object->material, call.modules))
         return;
     state_use(gpu->catalog, object, draw->pass);
-    select_targets(call.modules[1], targets);
+    select_targets(call.modules[STAGE_FRAGMENT], targets);
     GLsizei indices = bind_mesh(gpu, &object->mesh);
     call.arena = arena_create();
     for (size_t first = 0; first < object->placements.count; first += call.count) {

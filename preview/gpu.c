@@ -82,14 +82,19 @@ bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog)
     return true;
 }
 
-static GLuint link_program(Gpu *gpu, const char *what, const char *vertex, const char *fragment)
+/* `texts` has NULL for a stage that the program lacks. */
+static GLuint link_program(Gpu *gpu, const char *what, const char *const texts[STAGE_COUNT])
 {
+    static const GLenum TYPES[STAGE_COUNT] = {
+        [STAGE_VERTEX] = GL_VERTEX_SHADER, [STAGE_FRAGMENT] = GL_FRAGMENT_SHADER};
     char log[2048] = "";
     GLuint program = glCreateProgram();
     GLint good = GL_TRUE;
-    for (int stage = 0; stage < 2 && good; stage++) {
-        GLuint shader = glCreateShader(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
-        glShaderSource(shader, 1, stage ? &fragment : &vertex, NULL);
+    for (Stage stage = 0; stage < STAGE_COUNT && good; stage++) {
+        if (!texts[stage])
+            continue;
+        GLuint shader = glCreateShader(TYPES[stage]);
+        glShaderSource(shader, 1, &texts[stage], NULL);
         glCompileShader(shader);
         glGetShaderiv(shader, GL_COMPILE_STATUS, &good);
         glGetShaderInfoLog(shader, sizeof log, NULL, log);
@@ -127,17 +132,21 @@ static const Source *module_source(Gpu *gpu, const json_t *module)
                         path_join(gpu->reader->arena, gpu->catalog->folder, file));
 }
 
-GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material, const json_t *vertex,
-                            const json_t *fragment)
+GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material,
+                            const json_t *const modules[STAGE_COUNT])
 {
+    const char *stages[STAGE_COUNT] = {0};
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const Source *source = modules[stage] ? module_source(gpu, modules[stage]) : NULL;
+        if (source && source->error)
+            return diag_fail(gpu->reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
+                             "cannot read a shader of '%s'", material->name);
+        stages[stage] = source ? source->text.ptr : NULL;
+    }
     /* Materials share modules, and a module's resources have the same slots in all of them. */
-    const Source *stages[] = {module_source(gpu, vertex), module_source(gpu, fragment)};
     GLuint program = handle_get(&gpu->programs, KEY_OF(stages));
-    if (!program && (stages[0]->error || stages[1]->error))
-        diag_fail(gpu->reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
-                  "cannot read a shader of '%s'", material->name);
-    else if (!program)
-        program = link_program(gpu, material->name, stages[0]->text.ptr, stages[1]->text.ptr);
+    if (!program)
+        program = link_program(gpu, material->name, stages);
     if (!program)
         return 0;
     glUseProgram(program);
@@ -164,8 +173,10 @@ GLuint gpu_own_program(Gpu *gpu, const char *vertex, const char *fragment, const
     Str key = buf_str(&macros);
     GLuint program = handle_get(&gpu->programs, key);
     if (!program)
-        program = link_program(gpu, fragment, own_source(gpu, vertex, key.ptr),
-                               own_source(gpu, fragment, key.ptr));
+        program = link_program(
+            gpu, fragment,
+            (const char *[STAGE_COUNT]){[STAGE_VERTEX] = own_source(gpu, vertex, key.ptr),
+                                        [STAGE_FRAGMENT] = own_source(gpu, fragment, key.ptr)});
     glUseProgram(program);
     return handle_put(&gpu->programs, key, program);
 }

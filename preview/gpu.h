@@ -3,6 +3,7 @@
 #ifndef MATGEN_PREVIEW_GPU_H
 #define MATGEN_PREVIEW_GPU_H
 
+#include "interface/stage.h"
 #include "preview/catalog.h"
 
 #include <epoxy/gl.h>
@@ -18,8 +19,8 @@ typedef struct {
 bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog);
 
 /* These two link on first use, and give 0 after a diagnostic. */
-GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material, const json_t *vertex,
-                            const json_t *fragment);
+GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material,
+                            const json_t *const modules[STAGE_COUNT]);
 /* From files of preview/assets/, with a macro for each of `defines`. */
 GLuint gpu_own_program(Gpu *gpu, const char *vertex, const char *fragment, const Names *defines);
 

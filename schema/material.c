@@ -108,9 +108,15 @@ static Program *read_hand_written(Loader *loader, const Node *node, const Layer 
 {
     Reader *reader = loader->reader;
     Program *program = program_read(reader, node, loader->document);
-    if (!node_get(node, "vertex") || !node_get(node, "fragment"))
-        reader_error(reader, node, ID_MISSING_KEY,
-                     "a hand-written pass names a 'vertex' and a 'fragment' function");
+    Names wanted = {0};
+    bool complete = true;
+    for (Stage stage = STAGE_VERTEX; stage != STAGE_COUNT; stage = STAGES[stage].next) {
+        VEC_PUSH(reader->arena, wanted, stage_name(stage));
+        complete &= node_get(node, stage_name(stage)) != NULL;
+    }
+    if (!complete)
+        reader_error(reader, node, ID_MISSING_KEY, "a hand-written pass names a '%s' function",
+                     names_join(reader->arena, &wanted, "' and a '"));
     VEC_EACH (option, program->keywords.options)
         if (!str_starts_with(str_from(option->name), "multi_compile_") &&
             !str_starts_with(str_from(option->name), "no"))

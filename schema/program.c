@@ -58,8 +58,9 @@ Program *program_read(Reader *reader, const Node *node, const Node *material)
         (Language)read_choice(reader, language, "language", "hlsl glsl", LANGUAGE_HLSL);
     program->strict = read_bool(reader, node_get(material, "strict"), true);
     program->keywords = keyword_list_read(reader, node_get(node, "keywords"));
-    program->vertex = read_name(reader, node_get(node, "vertex"), NULL, node->pos);
-    program->fragment = read_name(reader, node_get(node, "fragment"), NULL, node->pos);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        program->entries[stage] =
+            read_name(reader, node_get(node, stage_name(stage)), NULL, node->pos);
     add_inline_code(reader, node_get(material, "common"), program);
     add_inline_code(reader, code, program);
     add_source_file(reader, source, program);

@@ -28,8 +28,7 @@ typedef struct {
     /* Whether it can be lit on those paths. For custom lighting the generator finds out. */
     bool deferred, prepass;
 
-    /* A hand-written pass. */
-    NameRef vertex, fragment;
+    NameRef entries[STAGE_COUNT]; /* a hand-written pass's function for each stage that it has */
 } Program;
 
 /* Reads `code`, `source`, `language` and `keywords` from `node`. `material` is the whole document,
@@ -46,7 +45,10 @@ static inline const Option *program_option(const Program *program, const char *n
 
 static inline bool program_is_hand_written(const Program *program)
 {
-    return program->fragment.name != NULL;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (program->entries[stage].name)
+            return true;
+    return false;
 }
 
 #endif

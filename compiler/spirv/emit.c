@@ -1,8 +1,8 @@
-/* Writes the live part of a module. Ids, types, constants and variables come in the order in which
- * the code first uses them, so nothing that was pruned leaves a trace. */
-#include "compiler/spirv/flow.h"
+#include "compiler/spirv/emit.h"
 
-#include "interface/resources.h"
+#include "interface/attribute.h"
+
+#include <assert.h>
 
 enum { VERSION_1_0 = 0x00010000 };
 
@@ -109,7 +109,8 @@ static void write_functions(Emitter *emitter)
 
 static bool is_varying(const Flow *flow, const Inst *variable)
 {
-    return variable->args[0] == (flow->is_vertex ? SpvStorageClassOutput : SpvStorageClassInput);
+    return variable->args[0] ==
+           (flow->stage->writes_targets ? SpvStorageClassInput : SpvStorageClassOutput);
 }
 
 /* The live inputs and outputs, in a fixed order. Fills in the reflection on the way. */
@@ -129,7 +130,7 @@ static Words find_interface(Emitter *emitter)
         if (location >= 0 && is_varying(flow, inst))
             reflection->varyings |= (uint64_t)1 << (location & 63);
         else if (location >= 0)
-            *(flow->is_vertex ? &reflection->attributes : &reflection->targets) |=
+            *(flow->stage->reads_attributes ? &reflection->attributes : &reflection->targets) |=
                 1U << (location & 31);
         reflection->writes_depth |=
             flow_decoration(flow, inst->id, SpvDecorationBuiltIn) == SpvBuiltInFragDepth;
@@ -152,8 +153,9 @@ static Inst *name_location(Emitter *emitter, const Inst *variable, Inst *locatio
         *at = (uint32_t)__builtin_popcountll(emitter->reflection.varyings &
                                              (((uint64_t)1 << (*at & 63)) - 1));
         name = text_format(emitter->arena, "mg_varying%u", *at);
-    } else if (emitter->flow->is_vertex) {
-        name = text_format(emitter->arena, "mg_%s", ATTRIBUTES[*at % ATTRIBUTE_COUNT].name);
+    } else if (emitter->flow->stage->reads_attributes) {
+        assert(*at < ATTRIBUTE_COUNT);
+        name = text_format(emitter->arena, "mg_%s", ATTRIBUTES[*at].name);
     } else {
         name = text_format(emitter->arena, "mg_target%u", *at);
     }

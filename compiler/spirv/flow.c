@@ -1,5 +1,7 @@
 #include "compiler/spirv/flow.h"
 
+#include <assert.h>
+
 typedef VEC(BasicBlock) BasicBlocks;
 
 int64_t flow_decoration(const Flow *flow, Id id, SpvDecoration decoration)
@@ -30,6 +32,45 @@ bool inst_has_side_effects(const Inst *inst)
     if (inst->op == SpvOpExtInst)
         return inst->args[1] == GLSLstd450Modf || inst->args[1] == GLSLstd450Frexp;
     return !inst->id || inst->op == SpvOpFunctionCall;
+}
+
+static size_t hash_inst(unsigned op, Id type, const uint32_t *args, size_t count)
+{
+    uint64_t hash = (uint64_t)op << 32 | type;
+    for (size_t i = 0; i <= count; i++)
+        hash = (hash ^ hash >> 29 ^ (i < count ? args[i] : 0)) * 0x9E3779B97F4A7C15U;
+    return (size_t)(hash >> 32);
+}
+
+static bool dominates(const Flow *flow, int earlier, int later)
+{
+    while (later > earlier && flow->blocks.items[later].dominator != later)
+        later = flow->blocks.items[later].dominator;
+    return later == earlier;
+}
+
+Inst **flow_find_equal(const Flow *flow, unsigned op, Id type, const uint32_t *args, size_t count,
+                       int block)
+{
+    for (size_t i = hash_inst(op, type, args, count);; i++) {
+        Inst **slot = &flow->table[i & (flow->table_size - 1)];
+        const Inst *other = *slot;
+        if (!other || (other->op == op && other->type == type && other->count == count &&
+                       (!count || memcmp(other->args, args, count * 4) == 0) &&
+                       dominates(flow, other->block, block)))
+            return slot;
+    }
+}
+
+Id flow_constant(Flow *flow, SpvOp op, Id type, const uint32_t *args, size_t count)
+{
+    Inst **slot = flow_find_equal(flow, op, type, args, count, -1);
+    if (!*slot) {
+        *slot = inst_create(flow->module, op, type, args, count,
+                            op == SpvOpConstantComposite ? count : 0);
+        module_define(flow->module, *slot);
+    }
+    return (*slot)->id;
 }
 
 static bool is_exit(unsigned op)
@@ -114,7 +155,7 @@ static void index_globals(Flow *flow)
             flow->annotations[inst->args[0]] = inst;
         } else if (inst->op == SpvOpEntryPoint) {
             flow->entry_point = inst;
-            flow->is_vertex = inst->args[0] == SpvExecutionModelVertex;
+            flow->stage = &STAGES[stage_with_model(inst->args[0])];
         }
     }
 }
@@ -138,7 +179,7 @@ static void fix_constants(Flow *flow, uint64_t values)
     }
 }
 
-Reflection specialise(Module *module, uint64_t values, uint64_t varyings, Buf *out)
+Flow flow_create(Module *module, uint64_t values, uint64_t varyings)
 {
     Flow flow = {.module = module, .varyings = varyings, .table_size = 64};
     while (flow.table_size < module->capacity)
@@ -149,22 +190,6 @@ Reflection specialise(Module *module, uint64_t values, uint64_t varyings, Buf *o
     index_globals(&flow);
     fix_constants(&flow, values);
     find_blocks(&flow);
-    flow_fold(&flow);
-    flow_prune(&flow);
-    return flow_emit(&flow, out);
-}
-
-uint64_t module_constants(const Module *module)
-{
-    bool *used = NEW_ARRAY(module->arena, bool, module->bound);
-    VEC_EACH (entry, module->insts)
-        for (size_t i = 0; i < (*entry)->count && !op_is_annotation((*entry)->op); i++)
-            if ((*entry)->is_id[i])
-                used[(*entry)->args[i]] = true;
-    uint64_t constants = 0;
-    VEC_EACH (entry, module->insts)
-        if ((*entry)->op == SpvOpDecorate && (*entry)->args[1] == SpvDecorationSpecId &&
-            used[(*entry)->args[0]])
-            constants |= (uint64_t)1 << ((*entry)->args[2] & 63);
-    return constants;
+    assert(flow.stage && flow.blocks.count);
+    return flow;
 }

@@ -1,9 +1,10 @@
-/* The specialiser's view of a module, shared by its steps: flow.c orders the blocks, fold.c and
- * simplify.c go through them once, prune.c marks what is live, and emit.c writes it. */
+/* The specialiser's view of a module, shared by its steps: the blocks in order, and which ids stand
+ * for which. */
 #ifndef MATGEN_COMPILER_SPIRV_FLOW_H
 #define MATGEN_COMPILER_SPIRV_FLOW_H
 
-#include "compiler/spirv/specialise.h"
+#include "compiler/spirv/module.h"
+#include "interface/stage.h"
 
 typedef struct {
     Inst *label;
@@ -23,7 +24,7 @@ typedef struct {
 typedef struct {
     Module *module;
     Inst *entry_point;
-    bool is_vertex;
+    const StageInfo *stage;
     uint64_t varyings;
     /* In structured order: a construct is the run of blocks from its header up to its merge block.
      */
@@ -34,12 +35,12 @@ typedef struct {
     size_t table_size;
 } Flow;
 
-void flow_fold(Flow *flow);
-void flow_prune(Flow *flow);
-Reflection flow_emit(Flow *flow, Buf *out);
+/* Fixes the constants and orders the blocks. The arguments are those of specialise(). */
+Flow flow_create(Module *module, uint64_t values, uint64_t varyings);
 
-/* An id that has the value of `inst`, or 0. May rewrite `inst` in a simpler form. */
-Id flow_simplify(Flow *flow, Inst *inst);
+/* The slot of an equal instruction that can be used in `block`, or else an empty one. */
+Inst **flow_find_equal(const Flow *flow, unsigned op, Id type, const uint32_t *args, size_t count,
+                       int block);
 /* The one constant (or OpUndef) with these contents. */
 Id flow_constant(Flow *flow, SpvOp op, Id type, const uint32_t *args, size_t count);
 

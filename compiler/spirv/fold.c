@@ -1,46 +1,6 @@
-/* One pass over the blocks in order: decides branches, drops the phi operands of dead edges,
- * simplifies, and reuses equal instructions that dominate. */
-#include "compiler/spirv/flow.h"
+#include "compiler/spirv/fold.h"
 
-static size_t hash_inst(unsigned op, Id type, const uint32_t *args, size_t count)
-{
-    uint64_t hash = (uint64_t)op << 32 | type;
-    for (size_t i = 0; i <= count; i++)
-        hash = (hash ^ hash >> 29 ^ (i < count ? args[i] : 0)) * 0x9E3779B97F4A7C15U;
-    return (size_t)(hash >> 32);
-}
-
-static bool dominates(const Flow *flow, int earlier, int later)
-{
-    while (later > earlier && flow->blocks.items[later].dominator != later)
-        later = flow->blocks.items[later].dominator;
-    return later == earlier;
-}
-
-/* The slot of an equal instruction that can be used in `block`, or else an empty one. */
-static Inst **find_equal(const Flow *flow, unsigned op, Id type, const uint32_t *args, size_t count,
-                         int block)
-{
-    for (size_t i = hash_inst(op, type, args, count);; i++) {
-        Inst **slot = &flow->table[i & (flow->table_size - 1)];
-        const Inst *other = *slot;
-        if (!other || (other->op == op && other->type == type && other->count == count &&
-                       (!count || memcmp(other->args, args, count * 4) == 0) &&
-                       dominates(flow, other->block, block)))
-            return slot;
-    }
-}
-
-Id flow_constant(Flow *flow, SpvOp op, Id type, const uint32_t *args, size_t count)
-{
-    Inst **slot = find_equal(flow, op, type, args, count, -1);
-    if (!*slot) {
-        *slot = inst_create(flow->module, op, type, args, count,
-                            op == SpvOpConstantComposite ? count : 0);
-        module_define(flow->module, *slot);
-    }
-    return (*slot)->id;
-}
+#include "compiler/spirv/simplify.h"
 
 static void resolve_operands(const Flow *flow, Inst *inst)
 {
@@ -90,7 +50,8 @@ static void fold_inst(Flow *flow, Inst *inst)
     } else if (inst->op == SpvOpStore) {
         inst->removed = flow_def(flow, inst->args[1])->op == SpvOpUndef;
     } else if (is_repeatable(flow, inst) && !(value = flow_simplify(flow, inst))) {
-        Inst **slot = find_equal(flow, inst->op, inst->type, inst->args, inst->count, inst->block);
+        Inst **slot =
+            flow_find_equal(flow, inst->op, inst->type, inst->args, inst->count, inst->block);
         value = *slot ? (*slot)->id : 0;
         *slot = *slot ? *slot : inst;
     }

@@ -1,5 +1,6 @@
 #include "compiler/spirv/module.h"
 
+#include <assert.h>
 #include <spirv-tools/libspirv.h>
 
 /* Saved: the bound, then for each instruction op << 16 | count, type, id, the operands, and their
@@ -16,6 +17,7 @@ static Module *module_create(Arena *arena, Id bound)
 
 static void add(Module *module, Inst *inst)
 {
+    assert(inst->id < module->bound);
     inst->block = -1;
     if (inst->id)
         module->defs[inst->id] = inst;
@@ -93,6 +95,7 @@ Module *module_load(Arena *arena, Str saved)
 void inst_rewrite(Module *module, Inst *inst, SpvOp op, const uint32_t *args, size_t count,
                   size_t ids)
 {
+    assert(ids <= count && count <= UINT16_MAX);
     inst->op = (uint16_t)op;
     inst->count = (uint16_t)count;
     inst->args = arena_copy(module->arena, args, count * 4);
@@ -109,8 +112,7 @@ Inst *inst_create(Module *module, SpvOp op, Id type, const uint32_t *args, size_
 
 Id module_define(Module *module, Inst *inst)
 {
-    if (module->bound == module->capacity)
-        __builtin_trap();
+    assert(module->bound < module->capacity);
     module->defs[module->bound] = inst;
     return inst->id = module->bound++;
 }
@@ -132,4 +134,19 @@ Inst *module_variable(const Module *module, Id pointer)
                     inst->op == SpvOpCopyObject))
         inst = module->defs[inst->args[0]];
     return inst && inst->op == SpvOpVariable ? inst : NULL;
+}
+
+uint64_t module_constants(const Module *module)
+{
+    bool *used = NEW_ARRAY(module->arena, bool, module->bound);
+    VEC_EACH (entry, module->insts)
+        for (size_t i = 0; i < (*entry)->count && !op_is_annotation((*entry)->op); i++)
+            if ((*entry)->is_id[i])
+                used[(*entry)->args[i]] = true;
+    uint64_t constants = 0;
+    VEC_EACH (entry, module->insts)
+        if ((*entry)->op == SpvOpDecorate && (*entry)->args[1] == SpvDecorationSpecId &&
+            used[(*entry)->args[0]])
+            constants |= (uint64_t)1 << ((*entry)->args[2] & 63);
+    return constants;
 }

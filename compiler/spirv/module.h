@@ -45,6 +45,8 @@ Id module_define(Module *module, Inst *inst);
 /* OpName, or OpMemberName when `member` is not negative. */
 Inst *inst_create_name(Module *module, Id target, int member, const char *name);
 
+/* The ids of the constants that the module depends on. */
+uint64_t module_constants(const Module *module);
 /* The variable that a pointer leads into, or NULL. */
 Inst *module_variable(const Module *module, Id pointer);
 

@@ -1,6 +1,6 @@
 #include "compiler/spirv/normalise.h"
 
-#include "interface/resources.h"
+#include "interface/names.h"
 
 typedef struct {
     Module *module;

@@ -1,6 +1,4 @@
-/* Marks what the outputs depend on, control flow included: a branch or loop is live only when
- * something live is inside it. Dead constructs then become jumps to their merge blocks. */
-#include "compiler/spirv/flow.h"
+#include "compiler/spirv/prune.h"
 
 typedef struct {
     Flow *flow;
@@ -121,7 +119,8 @@ static void find_roots(Pruner *pruner, const BasicBlock *block)
         inst->next = variable->next;
         variable->next = inst;
         if (variable->args[0] == SpvStorageClassOutput &&
-            (!flow->is_vertex || flow_decoration(flow, variable->id, SpvDecorationLocation) < 0))
+            (flow->stage->writes_targets ||
+             flow_decoration(flow, variable->id, SpvDecorationLocation) < 0))
             mark(pruner, variable);
     }
     if (exit_first_label(block->exit) == block->exit->count)
@@ -157,7 +156,7 @@ void flow_prune(Flow *flow)
             find_roots(&pruner, block);
     }
     VEC_EACH (entry, flow->module->insts) {
-        if (!flow->is_vertex || (*entry)->op != SpvOpVariable ||
+        if (flow->stage->writes_targets || (*entry)->op != SpvOpVariable ||
             (*entry)->args[0] != SpvStorageClassOutput)
             continue;
         int64_t location = flow_decoration(flow, (*entry)->id, SpvDecorationLocation);

@@ -1,6 +1,4 @@
-/* Rules that replace an instruction by something simpler. Like spirv-opt's, they take x * 0 for 0.
- */
-#include "compiler/spirv/flow.h"
+#include "compiler/spirv/simplify.h"
 
 #include <math.h>
 

@@ -1,0 +1,16 @@
+/* The vertex attributes that shaders can read. */
+#ifndef MATGEN_INTERFACE_ATTRIBUTE_H
+#define MATGEN_INTERFACE_ATTRIBUTE_H
+
+typedef struct {
+    const char *name; /* in reflection; shaders call it mg_<name> */
+    const char *semantic;
+    unsigned semantic_index;
+    const char *type;
+    const char *aliases; /* member names that mean it where no semantic is given */
+} Attribute;
+
+enum { ATTRIBUTE_COUNT = 10 };
+extern const Attribute ATTRIBUTES[ATTRIBUTE_COUNT]; /* by location */
+
+#endif

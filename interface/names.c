@@ -1,0 +1,17 @@
+#include "interface/names.h"
+
+const char *resource_output_name(Arena *arena, const char *name)
+{
+    static const char C_KEYWORDS[] =
+        "_Alignas _Alignof _Atomic _BitInt _Bool _Complex _Float16 _Generic _Imaginary "
+        "_Nonnull _Noreturn _Nullable _Pragma _Accum _Fract _Sat _Static_assert _Thread_local";
+    bool unitys_style =
+        name[0] == '_' && name[1] >= 'A' && name[1] <= 'Z' && !str_in(str_from(name), C_KEYWORDS);
+    if ((unitys_style || str_starts_with(str_from(name), "mg_")) && !strstr(name, "__"))
+        return name;
+    Buf out = {.arena = arena};
+    buf_add_text(&out, "u_");
+    for (; *name; name++) /* GLSL reserves every name that has two underscores in a row */
+        buf_format(&out, *name == '_' && out.ptr[out.len - 1] == '_' ? "0%c" : "%c", *name);
+    return out.ptr;
+}

@@ -1,0 +1,15 @@
+/* What uniforms and textures are called in shaders. */
+#ifndef MATGEN_INTERFACE_NAMES_H
+#define MATGEN_INTERFACE_NAMES_H
+
+#include "base/str.h"
+
+/* In generated source, a uniform that code reaches through a variable of its own has this prefix.
+ */
+#define UNIFORM_PREFIX "mg_stored"
+
+/* What a uniform or texture is called in the output. A name that could be a reserved word of some
+ * target gets the prefix "u_". */
+const char *resource_output_name(Arena *arena, const char *name);
+
+#endif
