@@ -12,6 +12,7 @@ from typing import Any, Optional, Sequence
 import page
 import peers
 import projects
+import refusals
 from measure import Command, Run, Series, machine, run
 from page import Row
 
@@ -144,6 +145,13 @@ class Bench:
             series, megabytes = Series([done.seconds for done in runs]), max(done.megabytes for done in runs)
             self.add(case, str(series), f"{megabytes:.0f} MB", "under 1 s and 50 MB", series.median < 1 and megabytes < 50)
 
+    def limits(self) -> None:
+        for case, (few, many) in refusals.include_growth(self.build / "matgen").items():
+            self.add(f"8,000 includes against 1,000: {case}", f"{Series([many])} against {Series([few])}", f"{many / few:.1f} times", "at most 8 times", many <= 8 * few)
+        peaks = refusals.refusal_memory(self.build / "matgen")
+        worst = max(peaks, key=peaks.__getitem__)
+        self.add(f"Refusing {len(peaks)} inputs that pass a limit", f"the worst: {worst}", f"{peaks[worst]:.0f} MB", "under 300 MB", peaks[worst] < 300)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -157,6 +165,7 @@ def main() -> None:
         bench = Bench(arguments.build.resolve(), Path(work), arguments.rounds, arguments.sample)
         bench.examples()
         bench.counting()
+        bench.limits()
         bench.large(arguments.large)
         share = f"a different random sample of {arguments.sample} variants or modules" if arguments.sample else "a random share of the variants or modules, which together cover them all"
         method = f"Measured on {machine()}. Times are medians of {arguments.rounds} rounds, with the range in brackets. In each round a script compiles {share}, and its time is scaled to the whole."

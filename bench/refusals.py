@@ -1,6 +1,5 @@
 """Inputs that grow or run away: the time that includes take, and the memory that a refusal takes."""
 
-import argparse
 import json
 import tempfile
 from pathlib import Path
@@ -73,13 +72,3 @@ def refusal_memory(matgen: Path) -> dict[str, float]:
         assert "limit" in {diagnostic["id"] for diagnostic in json.loads(done.output)["diagnostics"]}, name
         peaks[name] = done.megabytes
     return peaks
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("matgen", type=Path)
-    program = parser.parse_args().matgen.resolve()
-    for case, (few, many) in include_growth(program).items():
-        print(f"{case}: {few:.2f} s, and {many:.2f} s for eight times as many")
-    for case, megabytes in refusal_memory(program).items():
-        print(f"{case}: {megabytes:.0f} MB")

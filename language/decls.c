@@ -264,8 +264,11 @@ static size_t read_one(Parser *parser, Span span, bool in_block)
 {
     Decl *decl = NEW(parser->arena, Decl);
     Head head = read_head(span);
-    size_t stop = span_find(span, head.end, "{;="), end = span_find(span, 0, ";");
+    size_t stop = span_find(span, head.end, "{;=");
     bool braced = span_is(span, stop, "{");
+    bool is_function = span_is_name(span, head.end) && span_is(span, head.end + 1, "(");
+    /* After a function's body, the next ';' may be at the end of the code. */
+    size_t end = braced && is_function ? span.count : span_find(span, 0, ";");
     size_t close = braced ? span_closing(span, stop) : end;
     if (close >= span.count) {
         diag_error(parser->diags, span.items[braced ? stop : span.count - 1].pos, ID_SYNTAX,
@@ -276,7 +279,7 @@ static size_t read_one(Parser *parser, Span span, bool in_block)
     decl->kind = DECL_OTHER;
     decl->self = head.field;
     decl->tokens = span_slice(span, 0, (end < span.count ? end : close) + 1);
-    if (span_is_name(span, head.end) && span_is(span, head.end + 1, "(")) {
+    if (is_function) {
         size_t parameters_end = span_closing(span, head.end + 1);
         decl->kind = DECL_FUNCTION;
         decl->has_body = braced;
