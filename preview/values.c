@@ -104,7 +104,7 @@ static TextureSpec *texture_create(Arena *arena, TexelSource source, Image color
 
 TextureSpec *texture_named(Arena *arena, const char *name)
 {
-    enum { CHECKER = 7, STUDIO, SQUARES = 8, SQUARE_SIZE = 16 };
+    enum { CHECKER = 8, STUDIO, SQUARES = 8, SQUARE_SIZE = 16 };
     static const vec4s COLORS[] = {{{1, 1, 1, 1}},
                                    {{0, 0, 0, 0}},
                                    {{0.5F, 0.5F, 0.5F, 0.5F}},
@@ -112,8 +112,10 @@ TextureSpec *texture_named(Arena *arena, const char *name)
                                    {{1, 0, 0, 0}},
                                    {{0.5F, 0.5F, 1, 1}},
                                    {{0.5F, 0.5F, 0.5F, 0.5F}},
+                                   {{0.21404114F, 0.21404114F, 0.21404114F, 0.5F}},
                                    {{1, 1, 1, 1}}};
-    int index = choice_index("white black gray grey red bump linearGray checker studio", name);
+    int index =
+        choice_index("white black gray grey red bump linearGray srgbGray checker studio", name);
     if (index < 0)
         return NULL;
     if (index == STUDIO)

@@ -42,6 +42,9 @@ static Node *read_value(Lab *lab, const CommandSink *sink, StateField field)
     bool on;
     if (info->type == STATE_BOOL && parse_bool(value->text, &on)) {
         value->text = on ? "true" : "false";
+    } else if (info->type == STATE_WORD && parse_bool(value->text, &on) && on &&
+               (field == STATE_CULL || field == STATE_DEPTH_TEST)) {
+        value->text = field == STATE_CULL ? "back" : "lequal";
     } else if (info->type == STATE_CHANNELS) {
         char *channels = str_dup(lab->arena, str_from(value->text));
         for (char *c = channels; *c; c++)
@@ -88,7 +91,7 @@ static void read_blend(Lab *lab, const CommandSink *sink, const Command *command
 {
     const Node *target = sees_digit(lab) ? lab_number(lab) : NULL;
     Node *list = node_create(lab->arena, NODE_LIST, lab->next.pos);
-    if (lab_accept(lab, "Off")) {
+    if (lab_accept(lab, "Off") || lab_accept(lab, "False")) {
         set_for_target(lab, sink, command, word, node_scalar(lab->arena, "off", list->pos), target);
         return;
     }

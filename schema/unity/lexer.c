@@ -152,11 +152,48 @@ static size_t blank_length(Str text)
     return text.len && text.ptr[0] && strchr(" \t\r\n\f\v\x1A;", text.ptr[0]);
 }
 
+/* ShaderLab's comments nest, unlike those in code. If the outer one would then never end, they are
+ * read as in code. */
+static size_t nested_comment_length(Lab *lab, Str text)
+{
+    if (lab->flat_comments || !str_starts_with(text, "/*"))
+        return comment_length(text);
+    for (size_t at = 2, depth = 1; at < text.len;) {
+        bool opens = str_starts_with(str_after(text, at), "/*");
+        bool closes = str_starts_with(str_after(text, at), "*/");
+        at += opens || closes ? 2 : 1;
+        depth = depth + opens - closes;
+        if (!depth)
+            return at;
+    }
+    lab->flat_comments = true;
+    return comment_length(text);
+}
+
+/* Reads a #line, #warning or #error, and gives its length; else 0. */
+static size_t read_directive(Lab *lab, Str text)
+{
+    if (!str_starts_with(text, "#"))
+        return 0;
+    size_t start = 1 + strspn(text.ptr + 1, " \t"), len = strcspn(text.ptr, "\r\n");
+    Str name = {text.ptr + start, word_length(str_after(text, start))};
+    Pos pos = lab_pos(lab, text.ptr);
+    if (same_word(name, "warning") && lab->remarks <= LAB_MAX_REMARKS)
+        lab_remark(lab, DIAG_WARNING, pos, ID_PREPROCESSOR, "%s",
+                   lab_node(lab, (Str){text.ptr, len})->text);
+    else if (same_word(name, "error"))
+        lab_fail(lab, pos, ID_PREPROCESSOR, "%s", lab_node(lab, (Str){text.ptr, len})->text);
+    else if (!same_word(name, "line") && !same_word(name, "warning"))
+        return 0;
+    return len;
+}
+
 static Str skip_blanks(Lab *lab)
 {
     for (;;) {
         Str rest = str_after(lab->source->text, lab->at);
-        size_t comment = comment_length(rest), blank = blank_length(rest);
+        size_t comment = nested_comment_length(lab, rest);
+        size_t blank = blank_length(rest) + read_directive(lab, rest);
         if (!comment && !blank)
             return rest;
         if (comment && lab->comments.count < LAB_MAX_WORDS)
@@ -219,7 +256,7 @@ static void advance(Lab *lab)
 {
     Str rest = skip_blanks(lab);
     lab->next = (Lexeme){.kind = LEX_END, .text = {rest.ptr, 0}, .pos = lab_pos(lab, rest.ptr)};
-    if (!rest.len)
+    if (!rest.len || lab->failed)
         return;
     if (++lab->words > LAB_MAX_WORDS) {
         lab_fail(lab, lab->next.pos, ID_LIMIT, "more than the limit of %d words of ShaderLab",

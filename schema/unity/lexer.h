@@ -33,8 +33,9 @@ typedef struct {
     size_t at, words, remarks, code_size;
     Lexeme next;
     bool failed;
-    Pos left_open;  /* the first quote or bracket that went past the end of its line */
-    Nodes comments; /* those outside the code, with their markers */
+    bool flat_comments; /* they proved not to nest */
+    Pos left_open;      /* the first quote or bracket that went past the end of its line */
+    Nodes comments;     /* those outside the code, with their markers */
 } Lab;
 
 Lab lab_open(Reader *reader, const Source *source);

@@ -2,6 +2,8 @@
 
 #include "schema/property.h"
 
+#include <math.h>
+
 typedef enum { SHAPE_NUMBER, SHAPE_VECTOR, SHAPE_TEXTURE } Shape;
 
 /* Unity keeps an `Int` in a float. Only `Integer` is a whole number. */
@@ -115,13 +117,23 @@ static Node *read_numbers(Lab *lab, size_t least, size_t most)
     return list;
 }
 
+/* Unity's gray is sRGB. It also stands in where a texture has no default. */
+static const Node *texture_default(Node *name)
+{
+    if (!*name->text || choice_index("gray grey", name->text) >= 0)
+        name->text = "srgbGray";
+    else if (choice_index("linearGray linearGrey", name->text) >= 0)
+        name->text = "linearGray";
+    return name;
+}
+
 static const Node *read_default(Lab *lab, Shape shape)
 {
     if (shape == SHAPE_TEXTURE) {
-        const Node *name = lab_scalar(lab, LEX_STRING, "a texture's name, such as \"white\"");
+        Node *name = lab_scalar(lab, LEX_STRING, "a texture's name, such as \"white\"");
         if (lab_sees(lab, "{")) /* it once held fixed-function options */
             lab_skip_block(lab);
-        return *name->text ? name : NULL;
+        return texture_default(name);
     }
     if (shape == SHAPE_NUMBER)
         return lab_sees(lab, "(") ? read_numbers(lab, 1, 4)->entries.items[0].value
@@ -131,6 +143,42 @@ static const Node *read_default(Lab *lab, Shape shape)
         node_append(lab->arena, vector,
                     node_scalar(lab->arena, vector->entries.count == 3 ? "1" : "0", vector->pos));
     return vector;
+}
+
+static bool has_attribute(const Attributes *attributes, const char *name)
+{
+    VEC_EACH (attribute, *attributes)
+        if (text_equal_fold(attribute->name->text, name))
+            return true;
+    return false;
+}
+
+/* A number, or the first three of a list. Above 1 Unity leaves the sRGB curve for a plain power. */
+static const Node *decode_srgb(Arena *arena, const Node *node)
+{
+    Node *linear = node_copy(arena, node);
+    for (size_t i = 0; i < linear->entries.count && i < 3; i++)
+        linear->entries.items[i].value = decode_srgb(arena, node->entries.items[i].value);
+    double x;
+    if (node->kind == NODE_SCALAR && parse_number(node->text, &x))
+        linear->text = text_format(arena, "%.7g",
+                                   x <= 0.04045 ? x / 12.92
+                                   : x < 1      ? pow((x + 0.055) / 1.055, 2.4)
+                                                : pow(x, 2.2));
+    return linear;
+}
+
+/* Colours are written in sRGB, unless they are [HDR], and so is whatever is marked [Gamma]. */
+static void make_linear(Arena *arena, Node *property, const Attributes *attributes)
+{
+    Str type = str_from(node_get(property, "type")->text);
+    if (has_attribute(attributes, "Gamma")
+            ? !str_in(type, "color vec4 float")
+            : !str_is(type, "color") || has_attribute(attributes, "HDR"))
+        return;
+    node_set(arena, property, "default", decode_srgb(arena, node_get(property, "default")));
+    if (node_get(property, "range"))
+        node_set(arena, property, "range", decode_srgb(arena, node_get(property, "range")));
 }
 
 static int read_type(Lab *lab)
@@ -159,6 +207,7 @@ static Node *read_definition(Lab *lab, const Node *name, const Attributes *attri
     lab_expect(lab, ")");
     lab_expect(lab, "=");
     node_set(arena, property, "default", read_default(lab, TYPES[type].shape));
+    make_linear(arena, property, attributes);
     node_set(arena, property, "label", *label->text ? label : NULL);
     VEC_EACH (attribute, *attributes) {
         const Node *keywords = driven_keywords(lab, name, *attribute);

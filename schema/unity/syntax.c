@@ -173,6 +173,7 @@ static void read_group(Parser *parser, Block *block, int depth)
         } else if (lab_accept(lab, "Fallback")) {
             bool off = lab_accept(lab, "Off") || lab_accept(lab, "False");
             file->fallback = off ? NULL : lab_scalar(lab, LEX_STRING, "a name in quotes, or Off");
+            lab_accept(lab, ",");
             if (lab->next.kind == LEX_WORD && char_is_digit(lab->next.text.ptr[0]))
                 lab_take(lab); /* a version number, in old files */
         } else if (lab_accept(lab, "CustomEditor")) {

@@ -46,7 +46,7 @@ BARK_TWIN = {
     "keywords": [{"alphatest": "_Cut"}, "addshadow", FEW, {"shader_feature": "MOSS"}],
     "properties": {
         "_MainTex": {"type": "texture2d", "default": "white", "label": "Bark"},
-        "_Tint": {"type": "color", "default": [1, 0.5, 0.25, 1], "label": "Tint"},
+        "_Tint": {"type": "color", "default": [1, 0.2140411, 0.05087609, 1], "label": "Tint"},
         "_Moss": {"type": "float", "range": [0, 2], "default": 0.5, "label": "Moss"},
     },
     "tags": {"Queue": "AlphaTest"},
@@ -98,6 +98,31 @@ def test_files_as_people_save_them_build_alike(project):
     for name, content in forms.items():
         project.write(name, content)
         assert built(project, name) == expected, name
+
+
+def test_old_and_rare_forms_build_as_the_plain_ones(project):
+    plain = shader("ZTest LEqual Cull Back Blend Off\n" + surface(), around='Fallback "Diffuse"')
+    forms = {
+        "fallback": plain.replace('"Diffuse"', '"Diffuse", 1'),
+        "nested": plain.replace("ZTest", "/* a /* b */ c /* /**/ */ */ ZTest"),
+        "unnested": plain.replace("ZTest", "/* a /* b */ ZTest").replace("Cull", "/* c */ Cull"),
+        "lines": '#line 1 "a"\n' + plain.replace("Cull", "\n  # LINE 7\nCull"),
+        "switches": plain.replace("LEqual", "On").replace("Back", "True").replace("Blend Off", "Blend False"),
+    }
+    project.write("plain.shader", plain)
+    expected = built(project, "plain.shader")
+    for name, text in forms.items():
+        project.write(f"{name}.shader", text)
+        assert built(project, f"{name}.shader") == expected, name
+
+
+def test_a_warning_or_error_outside_a_program_is_passed_on(project):
+    text = shader("#warning it's \"old\n" + surface())
+    _, (warning,) = load(project, text)
+    assert (warning["severity"], warning["message"]) == ("warning", "#warning it's \"old")
+    assert (warning["line"], warning["column"]) == place(text, "#warning")
+    project.write("a.shader", text.replace("#warning", "#error"))
+    assert project.error("a.shader")["message"] == "#error it's \"old"
 
 
 def test_properties_keep_their_types_hints_and_keywords(project):
