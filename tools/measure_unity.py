@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what share of a folder's Unity surface shaders matgen builds.
+"""Measures what share of a folder's Unity shaders matgen builds.
 
 A shader passes when `matgen check` takes it for GLSL, HLSL and MSL, and its GLSL links in Mesa.
 Each file is tried alone, since repositories repeat shader names.
@@ -20,13 +20,14 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 COMMENT = re.compile(rb'"[^"\r\n]*"|//[^\r\n]*|/\*.*?\*/', re.DOTALL)
-SURFACE = re.compile(rb"#[ \t]*pragma[ \t]+surface\b")
+PRAGMA = re.compile(rb"#[ \t]*pragma[ \t]+(surface|vertex|fragment)\b")
 # Linking every variant would take hours. What is left still has each pass, each of the shader's
 # own keywords, each kind of light, and shadows on and off.
 SKIPPED_FOR_LINKING = (
     "FOG_LINEAR,FOG_EXP,FOG_EXP2,INSTANCING_ON,LIGHTMAP_ON,DYNAMICLIGHTMAP_ON,VERTEXLIGHT_ON,"
     "UNITY_HDR_ON,SHADOWS_SOFT,DIRECTIONAL_COOKIE,POINT_COOKIE"
 )
+SKIPPED_WHEN_QUICK = SKIPPED_FOR_LINKING + ",SPOT,DIRLIGHTMAP_COMBINED,SHADOWS_SHADOWMASK,LIGHTMAP_SHADOW_MIXING"
 # A process of its own, so that a fault in the driver is counted and does not end the run.
 LINK_PROGRAM = """
 import sys
@@ -45,6 +46,7 @@ for line in sys.stdin:
 class Failure(Exception):
     stage: str  # "check", "build", "link", "crash" or "hang"
     message: str
+    place: str = ""
 
     @property
     def kind(self) -> str:
@@ -52,17 +54,19 @@ class Failure(Exception):
         return f"{self.stage}: " + re.sub(r"\d+", "N", re.sub(r"'[^']*'", "'_'", self.message))
 
 
-def surface_shaders(paths: list[Path]) -> list[Path]:
+def kind_of(file: Path) -> str | None:
+    pragmas = set(PRAGMA.findall(COMMENT.sub(b" ", file.read_bytes())))
+    return "surface" if b"surface" in pragmas else "hand-written" if pragmas else None
+
+
+def find_shaders(paths: list[Path], kind: str) -> list[Path]:
     files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
-    return [
-        file
-        for file in files
-        if file.suffix.lower() == ".shader" and file.is_file() and SURFACE.search(COMMENT.sub(b" ", file.read_bytes()))
-    ]
+    return [file for file in files if file.suffix.lower() == ".shader" and file.is_file() and kind_of(file) == kind]
 
 
 def run_matgen(options: argparse.Namespace, folder: Path, *arguments: str | Path) -> None:
     command = [options.matgen, *arguments, "--json", "-q", "-j", "1", "--cache", folder / "cache"]
+    command += [word for include in options.include for word in ("-I", include)]
     try:
         done = subprocess.run(command, cwd=folder, capture_output=True, timeout=options.timeout)
     except subprocess.TimeoutExpired:
@@ -73,7 +77,7 @@ def run_matgen(options: argparse.Namespace, folder: Path, *arguments: str | Path
         raise Failure("crash", f"status {done.returncode}")
     error = next(d for d in json.loads(done.stdout)["diagnostics"] if d["severity"] == "error")
     stage = "crash" if "crash" in error["id"] else "hang" if "time" in error["id"] else str(arguments[0])
-    raise Failure(stage, f"{error['message']} [{error['id']}]")
+    raise Failure(stage, f"{error['message']} [{error['id']}]", f"{Path(error.get('file') or '').name}:{error.get('line')}")
 
 
 def glsl_pairs(output: Path, most: int) -> list[str]:
@@ -109,24 +113,28 @@ def measure(options: argparse.Namespace, shader: Path) -> Failure | None:
     with tempfile.TemporaryDirectory() as name:
         folder, path = Path(name), shader.resolve()
         try:
-            run_matgen(options, folder, "check", path, "-t", "glsl,hlsl,msl")
-            run_matgen(options, folder, "build", path, "-t", "glsl", "--skip", SKIPPED_FOR_LINKING, "-o", "out")
-            link(options, folder / "out")
+            if options.quick:
+                run_matgen(options, folder, "build", path, "-t", "glsl,hlsl,msl", "--skip", SKIPPED_WHEN_QUICK, "-o", "out")
+            else:
+                run_matgen(options, folder, "check", path, "-t", "glsl,hlsl,msl")
+                run_matgen(options, folder, "build", path, "-t", "glsl", "--skip", SKIPPED_FOR_LINKING, "-o", "out")
+            if options.links:
+                link(options, folder / "out")
         except Failure as failure:
             return failure
     return None
 
 
-def report(results: dict[Path, Failure | None]) -> None:
+def report(results: dict[Path, Failure | None], shader_kind: str) -> None:
     kinds = collections.defaultdict(list)
     for shader, failure in results.items():
         if failure:
-            kinds[failure.kind].append(f"{shader}: {failure.message}")
+            kinds[failure.kind].append(f"{shader}: {failure.place} {failure.message}")
     for kind, lines in sorted(kinds.items(), key=lambda item: -len(item[1])):
         print(f"{len(lines)} x {kind}", *lines, sep="\n    ")
     stages = collections.Counter(failure.stage if failure else "pass" for failure in results.values())
     print(
-        f"{stages['pass']} of {len(results)} surface shaders pass ({stages['pass'] / len(results):.1%}); "
+        f"{stages['pass']} of {len(results)} {shader_kind} shaders pass ({stages['pass'] / len(results):.1%}); "
         f"crashes: {stages['crash']}, hangs: {stages['hang']}"
     )
 
@@ -135,6 +143,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a folder or a .shader file")
     parser.add_argument("--matgen", type=lambda text: Path(text).resolve(), default=ROOT / "build/matgen")
+    parser.add_argument("--kind", choices=["surface", "hand-written"], default="surface", help="the shaders to try (default: surface)")
+    parser.add_argument("-I", "--include", type=lambda text: Path(text).resolve(), action="append", default=[], metavar="DIR", help="passed to matgen")
+    parser.add_argument("--quick", action="store_true", help="build only a sample of the built-in keywords' variants")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count(), help="shaders tried at once")
     parser.add_argument("--links", type=int, default=4, help="programs linked for each pass (default: 4)")
     parser.add_argument("--timeout", type=float, default=300, help="seconds after which a step counts as a hang")
@@ -143,12 +154,12 @@ def main() -> int:
     for path in [options.matgen, *options.paths]:
         if not path.exists():
             parser.error(f"'{path}' does not exist")
-    shaders = surface_shaders(options.paths)
+    shaders = find_shaders(options.paths, options.kind)
     if not shaders:
-        parser.error("there are no surface shaders there")
+        parser.error(f"there are no {options.kind} shaders there")
     with ThreadPoolExecutor(options.jobs) as pool:
         results = dict(zip(shaders, pool.map(lambda shader: measure(options, shader), shaders)))
-    report(results)
+    report(results, options.kind)
     if options.passing:
         options.passing.write_bytes(b"".join(bytes(path) + b"\n" for path, failure in results.items() if not failure))
     return int(any(failure and failure.stage in ("crash", "hang") for failure in results.values()))
