@@ -2,7 +2,7 @@
 #ifndef MATGEN_PLAN_PASS_SPACE_H
 #define MATGEN_PLAN_PASS_SPACE_H
 
-#include "plan/plan.h"
+#include "plan/plan_types.h"
 
 /* `options` is the program whose options apply: the pass's own, or for a borrowed or plain shadow
  * caster the material's. `plan->keywords` must hold every keyword already. */

@@ -2,7 +2,7 @@
 #ifndef MATGEN_PREVIEW_OBJECT_H
 #define MATGEN_PREVIEW_OBJECT_H
 
-#include "preview/scene.h"
+#include "preview/scene_types.h"
 
 /* Fills `scene->objects`, once the rest of the scene is read. `srgb` says how colour PNGs are. */
 void objects_read(Reader *reader, const Catalog *catalog, const Node *node, bool srgb,

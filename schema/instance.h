@@ -2,7 +2,7 @@
 #ifndef MATGEN_SCHEMA_INSTANCE_H
 #define MATGEN_SCHEMA_INSTANCE_H
 
-#include "schema/material.h"
+#include "schema/material_types.h"
 
 /* Call it once the properties and layers are read. A driven keyword that is in no set gets a
  * shader_feature set of its own. */
