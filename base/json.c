@@ -1,6 +1,9 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+enum { DIGITS = 9 };
 
 json_t *json_from_text(const char *text)
 {
@@ -14,6 +17,14 @@ json_t *json_from_text(const char *text)
     return string;
 }
 
+const char *json_valid_text(Arena *arena, const char *text)
+{
+    json_t *string = json_from_text(text);
+    const char *valid = str_dup(arena, str_from(json_string_value(string)));
+    json_decref(string);
+    return valid;
+}
+
 json_t *json_from_names(const Names *names)
 {
     json_t *array = json_array();
@@ -22,10 +33,23 @@ json_t *json_from_names(const Names *names)
     return array;
 }
 
+static bool is_whole(double value)
+{
+    return fabs(value) < 1e15 && value == floor(value);
+}
+
 json_t *json_from_number(double value)
 {
-    return fabs(value) < 1e15 && value == floor(value) ? json_integer((json_int_t)value)
-                                                       : json_real(value);
+    return is_whole(value) ? json_integer((json_int_t)value) : json_real(value);
+}
+
+double json_rounded(double value)
+{
+    if (is_whole(value))
+        return (double)(json_int_t)value;
+    char text[32];
+    snprintf(text, sizeof text, "%.*g", DIGITS, value);
+    return strtod(text, NULL);
 }
 
 json_t *json_from_diags(const Diags *diags)
@@ -55,7 +79,7 @@ static int append(const char *text, size_t size, void *buf)
 Str json_to_text(Arena *arena, json_t *json)
 {
     Buf buf = {.arena = arena};
-    json_dump_callback(json, append, &buf, JSON_INDENT(1) | JSON_REAL_PRECISION(9));
+    json_dump_callback(json, append, &buf, JSON_INDENT(1) | JSON_REAL_PRECISION(DIGITS));
     buf_add_text(&buf, "\n");
     json_decref(json);
     return buf_str(&buf);

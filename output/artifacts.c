@@ -2,15 +2,15 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "cache/key.h"
 #include "output/header.h"
+#include "output/json_write.h"
 #include "output/pack/pack.h"
-#include "output/reflect.h"
-#include "schedule/tasks.h"
 
 /* All that a pack or the header is made from. */
-static Hash hash_inputs(Output *output, json_t *interface)
+static Hash hash_inputs(Output *output)
 {
-    Hash hash = hash_of(json_to_text(output->arena, json_incref(interface)));
+    Hash hash = hash_of(interface_to_json(output->arena, output->interface));
     Names shared = pack_shared_keywords(output->arena, output->workspace);
     VEC_EACH (keyword, shared)
         hash = hash_mix(hash, str_from(*keyword));
@@ -28,9 +28,9 @@ typedef struct {
 } Artifact;
 
 /* Reads the file as it is. Whatever happens next, it is not stale. */
-static Artifact artifact_open(Output *output, const char *file, Hash inputs)
+static Artifact artifact_open(Output *output, const char *file, Hash key)
 {
-    Artifact artifact = {output, arena_create(), file, cache_key(file, inputs), {0}};
+    Artifact artifact = {output, arena_create(), file, key, {0}};
     fs_read(artifact.arena, path_join(artifact.arena, output->folder, file), UINT32_MAX,
             &artifact.content);
     map_add(&output->wanted, str_from(file));
@@ -70,8 +70,7 @@ static json_t *artifact_close(Artifact *artifact)
     return json;
 }
 
-static json_t *write_pack(Output *output, const Target *target, const json_t *interface,
-                          Hash inputs, int jobs)
+static json_t *write_pack(Output *output, const Target *target, Hash inputs, int jobs)
 {
     ModuleSource source = {.output = output, .target = target, .jobs = jobs};
     bool ready = true;
@@ -80,20 +79,21 @@ static json_t *write_pack(Output *output, const Target *target, const json_t *in
             ready = (source.tool = post_tool_open(output, post)) != NULL;
     if (source.tool)
         inputs = hash_mix(inputs, hash_str(&source.tool->identity));
-    Artifact pack =
-        artifact_open(output, text_format(output->arena, "%s" PACK_ENDING, target->name), inputs);
+    const char *file = text_format(output->arena, "%s" PACK_ENDING, target->name);
+    Artifact pack = artifact_open(output, file, STEP_KEY(pack_create, file, inputs));
     source.arena = pack.arena;
     source.old_pack = pack.content;
     if (ready && !artifact_is_current(&pack))
-        artifact_replace(&pack, pack_create(&source, interface));
+        artifact_replace(&pack, pack_create(&source));
     return artifact_close(&pack);
 }
 
-static json_t *write_header(Output *output, const json_t *interface, Hash inputs)
+static json_t *write_header(Output *output, Hash inputs)
 {
-    Artifact header = artifact_open(output, HEADER_FILE, inputs);
+    Artifact header =
+        artifact_open(output, HEADER_FILE, STEP_KEY(header_create, HEADER_FILE, inputs));
     if (!artifact_is_current(&header))
-        artifact_replace(&header, header_create(header.arena, output, interface));
+        artifact_replace(&header, header_create(header.arena, output));
     return artifact_close(&header);
 }
 
@@ -105,24 +105,29 @@ static void warn_of_idle_post(Output *output)
                      "'post' does not run: its results go into packs, and 'emit' has no 'pack'");
 }
 
+void artifacts_prepare(Output *output, Hash json, const MaterialReflection *material)
+{
+    if (output->workspace->project->emit & EMIT_PACK)
+        pack_prepare(output, json, material);
+    if (output->workspace->project->emit & EMIT_HEADER)
+        header_prepare(output, json, material);
+}
+
 json_t *artifacts_write(Output *output, int jobs)
 {
     const Project *project = output->workspace->project;
     warn_of_idle_post(output);
     if (!(project->emit & (EMIT_PACK | EMIT_HEADER)))
         return NULL;
-    json_t *interface = reflect_interface(output->workspace->generator->interface, project),
-           *fields = json_object();
-    Hash inputs = hash_inputs(output, interface);
+    json_t *fields = json_object();
+    Hash inputs = hash_inputs(output);
     if (project->emit & EMIT_PACK) {
         json_t *packs = json_object();
         VEC_EACH (target, project->targets)
-            json_object_set_new(packs, (*target)->name,
-                                write_pack(output, *target, interface, inputs, jobs));
+            json_object_set_new(packs, (*target)->name, write_pack(output, *target, inputs, jobs));
         json_object_set_new(fields, "packs", packs);
     }
     if (project->emit & EMIT_HEADER)
-        json_object_set_new(fields, "header", write_header(output, interface, inputs));
-    json_decref(interface);
+        json_object_set_new(fields, "header", write_header(output, inputs));
     return fields;
 }

@@ -4,6 +4,9 @@
 
 #include "output/output.h"
 
+/* Caches a material's share of them while its reflection is at hand, so that its JSON, whose hash
+ * is `json`, need not be read. */
+void artifacts_prepare(Output *output, Hash json, const MaterialReflection *material);
 /* Runs between output_settle and output_commit. Gives fields for the manifest, or NULL. */
 json_t *artifacts_write(Output *output, int jobs);
 

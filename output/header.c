@@ -1,7 +1,10 @@
 #include "output/header.h"
 
-#include "output/reflect.h"
-#include "schedule/tasks.h"
+#include "cache/key.h"
+#include "output/json_read.h"
+#include "output/json_write.h"
+
+#include <assert.h>
 
 static const char PREAMBLE[] =
     "#ifndef MATGEN_GENERATED_H\n"
@@ -53,19 +56,12 @@ static const char *member_name(Arena *arena, Map *taken, const char *name)
     return claim_name(arena, taken, risky ? text_format(arena, "u%s", name) : name);
 }
 
-static void put_constant(Header *header, const char *kind, const char *name, const json_t *object,
-                         const char *key)
+static void put_constant(Header *header, const char *kind, const char *name, unsigned value)
 {
     buf_format(&header->text, "#define %s %u\n",
                claim_name(header->arena, &header->names,
                           text_format(header->arena, "MATGEN_%s_%s", kind, name)),
-               reflected_number(object, key));
-}
-
-static ScalarKind scalar_of(const json_t *member)
-{
-    const ValueType *type = type_named(reflected_text(member, "type"));
-    return type ? type->scalar : SCALAR_UINT;
+               value);
 }
 
 static void put_number(Buf *out, ScalarKind scalar, uint32_t word)
@@ -83,64 +79,63 @@ static void put_number(Buf *out, ScalarKind scalar, uint32_t word)
     }
 }
 
-static void put_default(Arena *arena, Buf *out, const json_t *member)
+static void put_default(Arena *arena, Buf *out, const ReflectedMember *member)
 {
-    Words words = reflected_words(arena, member, json_object_get(member, "default"));
-    size_t stride = reflected_number(member, "stride") / 4, used = words.count;
+    Words words = reflected_words(arena, member, &member->uniform.property.value);
+    size_t stride = member->stride / 4, used = words.count;
     while (used > 1 && !words.items[used - 1] && stride)
         used--;
     int depth = (words.count > 1) + (stride > 0);
     buf_format(out, "    %.*s", depth, "{{");
     for (size_t i = 0; i < used; i++) {
         buf_add_text(out, !i ? "" : stride && i % stride == 0 ? "}, {" : ", ");
-        put_number(out, scalar_of(member), words.items[i]);
+        put_number(out, member->uniform.property.type->scalar, words.items[i]);
     }
     buf_format(out, "%.*s,\n", depth, "}}");
 }
 
-static void put_member(Buf *out, const json_t *member, const char *name)
+static void put_member(Buf *out, const ReflectedMember *member, const char *name)
 {
     static const char *const TYPES[] = {"float", "int32_t", "uint32_t", "uint32_t", "uint32_t"};
-    uint32_t size = reflected_number(member, "size"), stride = reflected_number(member, "stride");
-    const char *description = reflected_text(member, "description");
-    buf_format(out, "    %s %s", TYPES[scalar_of(member)], name);
+    uint32_t size = member->size, stride = member->stride;
+    const char *description = member->uniform.description;
+    buf_format(out, "    %s %s", TYPES[member->uniform.property.type->scalar], name);
     if (stride)
         buf_format(out, "[%u][%u]", size / stride, stride / 4);
     else if (size > 4)
         buf_format(out, "[%u]", size / 4);
-    if (*description && !strpbrk(description, "\\?\r\n") && !strstr(description, "*/") &&
-        !strstr(description, "/*"))
+    if (description && *description && !strpbrk(description, "\\?\r\n") &&
+        !strstr(description, "*/") && !strstr(description, "/*"))
         buf_format(out, "; /* %s */\n", description);
     else
         buf_add_text(out, ";\n");
 }
 
-static void put_struct(Header *header, const json_t *block, const char *wanted_name)
+static void put_struct(Header *header, const ReflectedBlock *block, const char *wanted_name)
 {
     Arena *arena = header->arena;
     const char *type = claim_name(arena, &header->names, wanted_name);
-    const json_t *members = json_object_get(block, "members");
     Buf *out = &header->text, asserts = {.arena = arena}, defaults = {.arena = arena};
     Map taken = {.arena = arena};
-    bool has_defaults = reflected_number(block, "slot") != BLOCK_INSTANCE_PROPERTIES;
-    uint32_t end = 0, size = reflected_number(block, "size");
+    bool has_defaults = block->slot != BLOCK_INSTANCE_PROPERTIES;
+    uint32_t end = 0, size = block->size;
     buf_format(out, "\ntypedef struct %s {\n", type);
-    for (size_t i = 0; i <= json_array_size(members); i++) {
-        const json_t *member = json_array_get(members, i);
-        uint32_t offset = member ? reflected_number(member, "offset") : size;
+    for (size_t i = 0; i <= block->members.count; i++) {
+        const ReflectedMember *member = i < block->members.count ? &block->members.items[i] : NULL;
+        uint32_t offset = member ? member->offset : size;
         if (offset > end) {
             buf_format(out, "    uint32_t padding%u[%u];\n", end, (offset - end) / 4);
             buf_add_text(&defaults, "    {0},\n");
         }
         if (!member)
             break;
-        const char *name = member_name(arena, &taken, reflected_text(member, "name"));
+        const char *name = member_name(arena, &taken, member->uniform.property.name);
         put_member(out, member, name);
         buf_format(&asserts, "MATGEN_ASSERT(offsetof(%s, %s) == %u);\n", type, name, offset);
-        has_defaults &= json_object_get(member, "default") != NULL;
+        has_defaults &= !member->uniform.description;
         if (has_defaults)
             put_default(arena, &defaults, member);
-        end = offset + reflected_number(member, "size");
+        end = offset + member->size;
     }
     buf_format(out, "} %s;\n%.*sMATGEN_ASSERT(sizeof(%s) == %u);\n", type,
                STR_ARG(buf_str(&asserts)), type, size);
@@ -150,42 +145,39 @@ static void put_struct(Header *header, const json_t *block, const char *wanted_n
                    STR_ARG(buf_str(&defaults)));
 }
 
-static void put_textures(Header *header, const json_t *owner, const char *prefix)
+static void put_textures(Header *header, const ReflectedResources *resources, const char *prefix)
 {
-    size_t i;
-    const json_t *texture;
-    json_array_foreach (json_object_get(owner, "textures"), i, texture) {
+    VEC_EACH (texture, resources->textures) {
         const char *name =
-            text_format(header->arena, "%s_%s", prefix, reflected_text(texture, "name"));
-        put_constant(header, "SLOT", name, texture, "slot");
-        put_constant(header, "SET", name, texture, "set");
-        put_constant(header, "BINDING", name, texture, "binding");
+            text_format(header->arena, "%s_%s", prefix, texture->uniform.property.name);
+        put_constant(header, "SLOT", name, texture->slot);
+        put_constant(header, "SET", name, texture->set);
+        put_constant(header, "BINDING", name, texture->binding);
     }
 }
 
-static void put_interface(Header *header, const json_t *interface)
+static void put_interface(Header *header, const InterfaceReflection *interface)
 {
-    size_t i;
-    const json_t *item;
     buf_format(&header->text,
                "\n#define MATGEN_LAYOUT_HASH \"%s\"\n#define MATGEN_MAX_INSTANCES %d\n\n",
-               reflected_text(interface, "layout_hash"), MAX_INSTANCES);
-    json_array_foreach (json_object_get(interface, "attributes"), i, item)
-        put_constant(header, "LOCATION", reflected_text(item, "name"), item, "location");
+               hash_hex(interface->layout).text, MAX_INSTANCES);
+    for (unsigned location = 0; location < ATTRIBUTE_COUNT; location++)
+        put_constant(header, "LOCATION", ATTRIBUTES[location].name, location);
     buf_add_text(&header->text, "\n/* A block's Vulkan binding is its slot. */\n");
-    json_array_foreach (json_object_get(interface, "blocks"), i, item) {
-        put_constant(header, "SLOT", reflected_text(item, "name"), item, "slot");
-        put_constant(header, "SET", reflected_text(item, "name"), item, "set");
+    VEC_EACH (block, interface->resources.blocks) {
+        assert(block->binding == block->slot);
+        put_constant(header, "SLOT", block->name, block->slot);
+        put_constant(header, "SET", block->name, block->set);
     }
     buf_add_text(&header->text,
                  "\n/* Vulkan takes a texture's set and binding; others its slot. */\n");
-    put_textures(header, interface, "");
-    json_array_foreach (json_object_get(interface, "blocks"), i, item)
-        if (reflected_number(item, "size"))
-            put_struct(header, item, reflected_text(item, "name"));
+    put_textures(header, &interface->resources, "");
+    VEC_EACH (block, interface->resources.blocks)
+        if (block->size)
+            put_struct(header, block, block->name);
 }
 
-static void put_material(Header *header, const char *name, const json_t *material)
+static void put_material(Header *header, const char *name, const ReflectedResources *resources)
 {
     static const char PREFIX[] = "MATGEN_NAME_";
     Arena *arena = header->arena;
@@ -196,50 +188,56 @@ static void put_material(Header *header, const char *name, const json_t *materia
         buf_format(&header->text, *c < ' ' || *c > '~' || strchr("\"\\?", *c) ? "\\%03o" : "%c",
                    *c);
     buf_add_text(&header->text, "\"\n");
-    put_textures(header, material, own);
-    size_t i;
-    const json_t *block;
-    json_array_foreach (json_object_get(material, "blocks"), i, block)
-        put_struct(header, block, text_format(arena, "%s_%s", reflected_text(block, "name"), own));
+    put_textures(header, resources, own);
+    VEC_EACH (block, resources->blocks)
+        put_struct(header, block, text_format(arena, "%s_%s", block->name, own));
 }
 
-static Hash summary_key(const OutputMaterial *material)
+/* A summary is a material's JSON without the parts that are long and that the header ignores. */
+static Hash summary_key(Hash json)
 {
-    return cache_key("header summary", material->json);
+    return STEP_KEY(header_prepare, "header summary", json);
 }
 
-/* The few parts of a material's JSON that the header needs; the whole takes long to parse. */
-static json_t *read_summary(Arena *arena, Output *output, const OutputMaterial *material)
+void header_prepare(Output *output, Hash json, const MaterialReflection *material)
+{
+    Arena *scratch = arena_create();
+    MaterialReflection summary = {
+        .name = material->name, .blending = material->blending, .resources = material->resources};
+    cache_put(output->cache, summary_key(json), material_to_json(scratch, &summary));
+    arena_destroy(scratch);
+}
+
+static const MaterialReflection *read_summary(Arena *arena, Output *output,
+                                              const OutputMaterial *material)
 {
     Str text;
-    if (cache_get(output->cache, arena, summary_key(material), &text))
-        return json_loadb(text.ptr, text.len, 0, NULL);
-    json_t *whole = output_read_material(output, material);
-    if (!whole)
-        return NULL;
-    json_t *summary = json_pack("{s:O?, s:O?}", "blocks", json_object_get(whole, "blocks"),
-                                "textures", json_object_get(whole, "textures"));
-    json_decref(whole);
-    cache_put(output->cache, summary_key(material), json_to_text(arena, json_incref(summary)));
-    return summary;
+    if (cache_get(output->cache, arena, summary_key(material->json), &text))
+        return material_from_json(arena, text);
+    const MaterialReflection *whole = output_read_material(output, arena, material);
+    if (whole)
+        header_prepare(output, material->json, whole);
+    return whole;
 }
 
-Str header_create(Arena *arena, Output *output, const json_t *interface)
+Str header_create(Arena *arena, Output *output)
 {
     Header header = {arena, {.arena = arena}, {.arena = arena}};
     CacheKeys keys = {0};
     VEC_EACH (material, output->materials)
-        VEC_PUSH(arena, keys, summary_key(material));
+        VEC_PUSH(arena, keys, summary_key(material->json));
     cache_prefetch(output->cache, keys.items, keys.count);
     buf_format(&header.text, "%s%s", HEADER_FIRST_LINE, PREAMBLE);
-    put_interface(&header, interface);
-    VEC_EACH (material, output->materials) {
-        json_t *summary = read_summary(arena, output, material);
-        if (!summary)
-            return (Str){0};
-        put_material(&header, material->name, summary);
-        json_decref(summary);
+    put_interface(&header, output->interface);
+    Arena *scratch = arena_create();
+    bool ok = true;
+    for (size_t i = 0; ok && i < output->materials.count; i++, arena_reset(scratch)) {
+        const MaterialReflection *summary =
+            read_summary(scratch, output, &output->materials.items[i]);
+        if ((ok = summary != NULL))
+            put_material(&header, output->materials.items[i].name, &summary->resources);
     }
+    arena_destroy(scratch);
     buf_add_text(&header.text, "\n#endif\n");
-    return buf_str(&header.text);
+    return ok ? buf_str(&header.text) : (Str){0};
 }

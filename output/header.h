@@ -4,10 +4,8 @@
 
 #include "output/output.h"
 
-#define HEADER_FILE "matgen.h"
-#define HEADER_FIRST_LINE "/* Written by matgen. Do not edit: the next build replaces it. */\n"
-
+void header_prepare(Output *output, Hash json, const MaterialReflection *material);
 /* Empty after a diagnostic. */
-Str header_create(Arena *arena, Output *output, const json_t *interface);
+Str header_create(Arena *arena, Output *output);
 
 #endif

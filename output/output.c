@@ -2,9 +2,13 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "cache/module_key.h"
+#include "output/json_read.h"
+#include "output/json_write.h"
 #include "output/reflect.h"
 #include "output/sweep.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 static bool check_write(Output *output, const char *path, const char *error)
@@ -15,16 +19,19 @@ static bool check_write(Output *output, const char *path, const char *error)
     return !error;
 }
 
-Output *output_open(const Workspace *workspace, Cache *cache)
+Output *output_open(const Workspace *workspace, Cache *cache, Recompiler recompiler)
 {
     Arena *arena = workspace->reader.arena;
     Output *output = NEW(arena, Output);
-    *output = (Output){.arena = arena,
-                       .diags = workspace->reader.diags,
-                       .workspace = workspace,
-                       .cache = cache,
-                       .folder = workspace->project->output,
-                       .wanted = {.arena = arena}};
+    *output = (Output){
+        .arena = arena,
+        .diags = workspace->reader.diags,
+        .workspace = workspace,
+        .interface = reflect_interface(arena, workspace->generator->interface, workspace->project),
+        .cache = cache,
+        .recompiler = recompiler,
+        .folder = workspace->project->output,
+        .wanted = {.arena = arena}};
     if (!check_write(output, output->folder, fs_make_folders(output->folder)))
         return NULL;
     output->real_folder = fs_real_path(arena, output->folder);
@@ -43,6 +50,7 @@ void output_write(Output *output, const char *path, Str content)
     Arena *scratch = arena_create();
     const char *full = path_join(scratch, output->folder, path);
     bool written = false;
+    assert(!path_is_absolute(path) && !strstr(path, "../"));
     map_add(&output->wanted, str_from(path));
     if (!output->failed && check_write(output, full, fs_make_folders(path_folder(scratch, full))))
         check_write(output, full, fs_update(full, content, &written));
@@ -136,7 +144,7 @@ static bool add_shaders(Output *output, Arena *scratch, const Built *built, int6
 bool output_add(Output *output, const Built *built)
 {
     Arena *scratch = arena_create();
-    const char *file = text_format(output->arena, "materials/%s.json", built->item->slug),
+    const char *file = material_json_path(output->arena, built->item->name),
                *full = path_join(scratch, output->folder, file);
     Str json;
     bool unchanged =
@@ -158,79 +166,45 @@ bool output_add(Output *output, const Built *built)
     return ok;
 }
 
-void output_add_sources(Output *output, MaterialJob *job)
+MaterialReflection *output_read_material(Output *output, Arena *arena,
+                                         const OutputMaterial *material)
 {
-    const Keywords *keywords = job->item->plan->keywords;
-    Arena *scratch = arena_create();
-    VEC_EACH (variant, job->variants) {
-        Names names = keywords_names(scratch, keywords, variant->keywords);
-        HashHex id = hash_hex(variant_id(scratch, job->item->name, variant->pass->name, &names));
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-            const StageSource *source = job_stage_source(job, scratch, variant, stage);
-            output_write(output,
-                         text_format(scratch, "source/%s.%s.%s", id.text, stage_extension(stage),
-                                     source->language == LANGUAGE_HLSL ? "hlsl" : "glsl"),
-                         stage_readable_text(scratch, source, keywords,
-                                             mask_or(variant->keywords, variant->pass->fixed)));
-        }
-        arena_reset(scratch);
-    }
-    arena_destroy(scratch);
-}
-
-json_t *output_read_json(const char *folder, const char *path)
-{
-    Arena *scratch = arena_create();
     Str text;
-    json_t *json = fs_read(scratch, path_join(scratch, folder, path), SIZE_MAX, &text)
-                       ? NULL
-                       : json_loadb(text.ptr, text.len, 0, NULL);
-    arena_destroy(scratch);
-    return json;
-}
-
-json_t *output_read_material(Output *output, const OutputMaterial *material)
-{
-    Arena *scratch = arena_create();
-    Str text;
-    fs_read(scratch, path_join(scratch, output->folder, material->file), SIZE_MAX, &text);
-    json_t *json =
-        hash_equal(hash_of(text), material->json) ? json_loadb(text.ptr, text.len, 0, NULL) : NULL;
-    if (!json)
+    fs_read(arena, path_join(arena, output->folder, material->file), SIZE_MAX, &text);
+    MaterialReflection *reflection =
+        hash_equal(hash_of(text), material->json) ? material_from_json(arena, text) : NULL;
+    if (!reflection)
         diag_fail(output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_LOST_SHADER,
                   "'%s' changed during the build; build again", material->file);
-    arena_destroy(scratch);
-    return json;
+    return reflection;
 }
 
 /* Its modules for the project's targets. NULL when it lacks one of those. */
-static Built *read_kept(Arena *arena, const json_t *material, const Targets *targets)
+static Built *kept_modules(Arena *arena, const MaterialReflection *material, const Targets *targets)
 {
+    VEC_EACH (target, *targets)
+        if (!targets_have(&material->targets, *target))
+            return NULL;
     Built *built = NEW(arena, Built);
-    size_t i;
-    const json_t *json;
-    json_array_foreach (json_object_get(material, "modules"), i, json) {
-        BuiltModule module = {.files = NEW_ARRAY(arena, ModuleFile, targets->count)};
-        for (size_t k = 0; k < targets->count; k++)
-            if (!reflected_module(json, targets->items[k], &module.spirv, &module.stage,
-                                  &module.files[k]))
-                return NULL;
+    VEC_EACH (kept, material->modules) {
+        BuiltModule module = {kept->id, kept->stage, NEW_ARRAY(arena, ModuleFile, targets->count)};
+        for (size_t i = 0; i < targets->count; i++)
+            module.files[i] = kept->files[target_index(targets->items[i])];
         VEC_PUSH(arena, built->modules, module);
     }
     return built;
 }
 
-static void want_files(Output *output, const json_t *material)
+static void want_files(Output *output, Arena *scratch, const MaterialReflection *material)
 {
-    const json_t *module, *pass, *variant, *path;
-    const char *target;
-    size_t i, k;
-    json_array_foreach (json_object_get(material, "modules"), i, module)
-        json_object_foreach (json_object_get(module, "files"), target, path)
-            map_add(&output->wanted, (Str){json_string_value(path), json_string_length(path)});
-    json_array_foreach (json_object_get(material, "passes"), i, pass)
-        json_array_foreach (json_object_get(pass, "variants"), k, variant)
-            map_add(&output->wanted, str_from(reflected_text(variant, "id")));
+    VEC_EACH (module, material->modules)
+        VEC_EACH (target, material->targets)
+            map_add(&output->wanted,
+                    str_from(module_file_path(scratch, &module->files[target_index(*target)],
+                                              module->stage, *target)));
+    VEC_EACH (pass, material->passes)
+        VEC_EACH (variant, pass->variants)
+            map_add(&output->wanted, str_from(hash_hex(variant->id).text));
 }
 
 /* Keeps a material of an earlier build, if it is still there, and mends its shaders as far as the
@@ -238,18 +212,16 @@ static void want_files(Output *output, const json_t *material)
 static void keep_material(Output *output, const char *name)
 {
     Arena *scratch = arena_create();
-    const char *file =
-                   text_format(output->arena, "materials/%s.json", material_slug(scratch, name)),
+    const char *file = material_json_path(output->arena, name),
                *full = path_join(scratch, output->folder, file);
     Str text;
-    json_t *material =
+    const MaterialReflection *material =
         map_get(&output->wanted, str_from(file)) || fs_read(scratch, full, SIZE_MAX, &text)
             ? NULL
-            : json_loadb(text.ptr, text.len, 0, NULL);
-    if (material && text_equal(reflected_text(material, "name"), name)) {
-        const Built *built = read_kept(scratch, material, &output->workspace->project->targets);
-        HashHex layout = hash_hex(reflect_layout_hash(output->workspace->generator->interface));
-        if (!built || !text_equal(reflected_text(material, "layout_hash"), layout.text))
+            : material_from_json(scratch, text);
+    if (material && text_equal(material->name, name)) {
+        const Built *built = kept_modules(scratch, material, &output->interface->targets);
+        if (!built || !hash_equal(material->layout, output->interface->layout))
             diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
                          "'%s' is kept from a build with other targets or globals; build it again",
                          name);
@@ -257,13 +229,12 @@ static void keep_material(Output *output, const char *name)
             diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
                          "'%s' is kept from an earlier build, but lacks a shader; build it again",
                          name);
-        want_files(output, material);
+        want_files(output, scratch, material);
         map_add(&output->wanted, str_from(file));
         VEC_PUSH(
             output->arena, output->materials,
             (OutputMaterial){str_dup(output->arena, str_from(name)), file, NULL, hash_of(text)});
     }
-    json_decref(material);
     arena_destroy(scratch);
 }
 
@@ -274,11 +245,15 @@ static int compare_materials(const void *a, const void *b)
 
 void output_settle(Output *output, bool whole)
 {
-    json_t *manifest = output_read_json(output->folder, "manifest.json"), *entry;
+    Arena *scratch = arena_create();
+    Str text;
+    fs_read(scratch, path_join(scratch, output->folder, "manifest.json"), SIZE_MAX, &text);
+    json_t *manifest = json_loadb(text.ptr, text.len, 0, NULL), *entry;
     size_t index;
     json_array_foreach (json_object_get(manifest, "materials"), index, entry) {
-        const char *name = reflected_text(entry, "name");
-        if (!*name || map_get(&output->wanted, str_from(reflected_text(entry, "file"))))
+        const char *name, *file;
+        if (json_unpack(entry, "{s:s, s:s}", "name", &name, "file", &file) ||
+            map_get(&output->wanted, str_from(file)))
             continue;
         bool failed = false;
         VEC_EACH (item, output->workspace->items)
@@ -287,6 +262,7 @@ void output_settle(Output *output, bool whole)
             keep_material(output, name);
     }
     json_decref(manifest);
+    arena_destroy(scratch);
     if (output->materials.count > 1)
         qsort(output->materials.items, output->materials.count, sizeof(OutputMaterial),
               compare_materials);
@@ -294,22 +270,20 @@ void output_settle(Output *output, bool whole)
 
 void output_commit(Output *output, json_t *extra)
 {
-    const Workspace *workspace = output->workspace;
-    const Resources *interface = workspace->generator->interface;
+    const InterfaceReflection *interface = output->interface;
     json_t *targets = json_array(), *materials = json_array();
-    VEC_EACH (target, workspace->project->targets)
+    VEC_EACH (target, interface->targets)
         json_array_append_new(targets, json_string((*target)->name));
     VEC_EACH (material, output->materials)
         json_array_append_new(materials,
                               json_pack("{s:o, s:s}", "name", json_from_text(material->name),
                                         "file", material->file));
-    json_t *manifest = json_pack("{s:i, s:s, s:o, s:o}", "format", FORMAT_VERSION, "layout_hash",
-                                 hash_hex(reflect_layout_hash(interface)).text, "targets", targets,
-                                 "materials", materials);
+    json_t *manifest =
+        json_pack("{s:i, s:s, s:o, s:o}", "format", FORMAT_VERSION, "layout_hash",
+                  hash_hex(interface->layout).text, "targets", targets, "materials", materials);
     if (extra)
         json_object_update_new(manifest, extra);
-    output_write(output, "interface.json",
-                 json_to_text(output->arena, reflect_interface(interface, workspace->project)));
+    output_write(output, "interface.json", interface_to_json(output->arena, interface));
     output_write(output, "manifest.json", json_to_text(output->arena, manifest));
     if (!output->failed)
         sweep_output(output->folder, &output->wanted);

@@ -5,7 +5,9 @@
 #define MATGEN_OUTPUT_OUTPUT_H
 
 #include "base/json.h"
-#include "schedule/record.h"
+#include "cache/cache.h"
+#include "output/built.h"
+#include "output/names.h"
 
 typedef struct {
     const char *name, *file;
@@ -13,11 +15,19 @@ typedef struct {
     Hash json;          /* of the file */
 } OutputMaterial;
 
+/* Compiles a material again, to put shaders that the cache has lost back into it. */
+typedef struct {
+    void (*run)(void *context, const WorkItem *item);
+    void *context;
+} Recompiler;
+
 typedef struct {
     Arena *arena;
     Diags *diags;
     const Workspace *workspace;
+    const InterfaceReflection *interface;
     Cache *cache;
+    Recompiler recompiler;
     const char *folder, *real_folder;
     int lock;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
@@ -27,12 +37,11 @@ typedef struct {
 } Output;
 
 /* Waits for any other build of the same folder. NULL after a diagnostic. */
-Output *output_open(const Workspace *workspace, Cache *cache);
+Output *output_open(const Workspace *workspace, Cache *cache, Recompiler recompiler);
 void output_close(Output *output); /* accepts NULL */
 
 /* False, with nothing reported, when the cache has lost one of its files. */
 bool output_add(Output *output, const Built *built);
-void output_add_sources(Output *output, MaterialJob *job);
 /* Writes a file unless it is unchanged, and marks it wanted. */
 void output_write(Output *output, const char *path, Str content);
 
@@ -42,9 +51,8 @@ void output_settle(Output *output, bool whole);
  * files. */
 void output_commit(Output *output, json_t *extra);
 
-/* A JSON file of the output folder, or NULL. The caller releases it. */
-json_t *output_read_json(const char *folder, const char *path);
-/* The same for a material, checked against its hash. NULL after a diagnostic. */
-json_t *output_read_material(Output *output, const OutputMaterial *material);
+/* Reads its JSON, which is checked against its hash. NULL after a diagnostic. */
+MaterialReflection *output_read_material(Output *output, Arena *arena,
+                                         const OutputMaterial *material);
 
 #endif

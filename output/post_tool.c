@@ -101,9 +101,10 @@ static Subprocess start(const PostTool *tool, Arena *arena, Slot *slot, PostRun 
                scratch_file(tool, arena, name, text_format(arena, "out.%s", tool->post->extension)),
                scratch_file(tool, arena, name, "log")};
     const char *values[POST_VALUES] = {
-        slot->input, slot->output, stage, target->family == FAMILY_MSL ? "main0" : "main",
-        text_format(arena, "%cs_%u_%u", run->stage == STAGE_VERTEX ? 'v' : 'p',
-                    target->version / 10, target->version % 10)};
+        slot->input, slot->output, stage, target->can.entry_point,
+        target->can.profile
+            ? text_format(arena, "%s_%s", STAGES[run->stage].profile, target->can.profile)
+            : NULL};
     Names arguments = post_arguments(arena, tool->post, values);
     fs_remove(slot->output);
     const char *error = fs_write(slot->input, run->input);

@@ -1,36 +1,39 @@
 #include "output/sweep.h"
 
 #include "base/fs.h"
-#include "base/json.h"
 #include "base/path.h"
-#include "output/header.h"
-#include "output/pack/pack.h"
+#include "output/json_read.h"
+#include "output/names.h"
 #include "runtime/matgen_pack.h"
 
 enum { HEX_LENGTH = 32 };
 
-static bool named_by_hash(const char *name, Hash *hash)
+/* The last part of a name HASH.STAGE.ENDING, or NULL for any other name. */
+static const char *hashed_name_ending(const char *name, Hash *hash)
 {
-    return strlen(name) > HEX_LENGTH && hash_parse((Str){name, HEX_LENGTH}, hash) &&
-           (str_starts_with(str_from(name + HEX_LENGTH), ".vert.") ||
-            str_starts_with(str_from(name + HEX_LENGTH), ".frag."));
+    Str rest = str_from(name), hex = str_cut(&rest, '.'), extension = str_cut(&rest, '.');
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (str_is(extension, stage_extension(stage)) && hash_parse(hex, hash))
+            return rest.len ? rest.ptr : NULL;
+    return NULL;
 }
 
 /* An empty one is from a build that was killed between creating and writing it. */
 static bool is_our_shader(const char *name, Str content)
 {
     Hash hash;
-    return named_by_hash(name, &hash) &&
-           str_in(str_from(strrchr(name, '.') + 1), "glsl essl hlsl metal spv") &&
-           !strchr(strchr(name + HEX_LENGTH + 1, '.') + 1, '.') &&
-           (!content.len || hash_equal(hash_of(content), hash));
+    const char *ending = hashed_name_ending(name, &hash);
+    for (const Target *target = TARGETS; target < TARGETS + TARGET_COUNT; target++)
+        if (text_equal(ending, target->extension))
+            return !content.len || hash_equal(hash_of(content), hash);
+    return false;
 }
 
 static bool is_our_source(const char *name, Str content)
 {
     Hash hash;
-    return named_by_hash(name, &hash) &&
-           str_in(str_from(name + HEX_LENGTH + strlen(".vert.")), "hlsl glsl") &&
+    const char *ending = hashed_name_ending(name, &hash);
+    return ending && str_in(str_from(ending), "hlsl glsl") &&
            str_find(content, str_from("#pragma shader_stage(")) != SIZE_MAX;
 }
 
@@ -38,11 +41,9 @@ static bool is_our_source(const char *name, Str content)
 static bool is_our_material(const char *name, Str content)
 {
     Arena *scratch = arena_create();
-    json_t *json = json_loadb(content.ptr, content.len, 0, NULL);
-    const char *material = json_string_value(json_object_get(json, "name"));
-    bool ours = material && json_object_get(json, "layout_hash") &&
-                text_equal(name, text_format(scratch, "%s.json", material_slug(scratch, material)));
-    json_decref(json);
+    const MaterialReflection *material = material_from_json(scratch, content);
+    bool ours = material && text_equal(name, text_format(scratch, "%s.json",
+                                                         material_slug(scratch, material->name)));
     arena_destroy(scratch);
     return ours;
 }

@@ -3,6 +3,8 @@
 #include "base/system.h"
 #include "output/artifacts.h"
 #include "schedule/compile.h"
+#include "schedule/record.h"
+#include "schedule/result.h"
 #include "schedule/shard.h"
 
 /* Records are asked of a remote cache for this many materials, or variants, at a time. */
@@ -156,7 +158,9 @@ static bool store_job(Build *build, Turn *turn, MaterialJob *job)
     const Built *built =
         record_store(workspace->reader.arena, workspace, cache, job, &turn->inputs);
     if (build->output && workspace->project->emit & EMIT_SOURCE)
-        output_add_sources(build->output, job);
+        job_write_sources(job, build->output);
+    if (build->output)
+        artifacts_prepare(build->output, built->json, job->reflection);
     bool stored =
         !build->output || output_add(build->output, built) ||
         diag_fail(turn->report, EXIT_ENVIRONMENT, (Pos){0}, ID_CACHE,
@@ -192,6 +196,31 @@ static void finish_output(Build *build)
     trace_step(build->run.trace, "finish output", NULL, start);
 }
 
+static MaterialJob *only_job(void *context)
+{
+    const WorkItem **item = context;
+    MaterialJob *job = *item ? job_create(*item, VARIANTS_ALL) : NULL;
+    *item = NULL;
+    return job;
+}
+
+static void drop_job(void *context, MaterialJob *job)
+{
+    (void)context;
+    job_destroy(job);
+}
+
+static void compile_again(void *context, const WorkItem *item)
+{
+    const Build *build = context;
+    compile_run(&(CompileRun){.workspace = build->workspace,
+                              .cache = build->run.cache,
+                              .jobs = build->run.jobs,
+                              .context = &item,
+                              .next = only_job,
+                              .finished = drop_job});
+}
+
 static bool prepare(Build *build)
 {
     const Workspace *workspace = build->workspace;
@@ -205,7 +234,8 @@ static bool prepare(Build *build)
             build->progress.total =
                 count_add(build->progress.total, workspace->items.items[i].variants);
     return options->check_only || options->shard_count ||
-           (build->output = output_open(workspace, build->run.cache));
+           (build->output =
+                output_open(workspace, build->run.cache, (Recompiler){compile_again, build}));
 }
 
 BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *options)

@@ -72,10 +72,3 @@ const char *job_describe(const MaterialJob *job, const Variant *variant)
     return text_format(job->arena, "pass %s of '%s' with %s", variant->pass->name, job->item->name,
                        names.count ? names_join(job->arena, &names, " ") : "no keywords");
 }
-
-const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
-                             const Target *target)
-{
-    return text_format(arena, "shaders/%s.%s.%s", hash_hex(file->hash).text, stage_extension(stage),
-                       target->extension);
-}

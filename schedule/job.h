@@ -6,12 +6,8 @@
 #include "cache/module_key.h"
 #include "compiler/spirv/specialise.h"
 #include "generator/stage.h"
+#include "interface/reflection.h"
 #include "project/workspace.h"
-
-typedef struct {
-    Hash hash; /* of the content, and so the file's name */
-    uint32_t size;
-} ModuleFile;
 
 /* One compiled stage. Its text for a target is in the cache, under module_file_key. */
 typedef struct {
@@ -55,8 +51,9 @@ typedef struct {
     size_t next_variant, open_batches;
     /* One for each batch. Those up to the first with an error count, whichever finished first. */
     VEC(Diags *) batch_diags;
-    size_t first_failure; /* SIZE_MAX while there is none */
-    CacheKeys parts;      /* the entries that it used */
+    size_t first_failure;                 /* SIZE_MAX while there is none */
+    CacheKeys parts;                      /* the entries that it used */
+    const MaterialReflection *reflection; /* set by record_store */
 } MaterialJob;
 
 typedef enum { VARIANTS_ALL, VARIANTS_COVER, VARIANTS_NONE } VariantChoice;
@@ -72,7 +69,5 @@ StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *var
 
 /* "pass P of 'M' with A B" */
 const char *job_describe(const MaterialJob *job, const Variant *variant);
-const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
-                             const Target *target);
 
 #endif

@@ -2,8 +2,9 @@
 
 #include "base/path.h"
 #include "base/wire.h"
-#include "output/reflect.h"
+#include "output/json_write.h"
 #include "schedule/compile.h"
+#include "schedule/result.h"
 
 #include <stdlib.h>
 
@@ -88,11 +89,6 @@ Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
 Hash record_key(const Inputs *inputs)
 {
     return hash_mix(hash_of(KEY_OF(*inputs)), str_from("material"));
-}
-
-Hash built_json_key(Hash json)
-{
-    return hash_mix(json, str_from("json")); /* named by its content, so no code can change it */
 }
 
 /* Not a STEP_KEY: it must still be found after matgen changes. */
@@ -215,10 +211,8 @@ static void remember(const Workspace *workspace, Cache *cache, MaterialJob *job,
 Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                     const Inputs *inputs)
 {
-    ShaderModules modules = job_list_modules(job);
-    Str json = json_to_text(job->arena,
-                            reflect_material(job, &modules, workspace->project,
-                                             reflect_layout_hash(workspace->generator->interface)));
+    job->reflection = job_reflect(job, workspace);
+    Str json = material_to_json(job->arena, job->reflection);
     VEC_PUSH(job->arena, job->parts, built_json_key(hash_of(json)));
     cache_put_part(cache, built_json_key(hash_of(json)), json);
 
@@ -227,13 +221,13 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
     remember(workspace, cache, job, inputs, buf_str(&record));
     size_t built_at = record.len;
     wire_put_hash(&record, hash_of(json));
-    wire_put_u32(&record, (uint32_t)modules.count);
-    VEC_EACH (module, modules) {
-        wire_put_hash(&record, (*module)->spirv);
-        wire_put_u32(&record, (*module)->stage);
-        for (size_t i = 0; i < workspace->project->targets.count; i++) {
-            wire_put_hash(&record, (*module)->files[i].hash);
-            wire_put_u32(&record, (*module)->files[i].size);
+    wire_put_u32(&record, (uint32_t)job->reflection->modules.count);
+    VEC_EACH (module, job->reflection->modules) {
+        wire_put_hash(&record, module->id);
+        wire_put_u32(&record, module->stage);
+        VEC_EACH (target, workspace->project->targets) {
+            wire_put_hash(&record, module->files[target_index(*target)].hash);
+            wire_put_u32(&record, module->files[target_index(*target)].size);
         }
     }
     VEC_EACH (diagnostic, job->diags->all) {

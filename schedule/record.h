@@ -4,6 +4,7 @@
 #define MATGEN_SCHEDULE_RECORD_H
 
 #include "cache/cache.h"
+#include "output/built.h"
 #include "schedule/job.h"
 
 /* What a material's result depends on, in parts, so that a miss can be explained. */
@@ -20,22 +21,9 @@ typedef struct {
     Hash parts[INPUT_COUNT];
 } Inputs;
 
-typedef struct {
-    Hash spirv;
-    Stage stage;
-    ModuleFile *files; /* in the order of the project's targets */
-} BuiltModule;
-
-typedef struct {
-    const WorkItem *item;
-    Hash json; /* of materials/<slug>.json, which is in the cache under built_json_key */
-    VEC(BuiltModule) modules;
-} Built;
-
 /* `job` has all its variants listed, and need not have compiled. */
 Inputs record_inputs(const Workspace *workspace, const MaterialJob *job);
 Hash record_key(const Inputs *inputs);
-Hash built_json_key(Hash json);
 
 /* Stores the job's result, and gives it in `arena`. */
 Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,

@@ -1,15 +1,9 @@
 #include "schedule/tasks.h"
 
-#include "base/version.h"
 #include "compiler/dispatch.h"
 #include "compiler/jobs.h"
 
 #include <assert.h>
-
-Hash cache_key(const char *kind, Hash subject)
-{
-    return hash_mix(hash_mix(subject, str_from(kind)), str_from(MATGEN_BUILD_ID));
-}
 
 static bool is_wanted(void *leader)
 {

@@ -41,7 +41,4 @@ void tasks_start(Tasks *tasks, const TaskList *list);
 /* Finishes one job. False when none is under way, or after an interrupt. */
 bool tasks_step(Tasks *tasks);
 
-/* A cache key of this build of matgen, for one `kind` of entry. */
-Hash cache_key(const char *kind, Hash subject);
-
 #endif

@@ -3,9 +3,8 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "base/system.h"
-#include "output/reflect.h"
+#include "cache/module_key.h"
 #include "runtime/matgen_pack.h"
-#include "schedule/compile.h"
 
 typedef struct {
     const ModuleSource *source;
@@ -17,7 +16,7 @@ typedef struct {
 
 Hash post_result_key(const PostTool *tool, Hash input)
 {
-    return cache_key("post", hash_mix(tool->identity, hash_str(&input)));
+    return STEP_KEY(post_tool_run, "post", hash_mix(tool->identity, hash_str(&input)));
 }
 
 static Hash content_key(const Fetch *fetch, const PackModule *module, bool results)
@@ -92,31 +91,11 @@ static bool take_from_old_pack(const Fetch *fetch, const char *tool)
     return is_complete(fetch);
 }
 
-static MaterialJob *only_job(void *context)
-{
-    const WorkItem **item = context;
-    MaterialJob *job = *item ? job_create(*item, VARIANTS_ALL) : NULL;
-    *item = NULL;
-    return job;
-}
-
-static void drop_job(void *context, MaterialJob *job)
-{
-    (void)context;
-    job_destroy(job);
-}
-
 /* The material's record was a hit, but the cache has since lost some of its shaders. */
 static bool compile_again(const Fetch *fetch)
 {
-    const Output *output = fetch->source->output;
-    const WorkItem *item = fetch->material->built->item;
-    compile_run(&(CompileRun){.workspace = (Workspace *)output->workspace,
-                              .cache = output->cache,
-                              .jobs = fetch->source->jobs,
-                              .context = &item,
-                              .next = only_job,
-                              .finished = drop_job});
+    const Recompiler *recompiler = &fetch->source->output->recompiler;
+    recompiler->run(recompiler->context, fetch->material->built->item);
     return take_from_cache(fetch, false);
 }
 
@@ -134,26 +113,22 @@ static bool fetch_texts(const Fetch *fetch)
 
 static const char *describe_first_user(const Fetch *fetch, const PackModule *module)
 {
-    json_t *material = output_read_json(fetch->source->output->folder, fetch->material->file);
-    const json_t *pass, *variant;
-    const char *found = NULL;
-    size_t i, k;
-    json_array_foreach (json_object_get(material, "passes"), i, pass) {
-        json_array_foreach (json_object_get(pass, "variants"), k, variant) {
-            const json_t *used =
-                json_array_get(json_object_get(material, "modules"),
-                               reflected_number(variant, stage_name(module->stage)));
-            if (found || !text_equal(reflected_text(used, "id"), hash_hex(module->spirv).text))
-                continue;
-            Names names = reflected_names(fetch->arena, json_object_get(variant, "keywords"));
-            found =
-                text_format(fetch->arena, "pass %s of '%s' with %s", reflected_text(pass, "name"),
-                            fetch->material->name,
-                            names.count ? names_join(fetch->arena, &names, " ") : "no keywords");
+    const char *name = fetch->material->name;
+    const MaterialReflection *material =
+        output_read_material(fetch->source->output, fetch->arena, fetch->material);
+    if (!material)
+        return name;
+    VEC_EACH (pass, material->passes) {
+        VEC_EACH (variant, pass->variants) {
+            int used = variant->modules[module->stage];
+            if (used != NO_MODULE && hash_equal(material->modules.items[used].id, module->spirv))
+                return text_format(fetch->arena, "pass %s of '%s' with %s", pass->name, name,
+                                   variant->keywords.count
+                                       ? names_join(fetch->arena, &variant->keywords, " ")
+                                       : "no keywords");
         }
     }
-    json_decref(material);
-    return found ? found : fetch->material->name;
+    return name;
 }
 
 static bool run_tool(const Fetch *fetch)

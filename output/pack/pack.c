@@ -2,12 +2,13 @@
 
 #include "base/system.h"
 #include "base/wire.h"
+#include "cache/key.h"
 #include "output/pack/filter.h"
+#include "output/pack/material.h"
 #include "output/pack/section.h"
-#include "output/reflect.h"
 #include "runtime/matgen_pack.h"
-#include "schedule/tasks.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* The dictionary is a few modules of a few materials, picked by the hashes of their names, so that
@@ -37,7 +38,6 @@ typedef struct {
     const ModuleSource *source;
     Arena *arena;
     Cache *cache;
-    const json_t *interface;
     Names shared, keywords;
     Map known_keywords;
     VEC(Entry) entries;
@@ -49,57 +49,60 @@ typedef struct {
     Map frame_by_hash;
 } Packer;
 
-static Hash entry_key(const Packer *packer, const OutputMaterial *material, const Target *target)
+static Hash entry_key(const Output *output, const Names *shared, Hash json, const Target *target)
 {
-    Hash key = hash_mix(hash_mix(material->json, str_from(target->name)),
-                        str_from(reflected_text(packer->interface, "layout_hash")));
-    VEC_EACH (keyword, packer->shared)
+    Hash key =
+        hash_mix(hash_mix(json, str_from(target->name)), hash_str(&output->interface->layout));
+    VEC_EACH (keyword, *shared)
         key = hash_mix(key, str_from(*keyword));
-    return cache_key("pack section", key);
+    return STEP_KEY(pack_prepare, "pack section", key);
 }
 
 /* It has no section when the material is kept from a build that this pack cannot hold. */
-static Str encode_entry(const Packer *packer, Arena *arena, const json_t *json,
-                        const Target *target)
+static Str encode_entry(Arena *arena, const InterfaceReflection *interface, const Names *shared,
+                        const MaterialReflection *material, const Target *target)
 {
     Buf record = {.arena = arena}, modules = {.arena = arena};
-    bool fits = text_equal(reflected_text(json, "layout_hash"),
-                           reflected_text(packer->interface, "layout_hash"));
-    size_t i;
-    const json_t *item;
-    json_array_foreach (json_object_get(json, "modules"), i, item) {
-        PackModule module = {0};
-        fits &= reflected_module(item, target, &module.spirv, &module.stage, &module.file);
-        wire_put_hash(&modules, module.spirv);
-        wire_put_hash(&modules, module.file.hash);
-        wire_put_u32(&modules, module.file.size);
-        wire_put_u32(&modules, module.stage);
+    bool fits =
+        hash_equal(material->layout, interface->layout) && targets_have(&material->targets, target);
+    VEC_EACH (module, material->modules) {
+        wire_put_hash(&modules, module->id);
+        wire_put_hash(&modules, module->files[target_index(target)].hash);
+        wire_put_u32(&modules, module->files[target_index(target)].size);
+        wire_put_u32(&modules, module->stage);
     }
-    Names keywords = material_keywords(arena, json);
-    wire_put_str(&record,
-                 fits ? material_section(arena, json, packer->interface, target, &packer->shared)
-                      : str_from(""));
+    Names keywords = material_keywords(arena, material);
+    wire_put_str(&record, fits ? material_section(arena, material, interface, target, shared)
+                               : str_from(""));
     wire_put_str(&record, str_from(names_join(arena, &keywords, " ")));
     wire_put_str(&record, buf_str(&modules));
     return buf_str(&record);
 }
 
-/* Parsing the JSON is the costly part, so one parse serves every target. */
+void pack_prepare(Output *output, Hash json, const MaterialReflection *material)
+{
+    Arena *scratch = arena_create();
+    Names shared = pack_shared_keywords(scratch, output->workspace);
+    VEC_EACH (target, output->interface->targets)
+        cache_put(output->cache, entry_key(output, &shared, json, *target),
+                  encode_entry(scratch, output->interface, &shared, material, *target));
+    arena_destroy(scratch);
+}
+
+/* Reading the JSON is the costly part, so one reading serves every target. */
 static bool make_entry(Packer *packer, const OutputMaterial *material, Str *record)
 {
-    json_t *json = output_read_material(packer->source->output, material);
-    if (!json)
-        return false;
+    Output *output = packer->source->output;
     Arena *scratch = arena_create();
-    VEC_EACH (target, packer->source->output->workspace->project->targets) {
-        Str made = encode_entry(packer, scratch, json, *target);
-        cache_put(packer->cache, entry_key(packer, material, *target), made);
-        if (*target == packer->source->target)
-            *record = (Str){str_dup(packer->arena, made), made.len};
+    const MaterialReflection *reflection = output_read_material(output, scratch, material);
+    if (reflection) {
+        pack_prepare(output, material->json, reflection);
+        Str made = encode_entry(scratch, output->interface, &packer->shared, reflection,
+                                packer->source->target);
+        *record = (Str){str_dup(packer->arena, made), made.len};
     }
     arena_destroy(scratch);
-    json_decref(json);
-    return true;
+    return reflection != NULL;
 }
 
 static void add_keywords(Packer *packer, const Names *names)
@@ -135,7 +138,8 @@ static bool load_entries(Packer *packer)
     const Output *output = packer->source->output;
     CacheKeys keys = {0};
     VEC_EACH (material, output->materials)
-        VEC_PUSH(packer->arena, keys, entry_key(packer, material, packer->source->target));
+        VEC_PUSH(packer->arena, keys,
+                 entry_key(output, &packer->shared, material->json, packer->source->target));
     cache_prefetch(packer->cache, keys.items, keys.count);
     for (size_t i = 0; i < keys.count; i++) {
         Wire record = {0};
@@ -161,7 +165,7 @@ static int compare_name_hashes(const void *a, const void *b)
     return memcmp(first.bytes, second.bytes, sizeof first.bytes);
 }
 
-/* Leaves the largest module of each of a few stretches of its list, one of them a vertex stage. */
+/* Leaves the largest module of each of a few stretches of its list, one of them a first stage. */
 static void keep_samples(Arena *arena, Entry *entry)
 {
     Entry samples = {.material = entry->material};
@@ -173,7 +177,7 @@ static void keep_samples(Arena *arena, Entry *entry)
                end = part ? part * total / stretches : total;
         for (size_t i = first; i < end; i++) {
             const PackModule *module = &entry->modules.items[i];
-            if (module->stage == (part ? STAGE_FRAGMENT : STAGE_VERTEX) &&
+            if (STAGES[module->stage].reads_attributes == !part &&
                 (!best || module->file.size > best->file.size))
                 best = module;
         }
@@ -197,7 +201,7 @@ static bool choose_dictionary(Packer *packer)
         keep_samples(packer->arena, &sampled[i]);
         key = mix_modules(key, &sampled[i]);
     }
-    Hash stored = cache_key("pack dictionary", key);
+    Hash stored = STEP_KEY(pack_create, "pack dictionary", key);
     if (!cache_get(packer->cache, packer->arena, stored, &packer->dictionary)) {
         Buf all = {.arena = packer->arena};
         buf_add(&all, "", 1); /* so that it cannot start like a trained dictionary */
@@ -290,7 +294,8 @@ static bool add_all_frames(Packer *packer)
 {
     CacheKeys keys = {0};
     VEC_EACH (entry, packer->entries) {
-        entry->frames_key = cache_key("pack frames", mix_modules(packer->dictionary_key, entry));
+        entry->frames_key =
+            STEP_KEY(pack_create, "pack frames", mix_modules(packer->dictionary_key, entry));
         VEC_PUSH(packer->arena, keys, entry->frames_key);
     }
     cache_prefetch(packer->cache, keys.items, keys.count);
@@ -313,10 +318,12 @@ static void put_materials(const Packer *packer, Section *out)
         section_set_text(out, record, 0, entry->material->name);
         matgen_ref_ section = {(const unsigned char *)entry->section.ptr,
                                (uint32_t)entry->section.len, 0};
+        assert(matgen_field_(section, MATGEN_MAT_MODULES_ + 1) == entry->modules.count);
         size_t modules = out->bytes.len + matgen_field_(section, MATGEN_MAT_MODULES_);
         section_set_bytes(out, record, 1, entry->section);
         for (size_t i = 0; i < entry->modules.count; i++)
-            section_set(out, modules, 6 * i, frame_of(packer, &entry->modules.items[i])->id);
+            section_set(out, modules, MODULE_FIELDS * i,
+                        frame_of(packer, &entry->modules.items[i])->id);
         record += sizeof(uint32_t[3]);
     }
 }
@@ -343,23 +350,20 @@ static Str assemble(Packer *packer)
     section_set(&out, 0, MATGEN_HEAD_VERSION_, MATGEN_PACK_VERSION);
     section_set_text(&out, 0, MATGEN_HEAD_TARGET_, source->target->name);
     section_set_text(&out, 0, MATGEN_HEAD_LAYOUT_,
-                     reflected_text(packer->interface, "layout_hash"));
-    section_set_text(&out, 0, MATGEN_HEAD_ENTRY_,
-                     reflected_text(json_object_get(json_object_get(packer->interface, "targets"),
-                                                    source->target->name),
-                                    "entry_point"));
+                     hash_hex(source->output->interface->layout).text);
+    section_set_text(&out, 0, MATGEN_HEAD_ENTRY_, source->target->can.entry_point);
     if (source->tool)
         section_set_text(&out, 0, MATGEN_HEAD_POST_, hash_hex(source->tool->identity).text);
     names_sort(&packer->keywords);
-    size_t at = section_add_list(&out, 0, MATGEN_HEAD_KEYWORDS_, packer->keywords.count, 2);
+    size_t at =
+        section_add_list(&out, 0, MATGEN_HEAD_KEYWORDS_, packer->keywords.count, KEYWORD_FIELDS);
     for (size_t i = 0; i < packer->keywords.count; i++) {
         section_set_text(&out, at, 2 * i, packer->keywords.items[i]);
         section_set(&out, at, 2 * i + 1,
                     (uint32_t)names_find(&packer->shared, packer->keywords.items[i]));
     }
     section_set_bytes(&out, 0, MATGEN_HEAD_INTERFACE_,
-                      material_section(packer->arena, packer->interface, packer->interface,
-                                       source->target, &packer->shared));
+                      interface_section(packer->arena, source->output->interface, source->target));
     put_materials(packer, &out);
     section_set_bytes(&out, 0, MATGEN_HEAD_DICTIONARY_, packer->dictionary);
     put_frames(packer, &out);
@@ -378,6 +382,7 @@ static Str assemble(Packer *packer)
 
 Names pack_shared_keywords(Arena *arena, const Workspace *workspace)
 {
+    assert(workspace->items.count);
     const Plan *plan = workspace->items.items[0].plan;
     Names names = {0};
     for (int i = 0; i < plan->builtin_count; i++)
@@ -385,12 +390,11 @@ Names pack_shared_keywords(Arena *arena, const Workspace *workspace)
     return names;
 }
 
-Str pack_create(const ModuleSource *source, const json_t *interface)
+Str pack_create(const ModuleSource *source)
 {
     Packer packer = {.source = source,
                      .arena = source->arena,
                      .cache = source->output->cache,
-                     .interface = interface,
                      .shared = pack_shared_keywords(source->arena, source->output->workspace),
                      .known_keywords = {.arena = source->arena},
                      .context = ZSTD_createCCtx(),

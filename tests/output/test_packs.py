@@ -220,6 +220,20 @@ def test_a_kept_material_stays_in_the_pack(project, cache):
     assert tree(out) == tree(project.folder / "whole")
 
 
+def test_a_material_that_is_read_back_gives_the_pack_and_header_that_it_gave_fresh(project):
+    project.write("matgen.yaml", "targets: [msl]\nemit: [files, pack, header]\n")
+    project.write("stone.mat.yaml", STONE)
+    project.write("plain.mat.yaml", plain("Plain"))
+    # The JSON has nine digits, which put this number on the other side of a float's rounding.
+    project.write("digits.mat.yaml", plain("Digits") + "properties: {_A: {type: vec2, default: [1.0000000596046, -0.0]}}\n")
+    project.build()
+    fresh = tree(project.folder / "matgen-out")
+    for name in "msl21.pack", "matgen.h":
+        (project.folder / "matgen-out" / name).unlink()
+    project.build("plain.mat.yaml", "--no-cache")
+    assert tree(project.folder / "matgen-out") == fresh
+
+
 def test_a_kept_material_comes_from_its_loose_files_and_is_an_error_when_it_is_nowhere(project):
     out = two_materials(project)
     pack = (out / "glsl410.pack").read_bytes()

@@ -1,0 +1,174 @@
+/* Reflection: all that an engine is told of the interface and of each material. The JSON files, the
+ * packs and the C header are written from these structs; docs/outputs.md describes the fields.
+ * Arrays of TARGET_COUNT are indexed by target_index, and hold the owner's `targets` only. */
+#ifndef MATGEN_INTERFACE_REFLECTION_H
+#define MATGEN_INTERFACE_REFLECTION_H
+
+#include "interface/resources.h"
+#include "interface/state.h"
+
+/* A block or a texture as one target's shaders have it. */
+typedef struct {
+    const char *name;
+    const char *sampler_name; /* NULL unless it has a sampler of its own */
+    unsigned slot;
+    unsigned space; /* where the target has register spaces */
+} TargetSlot;
+
+typedef struct {
+    Property property;
+    const char *shader_name;
+    const char *description; /* a built-in one has this in place of a value; else NULL */
+} ReflectedUniform;
+
+typedef struct {
+    ReflectedUniform uniform;
+    uint32_t offset, size, stride;
+} ReflectedMember;
+
+typedef struct {
+    const char *name;
+    unsigned slot, set, binding;
+    uint32_t size;
+    TargetSlot on[TARGET_COUNT];
+    VEC(ReflectedMember) members;
+} ReflectedBlock;
+
+typedef struct {
+    ReflectedUniform uniform;
+    unsigned slot, set, binding;
+    const char *sampler;
+    TargetSlot on[TARGET_COUNT];
+} ReflectedTexture;
+
+typedef struct {
+    VEC(ReflectedBlock) blocks;
+    VEC(ReflectedTexture) textures;
+} ReflectedResources;
+
+/* A pass that the engine draws. All are NULL for a hand-written pass without a `kind`. */
+typedef struct {
+    const char *name, *path, *role;
+    Names render_targets;
+} PassKind;
+
+typedef struct {
+    Hash layout;
+    Targets targets;
+    ReflectedResources resources;
+    unsigned material_texture_slots;
+    VEC(PassKind) passes;
+} InterfaceReflection;
+
+typedef struct {
+    Hash hash; /* of the content, and so the file's name */
+    uint32_t size;
+} ModuleFile;
+
+typedef struct {
+    Hash id;
+    Stage stage;
+    ModuleFile files[TARGET_COUNT];
+    Names blocks, textures;              /* of the material or the interface */
+    uint32_t attributes, render_targets; /* a bit for each location */
+    uint32_t varyings, instructions;
+    bool discards, writes_depth;
+} ReflectedModule;
+
+typedef enum { TEST_OR, TEST_AND, TEST_NOT, TEST_ONE, TEST_AT_MOST_ONE } TestKind;
+#define TEST_KINDS "or and not one at_most_one"
+
+/* A condition on a variant's keywords. Zero is an `or` of nothing, which fails. */
+typedef struct KeywordTest {
+    const char *keyword; /* when not NULL, the test is whether this is on */
+    TestKind kind;
+    VEC(struct KeywordTest) operands;
+} KeywordTest;
+
+typedef enum { LIMIT_DECLARED, LIMIT_RULES, LIMIT_USAGE } LimitStep;
+#define LIMIT_STEPS "declared rules usage"
+
+typedef struct {
+    LimitStep step;
+    const char *reason;
+    bool has_test; /* without one it explains whatever variant no earlier limit does */
+    KeywordTest keep;
+} ReflectedLimit;
+
+enum { NO_MODULE = -1 };
+
+typedef struct {
+    Hash id;
+    Names keywords;
+    int modules[STAGE_COUNT]; /* indices into the material's, or NO_MODULE */
+} ReflectedVariant;
+
+/* Lists of keywords are sorted, here and in an instance. */
+typedef struct {
+    const char *name;
+    PassKind kind;
+    bool hand_written;
+    State state;
+    Names keywords, ignored, always_on;
+    VEC(ReflectedLimit) limits;
+    VEC(ReflectedVariant) variants;
+} ReflectedPass;
+
+#define UNIFORM_SET_KIND "dynamic_branch"
+
+typedef struct {
+    const char *kind;
+    Names keywords;
+    bool optional;
+} ReflectedKeywordSet;
+
+typedef struct {
+    const char *name;
+    Names keywords;
+    Properties values; /* those that it sets, with its value for each */
+    State *states;     /* for each pass, the fields that it overrides */
+} ReflectedInstance;
+
+typedef struct {
+    const char *name;
+    Hash layout;
+    Targets targets;
+    const char *lighting, *fallback; /* or NULL */
+    const char *blending;
+    Names options, default_keywords;
+    VEC(ReflectedKeywordSet) keyword_sets;
+    const Node *tags, *editor; /* or NULL */
+    uint32_t lod;
+    Properties properties;
+    ReflectedResources resources;
+    VEC(ReflectedInstance) instances;
+    VEC(ReflectedModule) modules;
+    VEC(ReflectedPass) passes;
+} MaterialReflection;
+
+static inline size_t target_index(const Target *target)
+{
+    return (size_t)(target - TARGETS);
+}
+
+bool targets_have(const Targets *targets, const Target *target);
+
+/* Changes whenever an offset, slot or name of the interface does. */
+Hash reflect_layout_hash(const Resources *interface);
+ReflectedBlock reflect_block(Arena *arena, const Block *block, const Targets *targets);
+ReflectedTexture reflect_texture(Arena *arena, const Texture *texture, const Targets *targets);
+
+/* These two give NULL when there is none of that name. */
+const ReflectedBlock *reflected_block(const ReflectedResources *resources, const char *name);
+const ReflectedTexture *reflected_texture(const ReflectedResources *resources, const char *name);
+
+/* From the output folder. */
+const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
+                             const Target *target);
+
+typedef VEC(uint32_t) Words;
+uint32_t reflected_word(ScalarKind scalar, double number); /* its bits, clamped to the type */
+/* A block member's std140 content when it has this value. */
+Words reflected_words(Arena *arena, const ReflectedMember *member, const Value *value);
+
+#endif
