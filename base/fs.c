@@ -168,6 +168,21 @@ const char *fs_real_path(Arena *arena, const char *path)
     return result;
 }
 
+Names fs_folders_upward(Arena *arena, const char *folder)
+{
+    enum { MOST = 64 };
+    Names folders = {0};
+    for (;;) {
+        VEC_PUSH(arena, folders, folder);
+        const char *real = fs_real_path(arena, folder);
+        if (folders.count == MOST || text_equal(path_folder(arena, real), real))
+            return folders;
+        const char *last = path_name(folder);
+        folder = text_equal(last, ".") || text_equal(last, "..") ? path_join(arena, folder, "..")
+                                                                 : path_folder(arena, folder);
+    }
+}
+
 int fs_lock_folder(const char *path)
 {
     int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

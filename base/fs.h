@@ -30,6 +30,8 @@ Names fs_list(Arena *arena, const char *folder);
 void fs_walk(Arena *arena, const char *folder, Names *files);
 /* The absolute path without links, or `path` when there is no such file. */
 const char *fs_real_path(Arena *arena, const char *path);
+/* `folder` and every folder above it, relative if it is. */
+Names fs_folders_upward(Arena *arena, const char *folder);
 
 /* Waits until no other process holds the folder. Gives -1 where the system has no such locks.
  * The lock ends with fs_unlock or with the process. */

@@ -11,9 +11,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+const char *launch_own_path(Arena *arena)
+{
+    return fs_real_path(arena, "/proc/self/exe");
+}
+
 const char *launch_sibling_path(Arena *arena, const char *name)
 {
-    return path_join(arena, path_folder(arena, fs_real_path(arena, "/proc/self/exe")), name);
+    return path_join(arena, path_folder(arena, launch_own_path(arena)), name);
 }
 
 const char *launch_and_wait(Arena *arena, const Names *command, int *status)

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 
+const char *launch_own_path(Arena *arena); /* of the running program */
 /* The path that program `name` has if it is in the running program's folder. */
 const char *launch_sibling_path(Arena *arena, const char *name);
 /* Runs `command` with this process's streams, and waits. Gives NULL and sets `*status` when it

@@ -83,22 +83,6 @@ static const Source *try_any_case(Includes *includes, Place place)
     return try_path(includes, ".", path);
 }
 
-/* `folder` and every folder above it. They stay relative, so a moved project keeps its cache. */
-static Names folders_upward(Arena *arena, const char *folder)
-{
-    enum { MOST = 64 };
-    Names folders = {0};
-    for (;;) {
-        VEC_PUSH(arena, folders, folder);
-        const char *real = fs_real_path(arena, folder);
-        if (folders.count == MOST || text_equal(path_folder(arena, real), real))
-            return folders;
-        const char *last = path_name(folder);
-        folder = text_equal(last, ".") || text_equal(last, "..") ? path_join(arena, folder, "..")
-                                                                 : path_folder(arena, folder);
-    }
-}
-
 static bool is_package(Includes *includes, const char *folder, Str name)
 {
     const Source *manifest = try_path(includes, folder, "package.json");
@@ -127,7 +111,7 @@ static const Source *try_project(Includes *includes, Places *places, const char 
     int root = choice_index("Assets Packages", str_dup(arena, str_cut(&inside, '/')));
     if (root < 0 || !inside.len)
         return NULL;
-    Names above = folders_upward(arena, beside);
+    Names above = fs_folders_upward(arena, beside);
     VEC_EACH (folder, *includes->folders)
         VEC_PUSH(arena, above, *folder);
     const Source *source = NULL;

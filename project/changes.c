@@ -22,8 +22,12 @@ Changes changes_find(const Workspace *workspace, Names paths)
         compare(&changes, then, quiet.sources, (*source)->path);
 
     const char *project = discover_project(&quiet, &paths);
-    Discovery found = paths.count ? discover_paths(&quiet, &paths)
-                                  : discover_project_materials(&quiet, workspace->project);
+    Discovery found = discover_paths(&quiet, &paths);
+    if (!paths.count || workspace->searched_project) {
+        Discovery all = discover_project_materials(&quiet, workspace->project);
+        VEC_EACH (file, all.files)
+            VEC_PUSH(arena, found.files, *file);
+    }
     if (project)
         VEC_PUSH(arena, found.files, (MaterialFile){.path = project});
     VEC_EACH (file, found.files)

@@ -1,6 +1,7 @@
 #include "project/depfile.h"
 
 #include "base/fs.h"
+#include "base/launch.h"
 #include "base/path.h"
 #include "project/changes.h"
 
@@ -121,6 +122,7 @@ static Str depfile_text(const Depfile *depfile, const char *stamp)
 
 static void add_inputs(Depfile *depfile)
 {
+    add_input(depfile, launch_own_path(depfile->arena));
     VEC_EACH (source, depfile->workspace->reader.sources->all) {
         if ((*source)->absent)
             add_missing(depfile, (*source)->path);

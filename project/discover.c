@@ -41,7 +41,29 @@ const char *discover_project(Reader *reader, Names *paths)
             VEC_PUSH(reader->arena, rest, path);
     }
     *paths = rest;
-    return project || fs_info(PROJECT_FILE).kind != FS_FILE ? project : PROJECT_FILE;
+    /* Read as a source, so that its absence is among the build's inputs. */
+    return project || sources_load(reader->sources, PROJECT_FILE)->absent ? project : PROJECT_FILE;
+}
+
+void discover_note_project(Reader *reader, const Discovery *discovery)
+{
+    Arena *arena = reader->arena;
+    Map seen = {.arena = arena};
+    VEC_EACH (file, discovery->files) {
+        const char *beside = path_folder(arena, file->path);
+        Names folders =
+            map_add(&seen, str_from(beside)) ? fs_folders_upward(arena, beside) : (Names){0};
+        VEC_EACH (folder, folders) {
+            const char *project = path_join(arena, *folder, PROJECT_FILE);
+            if (fs_info(project).kind != FS_FILE)
+                continue;
+            diag_note(reader->diags, (Pos){0}, ID_PROJECT_UNUSED,
+                      "'%s' is read without the project '%s' above it; to use that project's "
+                      "settings, name it too, or run matgen in its folder",
+                      file->path, project);
+            return;
+        }
+    }
 }
 
 void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named)

@@ -17,6 +17,8 @@ typedef struct {
 
 /* The project file among `paths`, which loses it; else ./matgen.yaml if it exists; else NULL. */
 const char *discover_project(Reader *reader, Names *paths);
+/* For a run without a project file: a note if there is one above the materials. */
+void discover_note_project(Reader *reader, const Discovery *discovery);
 /* Adds one file, unless it is there under any spelling. */
 void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named);
 Discovery discover_paths(Reader *reader, const Names *paths);

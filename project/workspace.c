@@ -109,6 +109,16 @@ static void add_item(Workspace *workspace, Material *material, const Material *f
         VEC_PUSH(reader->arena, workspace->items, item);
 }
 
+/* What is found decides the result, so the folders join the inputs. */
+static Discovery search_project(Workspace *workspace, Reader *quiet)
+{
+    Discovery discovery = discover_project_materials(quiet, workspace->project);
+    workspace->searched_project = true;
+    VEC_EACH (folder, discovery.folders)
+        names_add(quiet->arena, &workspace->folders, *folder);
+    return discovery;
+}
+
 static void plan_materials(Workspace *workspace, const Materials *materials)
 {
     Reader *reader = &workspace->reader;
@@ -121,7 +131,7 @@ static void plan_materials(Workspace *workspace, const Materials *materials)
         if (wanted && !fallback && workspace->partial) {
             Reader quiet = {reader->arena, diags_create(reader->arena, NULL), reader->sources};
             if (!others.by_name.arena) {
-                Discovery all = discover_project_materials(&quiet, workspace->project);
+                Discovery all = search_project(workspace, &quiet);
                 others = read_materials(&quiet, workspace->project, &all);
             }
             fallback = map_get(&others.by_name, str_from(wanted));
@@ -157,6 +167,23 @@ static void check_pass_names(Reader *reader, const Project *project, const Mater
     }
 }
 
+static bool read_settings(Workspace *workspace, const char *path, const Selection *selection)
+{
+    Reader *reader = &workspace->reader;
+    const SourceList *read = &reader->sources->all;
+    size_t errors = reader->diags->errors, first = read->count;
+    Project *project = workspace->project =
+        project_read(reader, path, selection->profile, selection->flags);
+    workspace->generator = project ? generator_create(reader, project) : NULL;
+    if (!workspace->generator)
+        return false;
+    for (size_t i = first; i < read->count; i++)
+        if (read->items[i] != project->source)
+            VEC_PUSH(reader->arena, workspace->setting_files, read->items[i]);
+    workspace->usage = usage_read(reader, &project->usage);
+    return errors == reader->diags->errors;
+}
+
 Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection)
 {
     size_t errors = diags->errors;
@@ -165,19 +192,14 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     *reader = (Reader){arena, diags, sources_create(arena)};
     Names paths = workspace->paths = selection->paths;
     const char *project_path = discover_project(reader, &paths);
-    Project *project = workspace->project =
-        errors == diags->errors
-            ? project_read(reader, project_path, selection->profile, selection->flags)
-            : NULL;
-    workspace->generator = project ? generator_create(reader, project) : NULL;
-    if (!workspace->generator)
+    if (errors != diags->errors || !read_settings(workspace, project_path, selection))
         return NULL;
-    workspace->usage = usage_read(reader, &project->usage);
-    if (errors != diags->errors)
-        return NULL;
+    const Project *project = workspace->project;
 
     Discovery discovery =
         paths.count ? discover_paths(reader, &paths) : discover_project_materials(reader, project);
+    if (!project_path)
+        discover_note_project(reader, &discovery);
     Materials materials = read_materials(reader, project, &discovery);
     bool partial = workspace->partial = project_path && paths.count;
     if (errors == diags->errors && !materials.all.count) {
@@ -190,8 +212,8 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     check_pass_names(reader, project, &materials, partial || errors != diags->errors);
     if (errors_in_materials != diags->errors)
         return NULL;
-    plan_materials(workspace, &materials);
     workspace->folders = discovery.folders;
+    plan_materials(workspace, &materials);
     workspace->failed = errors != diags->errors;
     workspace->whole = !partial && !workspace->failed;
     VEC_EACH (path, paths)
@@ -215,7 +237,7 @@ Workspace *workspace_entire(Workspace *workspace)
     entire->reader.diags = diags_create(arena, NULL);
     entire->partial = false;
     memset(&entire->items, 0, sizeof entire->items);
-    Discovery discovery = discover_project_materials(&entire->reader, entire->project);
+    Discovery discovery = search_project(workspace, &entire->reader);
     VEC_EACH (item, workspace->items)
         discover_add(&entire->reader, &discovery, item->plan->material->source->path, true);
     Materials materials = read_materials(&entire->reader, entire->project, &discovery);

@@ -23,11 +23,13 @@ typedef struct Workspace {
     Reader reader;
     Names paths; /* as the selection gave them */
     Project *project;
+    SourceList setting_files; /* those that its settings name and that were read with it */
     Generator *generator;
-    const Usage *usage;  /* NULL without usage files */
-    VEC(WorkItem) items; /* by name */
-    Plans plans;         /* theirs */
-    Names folders;       /* those that were searched for materials */
+    const Usage *usage;    /* NULL without usage files */
+    VEC(WorkItem) items;   /* by name */
+    Plans plans;           /* theirs */
+    Names folders;         /* those that were searched for materials */
+    bool searched_project; /* for more materials than the paths chose */
     /* The items are all the materials there are, so any other in the output is stale. */
     bool whole;
     bool partial;             /* paths chose some of a project's materials */

@@ -12,16 +12,16 @@ import time
 import pytest
 
 from support.project import MATGEN
-from support.rebuilding import MATERIAL, fragment_text, tint, write_project
+from support.rebuilding import BORROWER, LENDER, MATERIAL, fragment_text, tint, write_project
 
 PATIENCE = 120
 
 
 class Watcher:
-    def __init__(self, project):
+    def __init__(self, project, *paths):
         self.project = project
         self.process = subprocess.Popen(
-            [MATGEN, "build", "--watch", "--json", "--no-cache"],
+            [MATGEN, "build", "--watch", "--json", "--no-cache", *paths],
             cwd=project.folder,
             env=project.environment(),
             stdout=subprocess.PIPE,
@@ -61,10 +61,19 @@ class Watcher:
 @pytest.fixture
 def watch(project):
     watchers = []
-    yield lambda: watchers.append(Watcher(project)) or watchers[-1]
+    yield lambda *paths: watchers.append(Watcher(project, *paths)) or watchers[-1]
     for watcher in watchers:
         watcher.process.kill()
         watcher.process.wait()
+
+
+def test_a_fallback_that_appears_outside_the_chosen_materials_builds(project, watch):
+    write_project(project)
+    project.write("materials/a.mat.yaml", BORROWER)
+    watcher = watch("materials/a.mat.yaml")
+    assert watcher.errors() == []
+    assert watcher.save("materials/lender.mat.yaml", LENDER) == []
+    assert "0.4375" in fragment_text(project.output())
 
 
 def test_each_save_builds_and_errors_do_not_end_it(project, watch):

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from support.project import MATGEN
-from support.rebuilding import MATERIAL, fragment_text, next_tick, tint, write_project
+from support.rebuilding import BORROWER, LENDER, MATERIAL, fragment_text, next_tick, tint, write_project
 
 RULES = {
     "make": ("Makefile", "out/m.d.stamp:\n\t{command}\n-include out/m.d\n"),
@@ -17,10 +17,10 @@ RULES = {
 
 
 class Tool:
-    def __init__(self, project, name, folder):
+    def __init__(self, project, name, folder, program=MATGEN):
         self.project, self.name = project, name
         file, rule = RULES[name]
-        command = f"'{MATGEN}' build '{folder}' -o out --depfile out/m.d".replace("$", "$$")
+        command = f"'{program}' build '{folder}' -o out --depfile out/m.d".replace("$", "$$")
         project.write(file, rule.format(command=command).encode())
 
     def builds(self, succeeds=True):
@@ -71,6 +71,49 @@ def test_each_kind_of_change_builds_once(project, tool_name):
 
     project.write(f"{folder}/second/unused.hlsl", "")
     assert not tool.builds()
+
+
+def test_a_new_matgen_builds(project, tool_name):
+    write_project(project)
+    program = shutil.copy(MATGEN, project.folder)
+    tool = Tool(project, tool_name, ".", program)
+    assert tool.builds_once()
+    os.utime(program)
+    assert tool.builds_once()
+
+
+def test_a_fallback_that_appears_outside_the_chosen_materials_builds(project, tool_name):
+    write_project(project)
+    project.write("materials/chosen/a.mat.yaml", BORROWER)
+    (project.folder / "materials/a.mat.yaml").unlink()
+    tool = Tool(project, tool_name, "materials/chosen")
+    assert tool.builds_once()
+    project.write("materials/lender.mat.yaml", LENDER)
+    assert tool.builds_once() and "0.4375" in fragment_text(project.output("out"))
+
+
+def test_a_project_file_that_appears_builds(project):
+    project.write("materials/a.mat.yaml", MATERIAL)
+    project.write("materials/tint.hlsl", "#ifndef TINT\n#define TINT 0.125\n#endif\n")
+    tool = Tool(project, "make", "materials")
+    assert tool.builds_once()
+    project.write("matgen.yaml", "{targets: [glsl], defines: [TINT=0.25]}")
+    assert tool.builds_once() and "0.25" in fragment_text(project.output("out"))
+
+
+def test_each_file_that_settings_or_materials_name_is_listed(project):
+    write_project(project)
+    project.write("matgen.yaml", "{materials: [materials], include_dirs: [second], targets: [spirv], pass_files: [p.yaml], usage: u.txt}")
+    project.write("p.yaml", "passes: {mask: {role: depth, source: mask.hlsl, outputs: []}}")
+    project.write("mask.hlsl", "")
+    project.write("u.txt", "matgen-usage 1\n")
+    project.write("parent.yaml", "{lighting: Unlit, passes: [forward_base], keywords: [nofog, noinstancing], source: a.hlsl}")
+    project.write("a.hlsl", MATERIAL.split("code: |")[1])
+    project.write("materials/a.mat.yaml", "extends: ../parent.yaml")
+    for build in "cold", "from the cache":
+        project.build("--depfile", "m.d")
+        listed = {os.path.normpath(word) for word in (project.folder / "m.d").read_text().split()}
+        assert listed >= set("matgen.yaml p.yaml mask.hlsl u.txt parent.yaml a.hlsl second/tint.hlsl".split()), build
 
 
 def test_a_failed_build_is_tried_again_though_it_updated_other_materials(project, tool_name):

@@ -13,6 +13,18 @@ MATERIAL = """
 """
 
 
+# It lends its shadow caster to a material with `fallback: lender`.
+LENDER = """
+    lighting: Unlit
+    passes: [shadow_caster]
+    keywords: [addshadow, noinstancing]
+    code: |
+      struct Input { float3 worldPos; };
+      void surf(Input IN, inout SurfaceOutput o) { clip(IN.worldPos.x - 0.4375); }
+"""
+BORROWER = MATERIAL.replace("passes: [forward_base]", "passes: [shadow_caster]\n    fallback: lender")
+
+
 def tint(value):
     return f"#define TINT {value}\n"
 
@@ -26,8 +38,7 @@ def write_project(project, folder="."):
 
 
 def fragment_text(output, name="a"):
-    (module,) = [m for m in output.materials[name]["modules"] if m["stage"] == "fragment"]
-    return output.text(module)
+    return "".join(output.text(m) for m in output.materials[name]["modules"] if m["stage"] == "fragment")
 
 
 def next_tick():
