@@ -4,10 +4,6 @@
 
 enum { FIRST_LONG_ONLY = 256 };
 
-const Command *const COMMANDS[] = {&COMMAND_BUILD, &COMMAND_CHECK,   &COMMAND_REPORT,
-                                   &COMMAND_SHOW,  &COMMAND_PREVIEW, &COMMAND_IMPORT,
-                                   &COMMAND_CACHE, &COMMAND_INIT,    NULL};
-
 static const Flag HELP_FLAG = {"help", 'h', NULL, "show this help"};
 
 Flags command_flags(Arena *arena, const Command *command)

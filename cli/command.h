@@ -30,11 +30,6 @@ typedef struct {
     void (*run)(const Arguments *arguments);
 } Command;
 
-extern const Command COMMAND_BUILD, COMMAND_CHECK, COMMAND_REPORT, COMMAND_SHOW, COMMAND_PREVIEW,
-    COMMAND_IMPORT, COMMAND_CACHE, COMMAND_INIT;
-/* Ends with NULL. The man page and the shells' completions are made from it. */
-extern const Command *const COMMANDS[];
-
 typedef VEC(const Flag *) Flags;
 
 Flags command_flags(Arena *arena, const Command *command); /* with --help */

@@ -1,6 +1,6 @@
 #include "base/system.h"
 #include "base/version.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 
 static void print_help(FILE *stream)
 {

@@ -2,7 +2,7 @@
  * completions cannot drift from the program. Usage: describe TEMPLATE */
 #include "base/fs.h"
 #include "base/version.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "interface/target.h"
 
 typedef enum { TAKES_NOTHING, TAKES_TEXT, TAKES_FILE, TAKES_FOLDER, TAKES_WORDS } Takes;
