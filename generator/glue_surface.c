@@ -126,7 +126,10 @@ static const Decl *lighting_function(Glue *glue, const char *model, const char *
                                      const char *macro)
 {
     const char *name = text_format(glue->arena, "Lighting%s%s", model, suffix);
-    const Decl *function = unit_find(glue->unit, str_from(name), DECL_FUNCTION);
+    const Unit *unit = glue->unit;
+    const Decl *function = unit->program->model /* a custom one takes no part of a namesake */
+                               ? unit_find(unit, str_from(name), DECL_FUNCTION)
+                               : decls_find(unit->decls, str_from(name), DECL_FUNCTION);
     if (function) {
         glue_define(glue, function->self.pos, macro, name);
         glue_define(glue, function->self.pos, text_format(glue->arena, "%s_ARITY", macro),

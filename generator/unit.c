@@ -219,25 +219,27 @@ const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)
     return unit->diags->errors ? NULL : unit;
 }
 
+static bool defines_lighting(Arena *arena, const Unit *unit, const char *model, const char *suffix)
+{
+    Str name = str_from(text_format(arena, "Lighting%s%s", model, suffix));
+    return unit->decls && decls_find(unit->decls, name, DECL_FUNCTION);
+}
+
 void generator_inspect_lighting(Generator *generator, Material *material)
 {
     VEC_EACH (layer, material->layers) {
         Program *program = layer->surface;
-        if (!program || program->model)
+        if (!program || (program->model && !program->model->yields))
             continue;
         Arena *scratch = arena_create();
         Includes *includes =
             includes_create(scratch, generator->sources, &generator->project->include_dirs);
         const Unit *unit = make_unit(generator, includes, NULL, program, (Mask){{0}});
         const char *name = program->lighting.name;
-        program->deferred =
-            unit->decls &&
-            unit_find(unit, str_from(text_format(scratch, "Lighting%s_Deferred", name)),
-                      DECL_FUNCTION);
-        program->prepass =
-            unit->decls &&
-            unit_find(unit, str_from(text_format(scratch, "Lighting%s_PrePass", name)),
-                      DECL_FUNCTION);
+        if (defines_lighting(scratch, unit, name, ""))
+            program->model = NULL;
+        program->deferred = defines_lighting(scratch, unit, name, "_Deferred");
+        program->prepass = defines_lighting(scratch, unit, name, "_PrePass");
         arena_destroy(scratch);
     }
 }

@@ -8,6 +8,7 @@ const LightingModel LIGHTING_MODELS[] = {
     {"BlinnPhong", "SurfaceOutput", .lit = true, .deferred = true, .prepass = true},
     {"Lit", "SurfaceOutputStandard", .physical = true, .lit = true, .deferred = true},
     {"MetallicBlinnPhong", "SurfaceOutputStandard", .lit = true},
+    {"Gltf", "SurfaceOutputGltf", .lit = true, .yields = true},
     {"Unlit", NULL, .lit = false},
     {0},
 };

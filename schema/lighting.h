@@ -9,6 +9,8 @@ typedef struct {
     const char *output; /* the struct that the surface function fills; NULL for any */
     bool physical;      /* a plain `alpha` means premultiplied */
     bool lit, deferred, prepass;
+    /* The name was free in an earlier release, so code that defines this model keeps its own. */
+    bool yields;
 } LightingModel;
 
 extern const LightingModel LIGHTING_MODELS[]; /* ends with a NULL name */

@@ -117,7 +117,7 @@ static Id simplify_arithmetic(Flow *flow, const Inst *inst)
     case SpvOpFSub:
         return b == 0 ? left : make_number(flow, inst->type, a - b);
     case SpvOpFDiv:
-        return b == 1 || a == 0 ? left : 0;
+        return b == 1 || a == 0 ? left : make_number(flow, inst->type, a / b);
     case SpvOpDot:
         return a == 0 || b == 0 ? make_number(flow, inst->type, 0) : 0;
     default:
@@ -127,8 +127,18 @@ static Id simplify_arithmetic(Flow *flow, const Inst *inst)
     }
 }
 
+static Id simplify_extreme(Flow *flow, const Inst *inst)
+{
+    float a = number_of(flow, inst->args[2]), b = number_of(flow, inst->args[3]);
+    if (isnan(a) || isnan(b))
+        return 0;
+    return (a < b) == (inst->args[1] == GLSLstd450FMin) ? inst->args[2] : inst->args[3];
+}
+
 static Id simplify_extended(Flow *flow, Inst *inst)
 {
+    if (inst->args[1] == GLSLstd450FMin || inst->args[1] == GLSLstd450FMax)
+        return simplify_extreme(flow, inst);
     if (inst->args[1] != GLSLstd450FMix && inst->args[1] != GLSLstd450Fma)
         return 0;
     const uint32_t *x = inst->args + 2;
@@ -276,6 +286,8 @@ Id flow_simplify(Flow *flow, Inst *inst)
     case SpvOpDot:
     case SpvOpVectorTimesScalar:
         return simplify_arithmetic(flow, inst);
+    case SpvOpFNegate:
+        return make_number(flow, inst->type, -number_of(flow, inst->args[0]));
     case SpvOpExtInst:
         return simplify_extended(flow, inst);
     case SpvOpCompositeExtract:

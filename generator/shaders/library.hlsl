@@ -13,6 +13,7 @@
 #include "lighting/brdf.hlsl"
 #include "lighting/classic.hlsl"
 #include "lighting/metallic.hlsl"
+#include "lighting/gltf.hlsl"
 #include "fog.hlsl"
 
 #ifdef MG_HLSL

@@ -90,6 +90,9 @@ void mg_prepare_surface()
 #ifdef MG_OUTPUT_HAS_Occlusion
     mg_surface.Occlusion = 1.0;
 #endif
+#ifdef MG_OUTPUT_HAS_mg_grain // only the library's SurfaceOutputGltf has it
+    mg_gltf_start(mg_surface);
+#endif
 #if MG_TANGENT_NORMAL
     mg_in_tangent_space = true;
     mg_surface.Normal = float3(0.0, 0.0, 1.0);
@@ -110,6 +113,9 @@ void mg_evaluate_surface()
 #endif
 #if MG_TANGENT_NORMAL
     mg_surface.Normal = normalize(mg_surface_to_world(mg_surface.Normal));
+#endif
+#ifdef MG_OUTPUT_HAS_mg_grain
+    mg_gltf_finish(mg_surface);
 #endif
 }
 

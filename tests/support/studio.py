@@ -24,6 +24,7 @@ OUTPUTS = {
     "Lit": "SurfaceOutputStandard",
     "MetallicBlinnPhong": "SurfaceOutputStandard",
     "StandardSpecular": "SurfaceOutputStandardSpecular",
+    "Gltf": "SurfaceOutputGltf",
 }
 
 
