@@ -14,13 +14,13 @@ static const char BUILTIN_HEADERS[] =
 
 static const struct {
     const char *feature, *headers;
-} UNSUPPORTED_HEADERS[] = {
+} OTHER_HEADERS[] = {
     {"tessellation", "Tessellation.cginc"},
     {"terrain", "TerrainEngine.cginc TerrainSplatmapCommon.cginc TerrainPreview.cginc "
                 "TerrainTool.cginc"},
     {"trees", "UnityBuiltin2xTreeLibrary.cginc UnityBuiltin3xTreeLibrary.cginc "
               "SpeedTreeCommon.cginc SpeedTree8Common.cginc SpeedTreeBillboardCommon.cginc "
-              "SpeedTreeVertex.cginc SpeedTreeWind.cginc"},
+              "SpeedTreeVertex.cginc SpeedTreeWind.cginc SpeedTreeShaderLibrary.cginc"},
     {"the Standard shader's own passes",
      "UnityStandardCore.cginc UnityStandardCoreForward.cginc UnityStandardCoreForwardSimple.cginc "
      "UnityStandardInput.cginc UnityStandardShadow.cginc UnityStandardMeta.cginc"},
@@ -127,12 +127,22 @@ static const Source *try_project(Includes *includes, Places *places, const char 
     return source;
 }
 
+/* Unity's whole set of headers, as users pass for terrain and trees. Its core ones are written for
+ * Unity's own uniforms, so the library still stands in for those. */
+static bool is_unitys_folder(Includes *includes, const char *folder)
+{
+    return try_path(includes, folder, "HLSLSupport.cginc") &&
+           try_path(includes, folder, "TerrainEngine.cginc");
+}
+
 static const Source *search(Includes *includes, const char *beside, const char *name)
 {
     Places places = {0};
     const Source *source = try_place(includes, &places, beside, name);
     for (size_t i = 0; !source && i < includes->folders->count; i++)
         source = try_place(includes, &places, includes->folders->items[i], name);
+    if (source && include_is_builtin(name))
+        return is_unitys_folder(includes, places.items[places.count - 1].folder) ? NULL : source;
     if (source || include_is_builtin(name))
         return source;
     source = try_project(includes, &places, beside, name);
@@ -170,11 +180,11 @@ bool include_is_builtin(const char *name)
     return choice_index(BUILTIN_HEADERS, name) >= 0;
 }
 
-const char *include_unsupported_feature(const char *name)
+const char *include_feature(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(UNSUPPORTED_HEADERS); i++)
-        if (choice_index(UNSUPPORTED_HEADERS[i].headers, name) >= 0)
-            return UNSUPPORTED_HEADERS[i].feature;
+    for (size_t i = 0; i < COUNT_OF(OTHER_HEADERS); i++)
+        if (choice_index(OTHER_HEADERS[i].headers, name) >= 0)
+            return OTHER_HEADERS[i].feature;
     return NULL;
 }
 

@@ -22,7 +22,7 @@ const Source *includes_find(Includes *includes, const Source *from, const char *
 /* Whether the library stands in for this header, so that including it needs no file. */
 bool include_is_builtin(const char *name);
 /* The feature that one of Unity's other headers serves, as in "terrain"; else NULL. */
-const char *include_unsupported_feature(const char *name);
+const char *include_feature(const char *name);
 /* The tokens of `code`, read once. */
 Span includes_tokens(Includes *includes, const Code *code);
 

@@ -44,7 +44,8 @@ static bool keyword_is_on(Scan *scan, const Token *name)
     return mask_has(&pp->on, index);
 }
 
-/* The library makes X follow keywords by defining MG_DEFINED_X as those of which one must be on. */
+/* The library makes X follow keywords by defining MG_DEFINED_X as those of which one must be on,
+ * or after a '!' as those of which none may be. */
 static bool is_implied(Scan *scan, const Token *name)
 {
     const Macros *macros = scan->pp->macros;
@@ -52,10 +53,11 @@ static bool is_implied(Scan *scan, const Token *name)
         return false;
     Span keywords = macros_library_body(
         macros, str_from(text_format(scan->arena, "MG_DEFINED_%.*s", STR_ARG(name->text))));
-    VEC_EACH (keyword, keywords)
-        if (keyword_is_on(scan, keyword))
-            return true;
-    return false;
+    bool negated = span_is(keywords, 0, "!");
+    for (size_t i = negated; i < keywords.count; i++)
+        if (keyword_is_on(scan, &keywords.items[i]))
+            return !negated;
+    return negated;
 }
 
 static bool is_defined(Scan *scan, const Token *name)
@@ -202,10 +204,11 @@ static bool run_include(Scan *scan, const Token *directive, Span line)
     const char *quoted = spell(scan->arena, span_slice(line, 0, end + 1));
     const char *name = str_dup(scan->arena, (Str){quoted + 1, strlen(quoted) - 2});
     const Source *source = includes_find(pp->includes, directive->pos.source, name);
-    if (!source && include_unsupported_feature(name))
+    if (!source && include_feature(name))
         return diag_error(scan->diags, pos, ID_UNSUPPORTED,
-                          "'%s' is Unity's header for %s, which matgen does not support", name,
-                          include_unsupported_feature(name));
+                          "'%s' is Unity's header for %s, which matgen does not have; pass your "
+                          "copy of Unity's CGIncludes folder with -I",
+                          name, include_feature(name));
     if (!source)
         return include_is_builtin(name) ||
                diag_error(scan->diags, pos, ID_INCLUDE,

@@ -109,15 +109,24 @@ def link(options: argparse.Namespace, output: Path) -> None:
         raise Failure("link", lines[-1] if lines else f"status {done.returncode}")
 
 
+def build_sample(options: argparse.Namespace, folder: Path, shader: Path, targets: str, skipped: str) -> None:
+    try:
+        run_matgen(options, folder, "build", shader, "-t", targets, "-o", "out", "--skip", skipped)
+    except Failure as failure:
+        if not failure.message.endswith("[empty-pass]"):  # its own keywords are among the skipped
+            raise
+        run_matgen(options, folder, "build", shader, "-t", targets, "-o", "out")
+
+
 def measure(options: argparse.Namespace, shader: Path) -> Failure | None:
     with tempfile.TemporaryDirectory() as name:
         folder, path = Path(name), shader.resolve()
         try:
             if options.quick:
-                run_matgen(options, folder, "build", path, "-t", "glsl,hlsl,msl", "--skip", SKIPPED_WHEN_QUICK, "-o", "out")
+                build_sample(options, folder, path, "glsl,hlsl,msl", SKIPPED_WHEN_QUICK)
             else:
                 run_matgen(options, folder, "check", path, "-t", "glsl,hlsl,msl")
-                run_matgen(options, folder, "build", path, "-t", "glsl", "--skip", SKIPPED_FOR_LINKING, "-o", "out")
+                build_sample(options, folder, path, "glsl", SKIPPED_FOR_LINKING)
             if options.links:
                 link(options, folder / "out")
         except Failure as failure:

@@ -28,6 +28,8 @@ SCENE = {
 }
 
 CASES = {
+    "float4(UnpackHeightmap(PackHeightmap(0.3)), DecodeLightmapRGBM(float4(0.5, 1, 0, 0.5), float4(8, 2, 0, 0)))": (0.3, 1, 2, 0),
+    "float4(PerturbNormal(float3(0, 0, 1), float3(2, 0, 0), float3(1, 3, 0), 2, 1), 0)": (-ROOT_HALF, 0, ROOT_HALF, 0),
     "_SinTime": tuple(math.sin(2 / n) for n in (8, 4, 2, 1)),
     "_CosTime": tuple(math.cos(2 / n) for n in (8, 4, 2, 1)),
     "float4(UNITY_TWO_PI, UNITY_INV_PI, UNITY_HALF_PI, UNITY_INV_FOUR_PI)": (2 * math.pi, 1 / math.pi, math.pi / 2, 0.25 / math.pi),
@@ -95,7 +97,7 @@ def test_every_function_and_variable_compiles_and_links(project):
         body.append(f"{{ {locals_} {'sum += (float)' if result.startswith('float') else ''}{call}; }}")
     for name, array in re.findall(r"^static (?:const )?\w+ (\w+)(\[?)", LIBRARY, re.M):
         body.append(f"sum += (float){name}{'[1]' if array else ''};")
-    body += [f"sum += (float){name};" for name in re.findall(r"^#define (UNITY_MATRIX_\w+)", LIBRARY, re.M)]
+    body += [f"sum += (float){name};" for name in re.findall(r"^#define (UNITY_MATRIX_\w+|unity_\w+(?= (?:float4|bool4|1)))", LIBRARY, re.M)]
     assert len(body) > 150
     code = """
         float _Seed; sampler2D _Flat; sampler3D _Volume; samplerCUBE _Cube;
@@ -235,6 +237,38 @@ def test_passes_written_with_the_macros_match_the_generated_ones(project):
     for channel in range(3):
         shadowed = [a for a, _ in pairs if a[channel] < 0.05 and max(a) > 0.2]
         assert len(shadowed) > 5
+
+
+def test_old_keywords_for_no_lightmap_are_defined_without_one(project):
+    code = """
+        struct Input { float3 worldPos; };
+        void surf(Input IN, inout SurfaceOutput o) {
+        #ifdef LIGHTMAP_OFF
+            o.Albedo.r = 1;
+        #endif
+        #if DIRLIGHTMAP_OFF && defined(DYNAMICLIGHTMAP_OFF)
+            o.Albedo.g = 1;
+        #endif
+            o.Emission = o.Albedo;
+        }"""
+    for values, expected in [({}, (1, 1, 0)), ({"mg_Lightmap": [0, 0, 0, 1]}, (0, 1, 0))]:
+        rows, _ = draw(project, {"lighting": "Lambert", "code": code}, {"size": 1, "values": values})
+        assert rows == [[expected]]
+
+
+def test_fog_and_the_tangent_frame_can_share_their_varyings(project):
+    declarations = """
+        struct Packed { float4 tSpace0, tSpace1, tSpace2; };
+        float4 unpacked() {
+            Packed p = {float4(0, 9, 0, 0), float4(1, 9, 0, 0), float4(0, 9, 1, 0)};
+            float tangentSign = -1;
+            UNITY_TRANSFER_FOG_COMBINED_WITH_TSPACE(p, UnityWorldToClipPos(float3(0, 0, 2)));
+            UNITY_EXTRACT_FOG_FROM_TSPACE(p);
+            UNITY_RECONSTRUCT_TBN(p);
+            return float4(_unity_tbn_0.y, _unity_tbn_1.y, _unity_tbn_2.y, _unity_fogCoord);
+        }"""
+    # The bitangent is -cross(z, y), and the camera is at z = 5.
+    assert evaluate(project, ["unpacked()"], declarations, scene=SCENE)["unpacked()"] == pytest.approx((1, 0, 0, 3), abs=1e-3)
 
 
 def test_a_pass_without_fog_keywords_needs_no_fog_coordinate(project):

@@ -54,3 +54,18 @@ def test_a_better_match_that_appears_is_never_a_stale_hit(project):
     ]:
         project.write(file, shade(value))
         assert has_shade(project, "Game/Assets/a.shader", value), file
+
+
+def test_unitys_other_headers_come_from_the_users_copy_and_its_core_ones_do_not(project):
+    project.write("a.shader", including("TerrainEngine.cginc"))
+    assert "pass your copy of Unity's CGIncludes folder with -I" in project.error("a.shader")["message"]
+    project.write("unity/TerrainEngine.cginc", '#include "Lighting.cginc"\n#define SHADE UnpackHeightmap(0.375)\n')
+    for core in ("HLSLSupport", "Lighting"):
+        project.write(f"unity/{core}.cginc", "#error the library stands in for this\n")
+    assert any(b"0.375" in text for text in built(project, "a.shader", "-I", "unity", "--pass", "forward_base")[1].values())
+
+
+def test_a_core_header_that_the_user_has_changed_is_read(project):
+    project.write("a.shader", including("Lighting.cginc"))
+    project.write("Lighting.cginc", shade(0.375))
+    assert has_shade(project, "a.shader", 0.375)

@@ -23,6 +23,12 @@ float4 UnityEncodeRGBM(float3 color, float range)
 float3 DecodeLightmap(float4 texel) { return texel.rgb; }
 float3 DecodeLightmap(float4 texel, float4 decode) { return texel.rgb * decode.x; }
 float3 DecodeRealtimeLightmap(float4 texel) { return texel.rgb; }
+float3 DecodeLightmapRGBM(float4 texel, float4 decode) { return DecodeHDR(texel, float4(decode.xyz, 1.0)); }
+float3 DecodeLightmapDoubleLDR(float4 texel, float4 decode) { return texel.rgb * decode.x; }
+
+// A height map has one channel of 16 bits or more.
+float4 PackHeightmap(float height) { return (float4)height; }
+float UnpackHeightmap(float4 texel) { return texel.r; }
 
 // A value in [0, 1) as digits of base 255, one to a channel.
 float4 EncodeFloatRGBA(float value)

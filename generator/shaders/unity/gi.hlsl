@@ -15,6 +15,7 @@ void ResetUnityGI(out UnityGI gi)
 }
 
 float perceptualRoughnessToMipmapLevel(float perceptual) { return perceptual * mg_ReflectionParams.y; }
+float mipmapLevelToPerceptualRoughness(float level) { return level / mg_ReflectionParams.y; }
 
 float3 Unity_GlossyEnvironment(TextureCube probe, SamplerState unused, float4 decode, Unity_GlossyEnvironmentData glossy)
 {

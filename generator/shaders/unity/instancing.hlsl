@@ -7,6 +7,7 @@
 #define unity_InstanceID mg_instance
 #define UNITY_GET_INSTANCE_ID(input) mg_instance
 #define UNITY_VERTEX_INPUT_INSTANCE_ID
+#define DEFAULT_UNITY_VERTEX_INPUT_INSTANCE_ID
 #define UNITY_INSTANCE_ID
 #define UNITY_SETUP_INSTANCE_ID(input)
 #define DEFAULT_UNITY_SETUP_INSTANCE_ID(input)

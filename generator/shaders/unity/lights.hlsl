@@ -1,6 +1,7 @@
 // AutoLight's attenuation, and UnityCG's vertex lights and spherical harmonics.
 
 #define MG_DEFINED_USING_DIRECTIONAL_LIGHT DIRECTIONAL DIRECTIONAL_COOKIE
+#define MG_DEFINED_USING_LIGHT_MULTI_COMPILE DIRECTIONAL DIRECTIONAL_COOKIE POINT POINT_COOKIE SPOT
 #define MG_DEFINED_UNITY_SHOULD_SAMPLE_SH LIGHTPROBE_SH
 
 float mg_shadow_at(float3 position)
@@ -36,6 +37,15 @@ static float3 mg_pass_position;
 #define UNITY_SHADOW_ATTENUATION(input, position) mg_shadow_at((position).xyz)
 #define UNITY_LIGHT_ATTENUATION(name, input, position) float name = mg_attenuation_at((position).xyz);
 
+// From a spot's unity_WorldToShadow[0], or from a point light to the position.
+float UnitySampleShadowmap(float4 at) { return lerp(1.0, mg_shadow_tap(at.xyz / at.w, float2(0.0, 0.0)), mg_ShadowParams.x); }
+float UnitySampleShadowmap(float3 from_light) { return lerp(1.0, mg_point_shadow(mg_LightPosition.xyz + from_light), mg_ShadowParams.x); }
+
+float UnityComputeForwardShadows(float2 lightmap_uv, float3 position, float4 screen)
+{
+    return mg_mix_shadow_mask(mg_shadow_at(position), mg_shadow_mask(lightmap_uv), mg_LightMaskChannel);
+}
+
 #define unityShadowCoord float
 #define unityShadowCoord2 float2
 #define unityShadowCoord3 float3
@@ -66,6 +76,7 @@ float3 ShadeVertexLights(float4 vertex, float3 normal) { return ShadeVertexLight
 
 float3 SHEvalLinearL0L1(float4 normal) { return float3(dot(mg_Probe[0], normal), dot(mg_Probe[1], normal), dot(mg_Probe[2], normal)); }
 float3 SHEvalLinearL2(float4 normal) { return ShadeSH9(normal) - SHEvalLinearL0L1(normal); }
+float3 SHEvalLinearL0L1_SampleProbeVolume(float4 normal, float3 position) { return SHEvalLinearL0L1(normal); }
 float3 ShadeSH12Order(float4 normal) { return SHEvalLinearL0L1(normal); }
 float3 ShadeSH3Order(float4 normal) { return SHEvalLinearL2(normal); }
 

@@ -16,6 +16,19 @@ v2f_img vert_img(appdata_img v)
     return o;
 }
 
+struct v2f_vertex_lit {
+    float2 uv : TEXCOORD0;
+    float4 diff : COLOR0;
+    float4 spec : COLOR1;
+};
+
+// The texture's alpha is also its gloss.
+float4 VertexLight(v2f_vertex_lit lit, Texture2D map)
+{
+    float4 texel = tex2D(map, lit.uv);
+    return texel * lit.diff + float4(lit.spec.rgb * texel.a, 0.0);
+}
+
 // 1 inside the rectangle (left, bottom, right, top), else 0.
 float UnityGet2DClipping(float2 position, float4 rectangle) { return all(position >= rectangle.xy) && all(position <= rectangle.zw) ? 1.0 : 0.0; }
 
@@ -34,6 +47,10 @@ float4 UnityFlipSprite(float3 position, float2 flip) { return float4(position.xy
 #define UNITY_OPAQUE_ALPHA(alpha) alpha = 1.0
 #define UNITY_APPLY_DITHER_CROSSFADE(pixel) mg_cross_fade((pixel).xy);
 void UnityApplyDitherCrossFade(float2 pixel) { mg_cross_fade(pixel); }
+#define UNITY_DITHER_CROSSFADE_COORDS
+#define UNITY_DITHER_CROSSFADE_COORDS_IDX(index)
+#define UNITY_TRANSFER_DITHER_CROSSFADE(output, vertex)
+#define UNITY_TRANSFER_DITHER_CROSSFADE_HPOS(output, position)
 
 struct UnityStandardData {
     float3 diffuseColor;
@@ -56,11 +73,39 @@ UnityStandardData UnityStandardDataFromGbuffer(float4 diffuse, float4 specular, 
     return data;
 }
 
+// For blending into the G-buffer. Occlusion and the model are not blended.
+void UnityStandardDataApplyWeightToGbuffer(inout float4 diffuse, inout float4 specular, inout float4 normal, float weight)
+{
+    float4 color_only = float4((float3)weight, 1.0);
+    diffuse *= color_only;
+    specular *= weight;
+    normal *= color_only;
+}
+
+#define unity_MetaVertexControl bool4(mg_MetaControl.z == 0.0, mg_MetaControl.z != 0.0, false, false)
+#define unity_MetaFragmentControl bool4(mg_MetaControl.x != 0.0, mg_MetaControl.y != 0.0, false, false)
+#define unity_OneOverOutputBoost 1.0
+#define unity_MaxOutputValue 1.0
+#define unity_UseLinearSpace 1.0
+
 struct UnityMetaInput {
     float3 Albedo;
     float3 Emission;
     float3 SpecularColor;
+    float2 VizUV;
+    float4 LightCoord;
 };
+
+// EDITOR_VISUALIZATION is for the views of Unity's editor. Here none of them is ever chosen.
+#define EDITORVIZ_PBR_VALIDATION_ALBEDO 0
+#define EDITORVIZ_PBR_VALIDATION_METALSPECULAR 1
+#define EDITORVIZ_TEXTURE 2
+#define EDITORVIZ_SHOWLIGHTMASK 3
+#define unity_VisualizationMode (-1)
+#define unity_EditorViz_UVIndex 0
+#define unity_EditorViz_Texture_ST float4(1.0, 1.0, 0.0, 0.0)
+#define unity_EditorViz_WorldToLight UNITY_MATRIX_TEXTURE0
+float2 UnityMetaVizUV(int set, float2 uv0, float2 uv1, float2 uv2, float4 st) { return mg_transform_uv((set == 0 ? uv0 : set == 1 ? uv1 : uv2).xyxy, st).xy; }
 
 float4 UnityMetaVertexPosition(float4 vertex, float2 baked_uv, float2 dynamic_uv, float4 baked_st, float4 dynamic_st)
 {

@@ -14,6 +14,12 @@
 #define UNITY_SHADER_VARIABLES_INCLUDED
 #define UNITY_CG_INCLUDED
 
+// Keywords of older versions.
+#define MG_DEFINED_LIGHTMAP_OFF ! LIGHTMAP_ON
+#define MG_DEFINED_DIRLIGHTMAP_OFF ! DIRLIGHTMAP_COMBINED
+#define MG_DEFINED_DYNAMICLIGHTMAP_OFF ! DYNAMICLIGHTMAP_ON
+#define MG_DEFINED_HDR_LIGHT_PREPASS_ON UNITY_HDR_ON
+
 #define UNITY_BRANCH [branch]
 #define UNITY_FLATTEN [flatten]
 #define UNITY_UNROLL [unroll]
@@ -27,6 +33,8 @@
 #define UNITY_VPOS_TYPE float4
 #define UNITY_PROJ_COORD(coordinate) coordinate
 #define UNITY_ATTEN_CHANNEL r
+#define UNITY_ALPHA_CHANNEL a
+#define V2F_SCREEN_TYPE float4
 #define INTERNAL_DATA
 
 #define UNITY_TWO_PI (2.0 * UNITY_PI)
@@ -45,6 +53,11 @@
 #define UNITY_INITIALIZE_OUTPUT_STEREO_EYE_INDEX(output)
 #define UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)
 #define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
+#define DEFAULT_UNITY_VERTEX_OUTPUT_STEREO
+#define DEFAULT_UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
+#define DEFAULT_UNITY_TRANSFER_VERTEX_OUTPUT_STEREO(input, output)
+#define DEFAULT_UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
+#define UnityObjectToClipPosODS UnityObjectToClipPos
 #define UnityStereoTransformScreenSpaceTex(uv) (uv)
 #define TransformStereoScreenSpaceTex(uv, w) (uv)
 #define UnityStereoClamp(uv, bounds) (uv)

@@ -11,6 +11,23 @@ float2 ParallaxOffset1Step(float height, float scale, float3 view) { return Para
 // Whiteout blending.
 float3 BlendNormals(float3 a, float3 b) { return normalize(float3(a.xy + b.xy, a.z * b.z)); }
 
+// Bump mapping without tangents (Mikkelsen 2010), from how position and height change across the screen.
+float3 CalculateSurfaceGradient(float3 normal, float3 right, float3 up, float rise_right, float rise_up)
+{
+    return cross(rise_right * up - rise_up * right, normal) / dot(cross(right, up), normal);
+}
+
+float3 PerturbNormal(float3 normal, float3 right, float3 up, float rise_right, float rise_up)
+{
+    return normalize(normal - CalculateSurfaceGradient(normal, right, up, rise_right, rise_up));
+}
+
+float3 CalculateSurfaceNormal(float3 position, float3 normal, float2 slope, float2 uv)
+{
+    float2 rises = mul(float2x2(ddx(uv), ddy(uv)), slope);
+    return PerturbNormal(normal, ddx(position), ddy(position), rises.x, rises.y);
+}
+
 // The rows are the tangent, the bitangent and the normal.
 float3x3 CreateTangentToWorldPerVertex(float3 normal, float3 tangent, float handedness)
 {

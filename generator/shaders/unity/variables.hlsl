@@ -1,5 +1,6 @@
 // UnityShaderVariables, from the blocks of interface/interface.yaml. Whatever follows the instance
-// is a macro, because a static is initialised before the instance is chosen.
+// is a macro, because a static is initialised before the instance is chosen. Code that declares the
+// name of a macro here has a uniform of its own.
 
 static float4 _SinTime = sin(mg_Time.y * float4(0.125, 0.25, 0.5, 1.0));
 static float4 _CosTime = cos(mg_Time.y * float4(0.125, 0.25, 0.5, 1.0));
@@ -31,6 +32,7 @@ static float4x4 unity_CameraToWorld = mul(mg_InverseView, float4x4(1, 0, 0, 0, 0
 #define UNITY_MATRIX_MV mul(unity_MatrixV, unity_ObjectToWorld)
 #define UNITY_MATRIX_MVP mul(unity_MatrixVP, unity_ObjectToWorld)
 #define UNITY_MATRIX_T_MV transpose(UNITY_MATRIX_MV)
+#define glstate_matrix_transpose_modelview0 UNITY_MATRIX_T_MV
 #define UNITY_MATRIX_IT_MV transpose(mul(unity_WorldToObject, unity_MatrixInvV))
 #define UNITY_MATRIX_TEXTURE0 float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
 #define UNITY_MATRIX_TEXTURE1 UNITY_MATRIX_TEXTURE0
@@ -51,6 +53,8 @@ static float4 unity_CameraWorldClipPlanes[6] = {
 #define _World2Object unity_WorldToObject
 #define _CameraToWorld unity_CameraToWorld
 #define _WorldToCamera unity_WorldToCamera
+#define _LightMatrix0 unity_WorldToLight
+#define unity_World2Shadow unity_WorldToShadow
 static float4 unity_Scale = float4(1.0, 1.0, 1.0, 1.0);
 
 // y is x in sixteen steps.
@@ -83,6 +87,9 @@ static float4 _LightSplitsNear = float4(0.0, mg_ShadowSplits.xyz);
 static float4 _LightSplitsFar = mg_ShadowSplits;
 static float4x4 unity_WorldToLight = mg_WorldToCookie;
 #define unity_WorldToShadow mg_WorldToShadow
+// x, a bias in clip space, has no counterpart: UnityApplyLinearShadowBias moves casters in the world.
+#define unity_LightShadowBias float4(0.0, 0.0, mg_ShadowBias.y, 0.0)
+#define unity_ShadowFadeCenterAndType float4(mg_CameraPosition.xyz, 0.0)
 
 #define MG_OF_VERTEX_LIGHTS(c) \
     float4(mg_VertexLightPositions[0].c, mg_VertexLightPositions[1].c, mg_VertexLightPositions[2].c, mg_VertexLightPositions[3].c)
@@ -102,6 +109,9 @@ static float4 unity_LightColor[8] = {
 #define MG_EIGHT_LIGHTS(f, rest) {f(0), f(1), f(2), f(3), rest, rest, rest, rest}
 static float4 unity_LightPosition[8] = MG_EIGHT_LIGHTS(MG_VIEW_LIGHT, float4(0.0, 0.0, 1.0, 0.0));
 static float4 unity_LightAtten[8] = MG_EIGHT_LIGHTS(MG_LIGHT_ATTEN, float4(-1.0, 1.0, 0.0, 1.0));
+#define MG_NO_SPOT(i) float4(0.0, 0.0, 1.0, 0.0)
+static float4 mg_spot_directions[8] = MG_EIGHT_LIGHTS(MG_NO_SPOT, MG_NO_SPOT(0));
+#define unity_SpotDirection mg_spot_directions
 
 #define unity_Lightmap mg_Lightmap
 #define unity_LightmapInd mg_LightmapDirection
@@ -113,6 +123,7 @@ SamplerState samplerunity_DynamicLightmap;
 static float4 unity_LightmapST = mg_LightmapST;
 static float4 unity_DynamicLightmapST = mg_DynamicLightmapST;
 static float4 unity_Lightmap_HDR = float4(1.0, 1.0, 0.0, 0.0);
+#define unity_DynamicLightmap_HDR float4(1.0, 1.0, 0.0, 0.0)
 
 // There is one reflection probe, infinitely far away, and it has all the weight.
 #define unity_SpecCube0 mg_ReflectionProbe
@@ -126,6 +137,7 @@ static float4 unity_SpecCube0_BoxMax = float4(0.0, 0.0, 0.0, 0.0);
 static float4 unity_SpecCube1_BoxMax = float4(0.0, 0.0, 0.0, 0.0);
 static float4 unity_SpecCube0_ProbePosition = float4(0.0, 0.0, 0.0, 0.0);
 static float4 unity_SpecCube1_ProbePosition = float4(0.0, 0.0, 0.0, 0.0);
+#define unity_IndirectSpecColor float4(mg_reflection(float3(0.0, 1.0, 0.0), 1.0), 1.0)
 #define UNITY_SPECCUBE_LOD_STEPS mg_ReflectionParams.y
 
 // Colours are linear. Grey is sRGB 0.5, and double is 2 ^ 2.2.
