@@ -4,6 +4,7 @@
 #include "base/library.h"
 #include "base/path.h"
 #include "base/system.h"
+#include "cache/bundle.h"
 #include "cache/overflow.h"
 #include "cache/remote.h"
 #include "cache/upkeep.h"
@@ -35,7 +36,7 @@ struct Cache {
     ZSTD_CCtx *packer;
     ZSTD_DCtx *unpacker;
 
-    /* A get tries these in turn. */
+    /* A get tries the first three in turn. */
     Batch unsaved;
     Overflow overflow;
     Store *store;   /* NULL without a folder */
@@ -103,12 +104,48 @@ static void add_unsaved(Cache *cache, Hash key, Str bytes)
         save(cache);
 }
 
-static void receive(void *context, Hash key, Str bytes)
+static void keep(Cache *cache, Hash key, Str bytes)
+{
+    /* A large one is saved before this returns, and so needs no copy. */
+    if (bytes.len <= UNSAVED_BYTES)
+        bytes.ptr = arena_copy(cache->unsaved.arena, bytes.ptr, bytes.len);
+    add_unsaved(cache, key, bytes);
+}
+
+static void ask_unless_here(Cache *cache, Hash key)
+{
+    if (!map_get(&cache->unsaved.by_key, hash_str(&key)) && !overflow_has(&cache->overflow, key) &&
+        !(cache->store && store_has(cache->store, key)))
+        remote_ask(cache->remote, key);
+}
+
+/* Also what is here already is kept anew: that copy may be damaged. */
+static void unbundle(Cache *cache, const Entry *bundle)
+{
+    Arena *arena = arena_create(), *scratch = arena_create_in(arena);
+    Wire wire = {0};
+    Bundled item;
+    entry_value(arena, cache->unpacker, bundle, &wire.rest);
+    for (; bundle_next(&wire, &item); arena_reset(scratch)) {
+        cache->unsaved.matters = true;
+        keep(cache, item.key,
+             entry_encode(scratch, cache->packer, item.key, item.entry, item.value));
+    }
+    arena_destroy(arena);
+}
+
+/* A root that comes alone has its parts under their own keys, as the first release stored them. */
+static void receive(void *context, Hash key, Str bytes, const Entry *entry)
 {
     Cache *cache = context;
-    cache->unsaved.matters = true;
-    bytes.ptr = arena_copy(cache->unsaved.arena, bytes.ptr, bytes.len);
-    add_unsaved(cache, key, bytes);
+    for (size_t i = 0; i < entry->link_count; i++)
+        ask_unless_here(cache, entry->links[i]);
+    if (entry->kind == ENTRY_BUNDLE) {
+        unbundle(cache, entry);
+    } else {
+        cache->unsaved.matters = true;
+        keep(cache, key, bytes);
+    }
 }
 
 static const char *path_of(Cache *cache, const char *file)
@@ -250,79 +287,67 @@ static Hash stored_key(const Cache *cache, Hash key)
     return key;
 }
 
-void cache_prefetch(Cache *cache, const Hash *keys, size_t count)
+static Entry linking(const Cache *cache, Arena *arena, EntryKind kind, const Hash *keys,
+                     size_t count)
 {
-    if (!cache->remote)
-        return;
-    for (size_t i = 0; i < count; i++) {
-        Hash key = stored_key(cache, keys[i]);
-        if (!map_get(&cache->unsaved.by_key, hash_str(&key)) &&
-            !overflow_has(&cache->overflow, key) && !(cache->store && store_has(cache->store, key)))
-            remote_ask(cache->remote, key);
-    }
-    remote_wait(cache->remote);
+    Hash *links = NEW_ARRAY(arena, Hash, count);
+    for (size_t i = 0; i < count; i++)
+        links[i] = stored_key(cache, keys[i]);
+    return (Entry){.kind = kind, .links = links, .link_count = count};
 }
 
-static bool decode(Cache *cache, Arena *arena, Hash key, Str bytes, Str *value)
-{
-    Entry entry;
-    if (!entry_open(key, bytes, &entry) || !entry_value(arena, cache->unpacker, &entry, value)) {
-        diag_warning(cache->diags, (Pos){0}, ID_CACHE_DAMAGED,
-                     "the cache has damaged entries; they count as misses");
-        return false;
-    }
-    if (entry.kind == ENTRY_ROOT)
-        VEC_PUSH(cache->arena, cache->used, key);
-    return true;
-}
-
-static bool get_local(Cache *cache, Arena *arena, Hash key, Str *value)
+static bool find(Cache *cache, Arena *arena, Hash key, bool with_links, Bundled *item)
 {
     const Unsaved *unsaved = map_get(&cache->unsaved.by_key, hash_str(&key));
-    if (unsaved)
-        return decode(cache, arena, key, unsaved->bytes, value);
-    Str bytes;
-    bool found = false;
-    if (overflow_get(&cache->overflow, cache->scratch, key, &bytes)) {
-        found = decode(cache, arena, key, bytes, value);
-        arena_reset(cache->scratch);
-    } else if (cache->store && store_get(cache->store, key, &bytes)) {
-        found = decode(cache, arena, key, bytes, value);
+    Str bytes = unsaved ? unsaved->bytes : (Str){0};
+    bool in_store = !unsaved && !overflow_get(&cache->overflow, cache->scratch, key, &bytes);
+    if (in_store && !(cache->store && store_get(cache->store, key, &bytes)))
+        return false;
+    Entry *entry = &item->entry;
+    item->key = key;
+    bool whole =
+        entry_open(key, bytes, entry) && entry_value(arena, cache->unpacker, entry, &item->value);
+    if (!whole)
+        diag_warning(cache->diags, (Pos){0}, ID_CACHE_DAMAGED,
+                     "the cache has damaged entries; they count as misses");
+    else if (with_links)
+        entry->links = arena_copy(arena, entry->links, entry->link_count * sizeof(Hash));
+    if (in_store)
         store_release(cache->store);
-    }
+    else
+        arena_reset(cache->scratch);
+    return whole;
+}
+
+static bool get(Cache *cache, Arena *arena, Hash key, Str *value)
+{
+    Bundled item;
+    bool found = find(cache, arena, key, false, &item);
+    if (found)
+        *value = item.value;
+    if (found && item.entry.kind == ENTRY_ROOT)
+        VEC_PUSH(cache->arena, cache->used, key);
     return found;
+}
+
+static void put(Cache *cache, Hash key, Entry entry, Str value, bool matters)
+{
+    if (entry.kind == ENTRY_ROOT)
+        VEC_PUSH(cache->arena, cache->used, key);
+    cache->unsaved.matters |= matters;
+    keep(cache, key, entry_encode(cache->scratch, cache->packer, key, entry, value));
+    arena_reset(cache->scratch);
 }
 
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value)
 {
-    key = stored_key(cache, key);
-    if (get_local(cache, arena, key, value))
-        return true;
-    if (!cache->remote)
-        return false;
-    remote_ask(cache->remote, key);
-    remote_wait(cache->remote);
-    return get_local(cache, arena, key, value);
-}
-
-static void put(Cache *cache, Hash key, Entry entry, Str value, bool share)
-{
-    Str bytes = entry_encode(cache->scratch, cache->packer, key, entry, value);
-    if (share && cache->remote)
-        remote_put(cache->remote, key, bytes);
-    if (entry.kind == ENTRY_ROOT)
-        VEC_PUSH(cache->arena, cache->used, key);
-    /* A large one is saved before this returns, and so needs no copy. */
-    if (bytes.len <= UNSAVED_BYTES)
-        bytes.ptr = arena_copy(cache->unsaved.arena, bytes.ptr, bytes.len);
-    cache->unsaved.matters |= share;
-    add_unsaved(cache, key, bytes);
-    arena_reset(cache->scratch);
+    return get(cache, arena, stored_key(cache, key), value);
 }
 
 void cache_put(Cache *cache, Hash key, Str value)
 {
     cache_put_whole(cache, key, value, &(CacheKeys){0});
+    cache_share(cache, key);
 }
 
 void cache_put_part(Cache *cache, Hash key, Str value)
@@ -332,19 +357,77 @@ void cache_put_part(Cache *cache, Hash key, Str value)
 
 void cache_put_whole(Cache *cache, Hash key, Str value, const CacheKeys *parts)
 {
-    Hash *links = NEW_ARRAY(cache->scratch, Hash, parts->count);
-    for (size_t i = 0; i < parts->count; i++)
-        links[i] = stored_key(cache, parts->items[i]);
-    put(cache, stored_key(cache, key), (Entry){.links = links, .link_count = parts->count}, value,
-        true);
+    put(cache, stored_key(cache, key),
+        linking(cache, cache->scratch, ENTRY_ROOT, parts->items, parts->count), value, true);
 }
 
 bool cache_get_memo(Cache *cache, Arena *arena, Hash key, Str *value)
 {
-    return get_local(cache, arena, key, value);
+    return get(cache, arena, key, value);
 }
 
 void cache_put_memo(Cache *cache, Hash key, Str value)
 {
     put(cache, key, (Entry){.kind = ENTRY_ROOT}, value, false);
+}
+
+bool cache_has_remote(const Cache *cache)
+{
+    return cache->remote;
+}
+
+bool cache_uploads(const Cache *cache)
+{
+    return cache->remote && !cache->settings.remote.read_only;
+}
+
+void cache_prefetch(Cache *cache, const Hash *keys, size_t count)
+{
+    if (!cache->remote)
+        return;
+    for (size_t i = 0; i < count; i++)
+        ask_unless_here(cache, stored_key(cache, keys[i]));
+    remote_wait(cache->remote);
+}
+
+static void upload(Cache *cache, Hash key, Entry entry, Str value)
+{
+    remote_put(cache->remote, key, entry_encode(cache->scratch, cache->packer, key, entry, value));
+    arena_reset(cache->scratch);
+}
+
+void cache_share(Cache *cache, Hash key)
+{
+    if (!cache_uploads(cache))
+        return;
+    Arena *arena = arena_create(), *scratch = arena_create_in(arena);
+    Buf bundle = {.arena = arena};
+    Map seen = {.arena = arena};
+    CacheKeys others = {0};
+    Bundled root, part;
+    if (find(cache, arena, stored_key(cache, key), true, &root)) {
+        for (size_t i = 0; i < root.entry.link_count; i++, arena_reset(scratch)) {
+            const Hash *link = &root.entry.links[i];
+            if (map_add(&seen, hash_str(link)) && find(cache, scratch, *link, true, &part))
+                bundle_put(&bundle, &part);
+            if (bundle.len < BUNDLE_BYTES)
+                continue;
+            VEC_PUSH(arena, others, hash_of(buf_str(&bundle)));
+            upload(cache, others.items[others.count - 1], (Entry){.kind = ENTRY_BUNDLE},
+                   buf_str(&bundle));
+            bundle.len = 0;
+        }
+        bundle_put(&bundle, &root);
+        upload(cache, root.key,
+               (Entry){.kind = ENTRY_BUNDLE, .links = others.items, .link_count = others.count},
+               buf_str(&bundle));
+    }
+    arena_destroy(arena);
+}
+
+void cache_share_lead(Cache *cache, Hash name, const Hash *keys, size_t count)
+{
+    if (cache_uploads(cache))
+        upload(cache, stored_key(cache, name),
+               linking(cache, cache->scratch, ENTRY_BUNDLE, keys, count), str_from(""));
 }

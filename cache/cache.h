@@ -13,15 +13,23 @@ void cache_close(Cache *cache); /* saves what was put; accepts NULL */
 /* Call it often: it saves what was put a moment ago, and moves uploads on. */
 void cache_poll(Cache *cache);
 
-/* Says that these keys are about to be asked for, so that they can be fetched together. */
-void cache_prefetch(Cache *cache, const Hash *keys, size_t count);
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value); /* a NUL follows the value */
-void cache_put(Cache *cache, Hash key, Str value);                /* replaces an earlier value */
+void cache_put(Cache *cache, Hash key, Str value); /* replaces an earlier value, and shares it */
 
 /* For entries that come in thousands. Getting a part is not recorded: it counts as used whenever
- * an entry that lists it among its `parts` is. */
+ * an entry that lists it among its `parts` is. Neither of these shares anything. */
 void cache_put_part(Cache *cache, Hash key, Str value);
 void cache_put_whole(Cache *cache, Hash key, Str value, const CacheKeys *parts);
+
+/* The remote. These do nothing without one, and nothing else waits for it. */
+bool cache_has_remote(const Cache *cache);
+bool cache_uploads(const Cache *cache);
+/* Fetches those of the keys that this machine lacks, together, each with its parts. */
+void cache_prefetch(Cache *cache, const Hash *keys, size_t count);
+void cache_share(Cache *cache, Hash key); /* uploads the entry with its parts */
+/* From now on a fetch of `name` is a fetch of `keys`. Only the remote keeps that, so it may change.
+ */
+void cache_share_lead(Cache *cache, Hash name, const Hash *keys, size_t count);
 
 /* The compiler's shared libraries can change after matgen is built, so their identity is folded
  * into every key above. */

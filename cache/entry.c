@@ -35,7 +35,8 @@ bool entry_open(Hash key, Str bytes, Entry *entry)
     Hash check = wire_hash(&wire);
     if (!hash_equal(check, hash_mix(key, wire.rest)))
         return false;
-    entry->kind = wire_u32(&wire) == ENTRY_PART ? ENTRY_PART : ENTRY_ROOT;
+    uint32_t kind = wire_u32(&wire);
+    entry->kind = kind <= ENTRY_BUNDLE ? (EntryKind)kind : ENTRY_ROOT;
     entry->link_count = wire_u32(&wire);
     entry->links = (const Hash *)wire_bytes(&wire, entry->link_count * sizeof(Hash)).ptr;
     entry->frame = wire.rest;

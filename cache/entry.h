@@ -14,8 +14,9 @@
 
 #define ENTRY_MAGIC "MGC1"
 
-/* The use of a root is recorded. A part lives as long as a root that links to it. */
-typedef enum { ENTRY_ROOT, ENTRY_PART } EntryKind;
+/* The use of a root is recorded. A part lives as long as a root that links to it.
+ * cache/bundle.h has the third kind. */
+typedef enum { ENTRY_ROOT, ENTRY_PART, ENTRY_BUNDLE } EntryKind;
 
 typedef struct {
     EntryKind kind;

@@ -1,53 +1,35 @@
 #include "cache/remote.h"
 
-#include "base/library.h"
 #include "base/system.h"
-#include "base/version.h"
-#include "cache/entry.h"
+#include "cache/request.h"
 
-#define CURL_DISABLE_TYPECHECK
-#include <curl/curl.h>
+enum { MAX_DOWNLOADS = 24, MAX_UPLOADS = 16, MAX_ENTRY = 256 << 20, MAX_BACKLOG = 32 << 20 };
+enum { MAX_ATTEMPTS = 6, MAX_ERROR_PAGE = 1024 };
+/* So many bytes moved count as an answer: a large entry may take long, and a trickle may not. */
+enum { PROGRESS_BYTES = 100000 };
+static const double FIRST_PAUSE = 0.05, POLL_INTERVAL = 0.002;
 
-/* libcurl and the thirty libraries under it take longer to load than a no-op build runs. */
-// clang-format off
-#define CURL_FUNCTIONS(X) \
-    X(easy_init) X(easy_cleanup) X(easy_reset) X(easy_setopt) X(easy_getinfo) X(easy_strerror) \
-    X(multi_init) X(multi_cleanup) X(multi_add_handle) X(multi_remove_handle) X(multi_perform) \
-    X(multi_poll) X(multi_info_read) X(slist_append) X(slist_free_all)
-// clang-format on
-#define CURL_MEMBER(name) __typeof__(curl_##name) *(name);
-#define CURL_SYMBOL(name) {"curl_" #name, offsetof(Curl, name)},
-
-typedef struct {
-    CURL_FUNCTIONS(CURL_MEMBER)
-} Curl;
-
-static const LibrarySymbol CURL_SYMBOLS[] = {CURL_FUNCTIONS(CURL_SYMBOL)};
-
-enum { MAX_DOWNLOADS = 24, MAX_UPLOADS = 8, MAX_ENTRY = 256 << 20, MAX_BACKLOG = 32 << 20 };
-
-/* Waiting uses up the timeout, and a server that keeps pace earns it back: so much for an answer,
- * for a byte, and for each second in which the build did not wait. */
-static const double EARNED_BY_ANSWER = 0.005, EARNED_BY_BYTE = 1e-6, EARNED_BY_SECOND = 0.5;
-static const double POLL_INTERVAL = 0.002;
-
-typedef struct {
+typedef struct Request {
+    struct Request *next;
     Hash key;
-    Str body; /* of an upload */
+    Arena *arena; /* of an upload's body */
+    Str body;
+    int failures;
+    double not_before;
 } Request;
 
 typedef struct {
-    Arena *arena; /* reset whenever the queue is idle */
-    VEC(Request) requests;
-    size_t next, running, bytes;
+    Request *first, *last; /* those that wait for a transfer */
+    size_t open, bytes;    /* of those, and the ones that have a transfer */
+    const char *stopped;   /* why; NULL while it works */
 } Queue;
 
 typedef struct {
     Remote *remote;
     Queue *queue;
     CURL *handle;
-    bool busy, refused;
-    Hash key;
+    Request *request; /* NULL while it is free */
+    bool refused;
     curl_off_t moved;
     Buf reply;
 } Transfer;
@@ -59,8 +41,13 @@ struct Remote {
     RemoteReceiver receiver;
     void *context;
     Map asked;
-    bool given_up;
-    double patience, last_active;
+
+    bool reached;      /* the server has sent some status */
+    double silence;    /* the seconds waited since its last answer */
+    double not_before; /* by its Retry-After */
+    const char *fault; /* the latest failure, in words */
+    size_t put, stored;
+    const char *unstored; /* why the first upload to fail did */
 
     Curl curl;
     CURLM *multi;
@@ -74,56 +61,54 @@ Remote *remote_create(const RemoteSettings *settings, Diags *diags, RemoteReceiv
 {
     Arena *arena = arena_create();
     Remote *remote = NEW(arena, Remote);
-    *remote = (Remote){.arena = arena,
-                       .settings = *settings,
-                       .diags = diags,
-                       .receiver = receiver,
-                       .context = context,
-                       .asked = {.arena = arena},
-                       .patience = settings->timeout,
-                       .downloads = {.arena = arena_create()},
-                       .uploads = {.arena = arena_create()}};
+    *remote = (Remote){arena, *settings, diags, receiver, context, .asked = {.arena = arena}};
     for (size_t i = 0; i < COUNT_OF(remote->transfers); i++)
         remote->transfers[i] =
             (Transfer){.remote = remote,
                        .queue = i < MAX_DOWNLOADS ? &remote->downloads : &remote->uploads,
-                       .reply = {.arena = arena_create()}};
+                       .reply = {.arena = arena_create_in(arena)}};
     return remote;
 }
 
 static void give_up(Remote *remote, const char *reason)
 {
-    if (!remote->given_up)
+    if (!remote->downloads.stopped)
         diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
                      "going on without the remote cache %s: %s", remote->settings.url, reason);
-    remote->given_up = true;
+    remote->downloads.stopped = remote->uploads.stopped = reason;
 }
 
-static bool is_usable(Remote *remote)
+static bool is_usable(Remote *remote, const Queue *queue)
 {
-    if (remote->multi || remote->given_up)
-        return !remote->given_up;
-    const Curl *curl = &remote->curl;
-    const char *error =
-        library_load("libcurl.so.4", CURL_SYMBOLS, COUNT_OF(CURL_SYMBOLS), &remote->curl);
-    if (error || !(remote->multi = curl->multi_init())) {
-        give_up(remote, error ? error : "libcurl did not start");
-        return false;
+    if (!remote->multi && !queue->stopped) {
+        const char *error = request_load_curl(&remote->curl);
+        if (error || !(remote->multi = remote->curl.multi_init()))
+            give_up(remote, error ? error : "libcurl did not start");
+        else
+            remote->headers = request_headers(&remote->curl, &remote->settings);
     }
-    remote->headers = curl->slist_append(NULL, "Content-Type: application/octet-stream");
-    remote->headers = curl->slist_append(remote->headers, "Expect:");
-    if (remote->settings.token)
-        remote->headers = curl->slist_append(
-            remote->headers,
-            text_format(remote->arena, "Authorization: Bearer %s", remote->settings.token));
-    return true;
+    return !queue->stopped;
 }
 
-static void earn(Remote *remote, double seconds)
+static void enqueue(Queue *queue, Request *request)
 {
-    remote->patience += seconds;
-    if (remote->patience > remote->settings.timeout)
-        remote->patience = remote->settings.timeout;
+    request->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = request;
+    queue->last = request;
+    queue->open++;
+    queue->bytes += request->body.len;
+}
+
+static Request *take_due(Queue *queue, double now)
+{
+    Request *before = NULL, *request = queue->first;
+    for (; request && request->not_before > now; request = request->next)
+        before = request;
+    if (request)
+        *(before ? &before->next : &queue->first) = request->next;
+    if (request && !request->next)
+        queue->last = before;
+    return request;
 }
 
 static long status_of(const Transfer *transfer)
@@ -133,179 +118,215 @@ static long status_of(const Transfer *transfer)
     return status;
 }
 
-/* Stops at once on a body that cannot be an entry. Other bodies, such as error pages, are dropped.
- */
+static bool brings_entry(const Transfer *transfer)
+{
+    return transfer->queue == &transfer->remote->downloads && status_of(transfer) == 200;
+}
+
+/* Stops at once on a body that cannot be an entry, and keeps only the start of an error page. */
 static size_t receive(const char *bytes, size_t size, size_t count, void *context)
 {
+    enum { MAGIC_WITHIN = 256 };
     Transfer *transfer = context;
     Buf *reply = &transfer->reply;
-    if (transfer->queue == &transfer->remote->uploads || status_of(transfer) != 200)
-        return size * count;
-    buf_add(reply, bytes, size * count);
-    transfer->refused = reply->len > MAX_ENTRY || (reply->len >= strlen(ENTRY_MAGIC) &&
-                                                   !str_starts_with(buf_str(reply), ENTRY_MAGIC));
-    earn(transfer->remote, transfer->refused ? 0 : EARNED_BY_BYTE * (double)(size * count));
+    if (brings_entry(transfer) || reply->len < MAX_ERROR_PAGE)
+        buf_add(reply, bytes, size * count);
+    transfer->refused = brings_entry(transfer) &&
+                        (reply->len > MAX_ENTRY || (reply->len >= MAGIC_WITHIN &&
+                                                    str_find((Str){reply->ptr, MAGIC_WITHIN},
+                                                             str_from(ENTRY_MAGIC)) == SIZE_MAX));
     return transfer->refused ? 0 : size * count;
 }
 
-static int note_upload(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
-                       curl_off_t sent)
+static int note_progress(void *context, curl_off_t to_get, curl_off_t got, curl_off_t to_send,
+                         curl_off_t sent)
 {
-    (void)to_get, (void)got, (void)to_send;
+    (void)to_get, (void)to_send;
     Transfer *transfer = context;
-    if (sent > transfer->moved) {
-        earn(transfer->remote, EARNED_BY_BYTE * (double)(sent - transfer->moved));
-        transfer->moved = sent;
+    curl_off_t moved = brings_entry(transfer) ? got : sent;
+    if (moved - transfer->moved >= PROGRESS_BYTES) {
+        transfer->moved = moved;
+        transfer->remote->silence = 0;
     }
     return 0;
 }
 
-static void start(Remote *remote, Transfer *transfer, Request request)
+static void start(Remote *remote, Transfer *transfer, Request *request)
 {
     const Curl *curl = &remote->curl;
     CURL *handle = transfer->handle ? transfer->handle : curl->easy_init();
-    Arena *arena = transfer->reply.arena;
-    arena_reset(arena);
-    *transfer = (Transfer){remote,       transfer->queue,    handle,
-                           .busy = true, .key = request.key, .reply = {.arena = arena}};
-    transfer->queue->running++;
+    *transfer = (Transfer){remote, transfer->queue, handle, request,
+                           .reply = {.arena = transfer->reply.arena}};
     curl->easy_reset(handle);
-    curl->easy_setopt(
-        handle, CURLOPT_URL,
-        text_format(arena, "%s/%s", remote->settings.url, hash_hex(request.key).text));
-    curl->easy_setopt(handle, CURLOPT_PRIVATE, transfer);
-    curl->easy_setopt(handle, CURLOPT_USERAGENT, "matgen/" MATGEN_VERSION);
+    request_prepare(curl, handle, &remote->settings, request->key, request->body);
     curl->easy_setopt(handle, CURLOPT_HTTPHEADER, remote->headers);
+    curl->easy_setopt(handle, CURLOPT_PRIVATE, transfer);
     curl->easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
     curl->easy_setopt(handle, CURLOPT_WRITEDATA, transfer);
-#if CURL_AT_LEAST_VERSION(7, 87, 0)
-    curl->easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L); /* do not wait for a stuck name look-up */
-#endif
-    if (request.body.len) {
-        curl->easy_setopt(handle, CURLOPT_CUSTOMREQUEST, "PUT");
-        curl->easy_setopt(handle, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request.body.len);
-        curl->easy_setopt(handle, CURLOPT_COPYPOSTFIELDS, request.body.ptr);
-        curl->easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, note_upload);
-        curl->easy_setopt(handle, CURLOPT_XFERINFODATA, transfer);
-        curl->easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
-    }
+    curl->easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, note_progress);
+    curl->easy_setopt(handle, CURLOPT_XFERINFODATA, transfer);
+    curl->easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
     if (curl->multi_add_handle(remote->multi, handle) != CURLM_OK)
         give_up(remote, "libcurl did not start a request");
 }
 
-static const char *describe_status(Remote *remote, long status)
+static bool may_pass(const Remote *remote, CURLcode code, long status)
 {
-    return text_format(remote->arena, "HTTP status %ld%s", status,
-                       status == 401 || status == 403 ? "; check MATGEN_REMOTE_TOKEN" : "");
+    switch (code) {
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_COULDNT_CONNECT:
+        return remote->reached; /* it restarts; one that was never there is not worth a wait */
+    case CURLE_SEND_ERROR:
+    case CURLE_RECV_ERROR:
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+        return status / 100 != 4 || status == 429; /* a server may hang up as it refuses */
+    default:
+        return status == 408 || status == 429 || status / 100 == 5;
+    }
 }
 
-static void finish_download(Remote *remote, const Transfer *transfer, CURLcode code)
+/* Pauses double, and the key spreads them, so that refused requests do not return together. */
+static bool try_again(Remote *remote, const Transfer *transfer, Request *request)
 {
-    long status = status_of(transfer);
-    Str bytes = buf_str(&transfer->reply);
-    if (code != CURLE_OK && !transfer->refused) {
-        give_up(remote, remote->curl.easy_strerror(code));
-    } else if (status == 404) {
-        earn(remote, EARNED_BY_ANSWER);
-    } else if (status != 200) {
-        give_up(remote, describe_status(remote, status));
-    } else if (entry_open(transfer->key, bytes, &(Entry){0})) {
-        earn(remote, EARNED_BY_ANSWER);
-        remote->receiver(remote->context, transfer->key, bytes);
-    } else {
-        remote->patience -= EARNED_BY_BYTE * (double)bytes.len;
+    curl_off_t seconds = 0;
+    remote->curl.easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &seconds);
+    double now = system_seconds(), asked = (double)seconds;
+    if (asked >= remote->settings.timeout)
+        give_up(remote, text_format(remote->arena,
+                                    "it asks for a wait of %.0f s, and 'remote_timeout' is %.0f s",
+                                    asked, remote->settings.timeout));
+    if (remote->not_before < now + asked)
+        remote->not_before = now + asked;
+    double spread = 0.75 + request->key.bytes[request->failures] / 512.0;
+    request->not_before = now + FIRST_PAUSE * (1 << request->failures) * spread;
+    if (++request->failures < MAX_ATTEMPTS)
+        enqueue(transfer->queue, request);
+    return request->failures < MAX_ATTEMPTS;
+}
+
+static void take_entry(Remote *remote, Hash key, Str reply)
+{
+    Str bytes = request_unwrap(&remote->settings, reply);
+    Entry entry;
+    if (entry_open(key, bytes, &entry))
+        remote->receiver(remote->context, key, bytes, &entry);
+    else
         diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
                      "the remote cache %s sent entries that fail their check; they count as misses",
                      remote->settings.url);
-    }
 }
 
-static void finish_upload(Remote *remote, const Transfer *transfer, CURLcode code)
+/* True when the request waits for another attempt. */
+static bool fail(Remote *remote, const Transfer *transfer, CURLcode code)
 {
     long status = status_of(transfer);
-    if (code == CURLE_OK && status / 100 == 2) {
-        earn(remote, EARNED_BY_ANSWER);
-    } else if (status == 413) {
+    bool passing = may_pass(remote, code, status);
+    remote->fault = status >= 300 || !code ? request_describe(remote->arena, &remote->settings,
+                                                              status, buf_str(&transfer->reply))
+                                           : remote->curl.easy_strerror(code);
+    if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
+        remote->fault = text_format(remote->arena, "%s; check 'remote_ca'", remote->fault);
+    if (passing && try_again(remote, transfer, transfer->request))
+        return true;
+    if (transfer->queue == &remote->uploads) {
+        remote->unstored = remote->unstored ? remote->unstored : remote->fault;
+        if (!passing && status != 413) /* smaller ones may fit */
+            remote->uploads.stopped = remote->fault;
+    } else if (passing) {
         diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
-                     "the remote cache %s refuses large entries: HTTP status 413",
-                     remote->settings.url);
-    } else if (!remote->settings.read_only) {
-        diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
-                     "storing nothing more in the remote cache %s: %s", remote->settings.url,
-                     status >= 300 ? describe_status(remote, status)
-                                   : remote->curl.easy_strerror(code));
-        remote->settings.read_only = true;
-        remote->uploads.next = remote->uploads.requests.count;
+                     "the remote cache %s keeps failing on entries; they count as misses: %s",
+                     remote->settings.url, remote->fault);
+    } else {
+        give_up(remote, remote->fault);
     }
+    return false;
 }
 
-static void start_queued(Remote *remote)
+static void finish(Remote *remote, Transfer *transfer, CURLcode code)
 {
-    for (size_t i = 0; i < COUNT_OF(remote->transfers); i++) {
-        Queue *queue = remote->transfers[i].queue;
-        if (!remote->transfers[i].busy && queue->next < queue->requests.count)
-            start(remote, &remote->transfers[i], queue->requests.items[queue->next++]);
-        if (queue->next && queue->next == queue->requests.count) {
-            arena_reset(queue->arena);
-            *queue = (Queue){.arena = queue->arena, .running = queue->running};
-        }
+    Request *request = transfer->request;
+    long status = status_of(transfer);
+    Str reply = buf_str(&transfer->reply);
+    bool upload = transfer->queue == &remote->uploads,
+         answered = (code == CURLE_OK || transfer->refused) &&
+                    (upload ? status / 100 == 2 : status == 200 || request_missed(status, reply));
+    remote->curl.multi_remove_handle(remote->multi, transfer->handle);
+    remote->reached |= status != 0;
+    transfer->queue->open--;
+    transfer->queue->bytes -= request->body.len;
+    if (answered) {
+        remote->silence = 0;
+        remote->fault = NULL;
+        remote->stored += upload;
+        if (brings_entry(transfer))
+            take_entry(remote, request->key, reply);
     }
+    if (answered || !fail(remote, transfer, code))
+        arena_destroy(request->arena);
+    arena_reset(transfer->reply.arena);
+    transfer->request = NULL;
 }
 
 /* True when some transfer ended. */
 static bool advance(Remote *remote)
 {
     const Curl *curl = &remote->curl;
+    double now = system_seconds();
+    for (size_t i = 0; i < COUNT_OF(remote->transfers) && now >= remote->not_before; i++) {
+        Transfer *transfer = &remote->transfers[i];
+        Request *request =
+            transfer->request || transfer->queue->stopped ? NULL : take_due(transfer->queue, now);
+        if (request)
+            start(remote, transfer, request);
+    }
     bool ended = false;
     int count;
-    start_queued(remote);
     curl->multi_perform(remote->multi, &count);
     for (const CURLMsg *message; (message = curl->multi_info_read(remote->multi, &count));) {
         Transfer *transfer;
         curl->easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
-        if (transfer->queue == &remote->uploads)
-            finish_upload(remote, transfer, message->data.result);
-        else
-            finish_download(remote, transfer, message->data.result);
-        curl->multi_remove_handle(remote->multi, transfer->handle);
-        transfer->busy = false;
-        transfer->queue->running--;
+        finish(remote, transfer, message->data.result);
         ended = true;
     }
     return ended;
 }
 
-static bool has_work(const Remote *remote, const Queue *queue)
+static bool has_work(const Queue *queue)
 {
-    return !remote->given_up && !system_interrupted() &&
-           (queue->running || queue->next < queue->requests.count);
+    return queue->open && !queue->stopped && !system_interrupted();
 }
 
 static void drain(Remote *remote, const Queue *queue)
 {
-    /* One round counts for little, so that a suspended process does not blame the server. */
-    const double longest_round = 0.25;
-    if (!has_work(remote, queue))
-        return;
-    double before = system_seconds();
-    earn(remote, EARNED_BY_SECOND * (before - remote->last_active));
-    while (has_work(remote, queue)) {
-        if (!advance(remote) && has_work(remote, queue))
-            remote->curl.multi_poll(remote->multi, NULL, 0, 100, NULL);
-        double now = system_seconds();
-        remote->patience -= now - before < longest_round ? now - before : longest_round;
-        remote->last_active = before = now;
-        if (remote->patience < 0)
-            give_up(remote, text_format(remote->arena,
-                                        "it is too slow for 'remote_timeout', which is %.0f s",
-                                        remote->settings.timeout));
+    /* One wait counts for little, so that a suspended process does not blame the server. */
+    const double longest_wait = 0.25;
+    while (has_work(queue)) {
+        if (advance(remote) || !has_work(queue))
+            continue;
+        if (remote->silence > remote->settings.timeout) {
+            give_up(remote,
+                    remote->fault
+                        ? remote->fault
+                        : text_format(remote->arena, "no answer in its 'remote_timeout' of %.0f s",
+                                      remote->settings.timeout));
+            return;
+        }
+        double before = system_seconds();
+        remote->curl.multi_poll(remote->multi, NULL, 0, 20, NULL);
+        double waited = system_seconds() - before;
+        remote->silence += waited < longest_wait ? waited : longest_wait;
     }
 }
 
 void remote_ask(Remote *remote, Hash key)
 {
-    if (is_usable(remote) && map_add(&remote->asked, hash_str(&key)))
-        VEC_PUSH(remote->downloads.arena, remote->downloads.requests, (Request){.key = key});
+    if (is_usable(remote, &remote->downloads) && map_add(&remote->asked, hash_str(&key)))
+        enqueue(&remote->downloads,
+                arena_copy(remote->arena, &(Request){.key = key}, sizeof(Request)));
 }
 
 void remote_wait(Remote *remote)
@@ -315,41 +336,50 @@ void remote_wait(Remote *remote)
 
 void remote_poll(Remote *remote)
 {
-    Queue *queue = &remote->uploads;
     for (double end = system_seconds() + POLL_INTERVAL;
-         has_work(remote, queue) && advance(remote) && system_seconds() < end;)
+         has_work(&remote->uploads) && advance(remote) && system_seconds() < end;)
         continue;
 }
 
 void remote_put(Remote *remote, Hash key, Str bytes)
 {
-    Queue *queue = &remote->uploads;
-    if (remote->settings.read_only || bytes.len > MAX_ENTRY || !is_usable(remote))
+    remote->put++;
+    if (bytes.len > MAX_ENTRY)
+        remote->unstored = "an entry is larger than 256 MB";
+    if (bytes.len > MAX_ENTRY || !is_usable(remote, &remote->uploads))
         return;
-    bytes.ptr = arena_copy(queue->arena, bytes.ptr, bytes.len);
-    VEC_PUSH(queue->arena, queue->requests, (Request){key, bytes});
-    queue->bytes += bytes.len;
-    if (queue->bytes > MAX_BACKLOG)
-        drain(remote, queue);
+    Request *request = NEW(remote->arena, Request);
+    *request = (Request){.key = key, .arena = arena_create()};
+    request->body = request_wrap(request->arena, &remote->settings, bytes);
+    enqueue(&remote->uploads, request);
+    if (remote->uploads.bytes > MAX_BACKLOG)
+        drain(remote, &remote->uploads);
 }
 
 void remote_destroy(Remote *remote)
 {
     const Curl *curl = &remote->curl;
     drain(remote, &remote->uploads);
+    const char *reason = remote->uploads.stopped ? remote->uploads.stopped : remote->unstored;
+    if (remote->stored < remote->put)
+        diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
+                     "%zu of %zu uploads did not reach the remote cache %s: %s",
+                     remote->put - remote->stored, remote->put, remote->settings.url,
+                     reason ? reason : "the build was interrupted");
     for (size_t i = 0; i < COUNT_OF(remote->transfers); i++) {
         Transfer *transfer = &remote->transfers[i];
-        if (transfer->busy)
+        if (transfer->request) {
             curl->multi_remove_handle(remote->multi, transfer->handle);
+            arena_destroy(transfer->request->arena);
+        }
         if (transfer->handle)
             curl->easy_cleanup(transfer->handle);
-        arena_destroy(transfer->reply.arena);
     }
+    for (const Request *request = remote->uploads.first; request; request = request->next)
+        arena_destroy(request->arena);
     if (remote->multi) {
         curl->multi_cleanup(remote->multi);
         curl->slist_free_all(remote->headers);
     }
-    arena_destroy(remote->downloads.arena);
-    arena_destroy(remote->uploads.arena);
     arena_destroy(remote->arena);
 }

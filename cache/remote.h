@@ -1,19 +1,21 @@
-/* The shared cache: GET and PUT of <url>/<key in hex>, many at once. After a failure, or once the
- * server has kept the build waiting too long, it warns and does nothing more. */
+/* The shared cache: entries got and put over HTTP, many at once. What may pass is tried again.
+ * After any other failure, or `timeout` seconds of waiting without an answer, it warns and does
+ * nothing more. */
 #ifndef MATGEN_CACHE_REMOTE_H
 #define MATGEN_CACHE_REMOTE_H
 
+#include "cache/entry.h"
 #include "schema/cache_settings.h"
 
 typedef struct Remote Remote;
 
-/* Gets only entries that passed entry_open. The bytes last for the call. */
-typedef void (*RemoteReceiver)(void *context, Hash key, Str bytes);
+/* `entry` is what entry_open made of `bytes`, which last for the call. It may call remote_ask. */
+typedef void (*RemoteReceiver)(void *context, Hash key, Str bytes, const Entry *entry);
 
 /* Neither loads libcurl nor connects before the first request. */
 Remote *remote_create(const RemoteSettings *settings, Diags *diags, RemoteReceiver receiver,
                       void *context);
-void remote_destroy(Remote *remote); /* finishes the uploads first */
+void remote_destroy(Remote *remote); /* finishes the uploads, or says how many were left */
 
 /* Queues a download, unless this run has asked for the key before. */
 void remote_ask(Remote *remote, Hash key);

@@ -123,7 +123,6 @@ static bool add_shaders(Output *output, Arena *scratch, const Built *built, int6
     if (missing.count)
         check_write(output, output->folder,
                     fs_make_folders(path_join(scratch, output->folder, "shaders")));
-    cache_prefetch(output->cache, keys.items, keys.count);
     Arena *texts = arena_create();
     size_t done = 0;
     for (Str text; done < missing.count && done < keys.count && !output->failed;

@@ -4,7 +4,7 @@
 #include "output/json_read.h"
 #include "output/names.h"
 #include "report/report.h"
-#include "schedule/record.h"
+#include "schedule/sharing.h"
 
 /* Counts each module and each file once. */
 typedef struct {
@@ -70,6 +70,7 @@ static Str load_json(Arena *arena, const Workspace *workspace, Cache *cache, con
         return str_from("");
     MaterialJob *job = job_create(item, VARIANTS_ALL);
     Inputs inputs = record_inputs(workspace, job);
+    sharing_fetch(workspace, cache, &(Wanted){job, &inputs}, 1, false);
     const Built *built = record_load(arena, workspace, cache, job, &inputs);
     job_destroy(job);
     return built && (hash_equal(hash_of(text), built->json) ||

@@ -6,6 +6,7 @@
 #include "schedule/record.h"
 #include "schedule/result.h"
 #include "schedule/shard.h"
+#include "schedule/sharing.h"
 
 /* Records are asked of a remote cache for this many materials, or variants, at a time. */
 enum { AHEAD_MATERIALS = 48, AHEAD_VARIANTS = 16384 };
@@ -103,7 +104,7 @@ static void list_ahead(Build *build)
 {
     const Workspace *workspace = build->workspace;
     bool check = build->options->check_only;
-    Hash keys[AHEAD_MATERIALS];
+    Wanted wanted[AHEAD_MATERIALS];
     size_t count = 0;
     for (Count variants = 0; build->listed < workspace->items.count && count < AHEAD_MATERIALS &&
                              variants < AHEAD_VARIANTS;
@@ -118,12 +119,12 @@ static void list_ahead(Build *build)
         turn->job->share = share;
         turn->inputs = record_inputs(workspace, turn->job);
         turn->report = diags_create(workspace->reader.arena, NULL);
-        keys[count++] = record_key(&turn->inputs);
+        wanted[count++] = (Wanted){turn->job, &turn->inputs};
         variants += turn->job->variants.count;
         if (check) /* a check takes fewer variants than were counted */
             build->progress.total -= turn->job->item->variants - turn->job->variants.count;
     }
-    cache_prefetch(build->run.cache, keys, check ? 0 : count);
+    sharing_fetch(workspace, build->run.cache, wanted, count, true);
 }
 
 static MaterialJob *next_job(void *context)
@@ -151,12 +152,13 @@ static bool store_job(Build *build, Turn *turn, MaterialJob *job)
     Workspace *workspace = build->workspace;
     Cache *cache = build->run.cache;
     if (build->options->check_only || job->share.kind != SHARE_ALL) {
-        record_keep_parts(cache, job);
+        sharing_put_parts(cache, job, &turn->inputs);
         return true;
     }
     double start = system_seconds();
     const Built *built =
         record_store(workspace->reader.arena, workspace, cache, job, &turn->inputs);
+    sharing_put_record(workspace, cache, job, &turn->inputs);
     if (build->output && workspace->project->emit & EMIT_SOURCE)
         job_write_sources(job, build->output);
     if (build->output)

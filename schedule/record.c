@@ -6,8 +6,6 @@
 #include "schedule/compile.h"
 #include "schedule/result.h"
 
-#include <stdlib.h>
-
 static Hash mix_path(const Workspace *workspace, Arena *scratch, Hash hash, const char *path)
 {
     return hash_mix(hash, str_from(workspace_relative(workspace, scratch, path)));
@@ -242,21 +240,20 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
                       &(Wire){{record.ptr + built_at, record.len - built_at}, false});
 }
 
-static int compare_keys(const void *a, const void *b)
+RecordState record_state(const Workspace *workspace, Cache *cache, const Inputs *inputs)
 {
-    return memcmp(a, b, sizeof(Hash));
-}
-
-void record_keep_parts(Cache *cache, MaterialJob *job)
-{
-    if (!job->parts.count)
-        return;
-    qsort(job->parts.items, job->parts.count, sizeof(Hash), compare_keys);
-    Hash key =
-        STEP_KEY(record_keep_parts, "parts",
-                 hash_of((Str){(const char *)job->parts.items, job->parts.count * sizeof(Hash)}));
-    if (!cache_get(cache, job->arena, key, &(Str){0}))
-        cache_put_whole(cache, key, str_from(""), &job->parts);
+    Arena *scratch = arena_create();
+    Wire record = {0};
+    RecordState state = {.found = cache_get(cache, scratch, record_key(inputs), &record.rest)};
+    state.current = state.found;
+    for (uint32_t count = wire_u32(&record); count && !record.failed; count--) {
+        const Source *source = get_path(workspace, scratch, &record);
+        Hash then = wire_hash(&record), now = source ? source->hash : then;
+        state.current &= hash_equal(then, now);
+        state.includes = hash_mix(state.includes, hash_str(&now));
+    }
+    arena_destroy(scratch);
+    return state;
 }
 
 Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,

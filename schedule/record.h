@@ -28,8 +28,13 @@ Hash record_key(const Inputs *inputs);
 /* Stores the job's result, and gives it in `arena`. */
 Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                     const Inputs *inputs);
-/* For a job that gets no record: marks the entries that it used as used. */
-void record_keep_parts(Cache *cache, MaterialJob *job);
+
+typedef struct {
+    bool found, current;
+    Hash includes; /* of the files that its #includes tried, as they are now */
+} RecordState;
+
+RecordState record_state(const Workspace *workspace, Cache *cache, const Inputs *inputs);
 /* NULL on a miss. A hit adds the warnings of that build to the job's. */
 Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                    const Inputs *inputs);

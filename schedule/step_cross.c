@@ -61,12 +61,10 @@ static void start_crossing(Batch *batch, Arena *scratch, const Specialisation *f
 void start_crossings(Batch *batch)
 {
     MaterialJob *job = batch->job;
-    size_t first = job->parts.count;
     VEC_EACH (from, batch->specialisations)
         VEC_EACH (target, batch->run->workspace->project->targets)
             if ((*from)->spirv.len)
                 VEC_PUSH(job->arena, job->parts, module_file_key((*from)->module->spirv, *target));
-    cache_prefetch(batch->run->cache, job->parts.items + first, job->parts.count - first);
     Arena *scratch = arena_create();
     VEC_EACH (from, batch->specialisations) {
         arena_reset(scratch);

@@ -38,11 +38,6 @@ void tasks_destroy(Tasks *tasks)
 void tasks_start(Tasks *tasks, const TaskList *list)
 {
     Arena *scratch = arena_create();
-    VEC(Hash) keys = {0};
-    VEC_EACH (task, *list)
-        if ((*task)->stored)
-            VEC_PUSH(scratch, keys, (*task)->key);
-    cache_prefetch(tasks->cache, keys.items, keys.count);
     VEC_EACH (entry, *list) {
         Task *task = *entry, *leader = map_get(&tasks->running, hash_str(&task->key));
         WorkResult hit = {.outcome = WORK_DONE};

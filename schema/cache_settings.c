@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-static const char CACHE_KEYS[] = "folder max_size remote remote_read_only remote_timeout";
+static const char CACHE_KEYS[] =
+    "folder max_size remote remote_layout remote_ca remote_read_only remote_timeout";
 static const uint64_t DEFAULT_MAX_SIZE = 5000000000;
 enum { DEFAULT_TIMEOUT = 3 };
 
@@ -12,10 +13,9 @@ enum { DEFAULT_TIMEOUT = 3 };
 static const struct {
     const char *key, *variable;
 } VARIABLES[] = {
-    {"max_size", "MATGEN_CACHE_MAX_SIZE"},
-    {"remote", "MATGEN_REMOTE"},
-    {"remote_read_only", "MATGEN_REMOTE_READ_ONLY"},
-    {"remote_timeout", "MATGEN_REMOTE_TIMEOUT"},
+    {"max_size", "MATGEN_CACHE_MAX_SIZE"},           {"remote", "MATGEN_REMOTE"},
+    {"remote_layout", "MATGEN_REMOTE_LAYOUT"},       {"remote_ca", "MATGEN_REMOTE_CA"},
+    {"remote_read_only", "MATGEN_REMOTE_READ_ONLY"}, {"remote_timeout", "MATGEN_REMOTE_TIMEOUT"},
 };
 
 typedef struct {
@@ -87,15 +87,50 @@ static const char *read_url(Reader *reader, const Node *node)
     return text;
 }
 
-static const char *read_token(Reader *reader)
+/* NULL when it is not set. Its value goes into a header. */
+static const char *read_variable(Reader *reader, const char *name)
 {
-    const char *value = getenv("MATGEN_REMOTE_TOKEN");
-    Str token = str_trim(str_from(value ? value : ""));
-    for (size_t i = 0; i < token.len; i++)
-        if ((uint8_t)token.ptr[i] < ' ')
+    const char *value = getenv(name);
+    Str text = str_trim(str_from(value ? value : ""));
+    for (size_t i = 0; i < text.len; i++)
+        if ((uint8_t)text.ptr[i] < ' ')
             diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, ID_USAGE,
-                      "MATGEN_REMOTE_TOKEN must be one line of text");
-    return token.len ? str_dup(reader->arena, token) : NULL;
+                      "%s must be one line of text", name);
+    return text.len ? str_dup(reader->arena, text) : NULL;
+}
+
+static void read_access(Reader *reader, RemoteSettings *remote)
+{
+    remote->user = read_variable(reader, "MATGEN_REMOTE_USER");
+    *(remote->user ? &remote->password : &remote->token) =
+        read_variable(reader, "MATGEN_REMOTE_TOKEN");
+}
+
+static bool has_only(const char *text, const char *punctuation)
+{
+    while (char_is_word(*text) || (*text && strchr(punctuation, *text)))
+        text++;
+    return !*text;
+}
+
+static void read_s3_access(Reader *reader, RemoteSettings *remote)
+{
+    remote->user = read_variable(reader, "AWS_ACCESS_KEY_ID");
+    remote->password = read_variable(reader, "AWS_SECRET_ACCESS_KEY");
+    remote->token = remote->user ? read_variable(reader, "AWS_SESSION_TOKEN") : NULL;
+    const char *region = read_variable(reader, "AWS_REGION");
+    region = region ? region : read_variable(reader, "AWS_DEFAULT_REGION");
+    remote->region = region ? region : "us-east-1";
+    const char *host = strstr(remote->url, "//"), *path = host ? strchr(host + 2, '/') : NULL,
+               *fault = NULL;
+    if (!remote->user != !remote->password)
+        fault = "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither";
+    else if (!has_only(remote->region, "-"))
+        fault = "AWS_REGION must be a name such as eu-west-1";
+    else if (path && !has_only(path, "/-.~")) /* libcurl 7.88 signs a path without escaping it */
+        fault = "the path of an S3 cache may hold only letters, digits and / - _ . ~";
+    if (fault)
+        diag_fail(reader->diags, EXIT_BAD_USAGE, (Pos){0}, ID_USAGE, "%s", fault);
 }
 
 /* Changes the settings whose keys `node` has. */
@@ -105,6 +140,9 @@ static void read_keys(Reader *reader, const Node *node, CacheSettings *settings)
     settings->max_size = cache_read_size(reader, node_get(node, "max_size"), settings->max_size);
     if (node_get(node, "remote"))
         remote->url = read_url(reader, node_get(node, "remote"));
+    remote->layout = read_choice(reader, node_get(node, "remote_layout"), "remote layout",
+                                 "plain bazel s3", (int)remote->layout);
+    remote->ca_file = read_path(reader, node_get(node, "remote_ca"), remote->ca_file);
     remote->read_only = read_bool(reader, node_get(node, "remote_read_only"), remote->read_only);
     remote->timeout = (double)read_integer(reader, node_get(node, "remote_timeout"), 1, 3600,
                                            (int64_t)remote->timeout);
@@ -134,7 +172,9 @@ CacheSettings cache_settings_override(Reader *reader, CacheSettings settings, co
                      node_scalar(reader->arena, value, (Pos){0}));
     }
     read_keys(reader, variables, &settings);
-    settings.remote.token = settings.remote.url ? read_token(reader) : NULL;
+    if (settings.remote.url && !disabled)
+        (settings.remote.layout == REMOTE_S3 ? read_s3_access : read_access)(reader,
+                                                                             &settings.remote);
     folder = folder && *folder ? folder : getenv("MATGEN_CACHE");
     settings.folder = folder && *folder ? folder : settings.folder;
     return disabled ? (CacheSettings){0} : settings;

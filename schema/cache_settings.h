@@ -4,9 +4,15 @@
 
 #include "schema/reader.h"
 
+typedef enum { REMOTE_PLAIN, REMOTE_BAZEL, REMOTE_S3 } RemoteLayout;
+
 typedef struct {
-    const char *url;   /* without a final slash; NULL when there is no remote */
-    const char *token; /* or NULL; never print it */
+    const char *url; /* without a final slash; NULL when there is no remote */
+    RemoteLayout layout;
+    const char *ca_file; /* or NULL */
+    /* From the environment, or NULL; never print them. For S3: its two keys and session token. */
+    const char *user, *password, *token;
+    const char *region;
     bool read_only;
     double timeout;
 } RemoteSettings;

@@ -36,14 +36,11 @@ static bool is_complete(const Fetch *fetch)
 static bool take_from_cache(const Fetch *fetch, bool results)
 {
     Cache *cache = fetch->source->output->cache;
-    CacheKeys keys = {0};
-    for (size_t i = 0; i < fetch->count; i++)
-        VEC_PUSH(fetch->arena, keys, content_key(fetch, &fetch->modules[i], results));
-    cache_prefetch(cache, keys.items, keys.count);
-    for (size_t i = 0; i < keys.count; i++) {
+    for (size_t i = 0; i < fetch->count; i++) {
         PackModule *module = &fetch->modules[i];
         Str content;
-        if (!module->content.len && cache_get(cache, fetch->arena, keys.items[i], &content) &&
+        if (!module->content.len &&
+            cache_get(cache, fetch->arena, content_key(fetch, module, results), &content) &&
             (results || hash_equal(hash_of(content), module->file.hash)))
             module->content = content;
     }

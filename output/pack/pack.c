@@ -202,6 +202,7 @@ static bool choose_dictionary(Packer *packer)
         key = mix_modules(key, &sampled[i]);
     }
     Hash stored = STEP_KEY(pack_create, "pack dictionary", key);
+    cache_prefetch(packer->cache, &stored, 1);
     if (!cache_get(packer->cache, packer->arena, stored, &packer->dictionary)) {
         Buf all = {.arena = packer->arena};
         buf_add(&all, "", 1); /* so that it cannot start like a trained dictionary */
@@ -266,6 +267,14 @@ static bool compress_modules(Packer *packer, Arena *scratch, const Entry *entry)
     return true;
 }
 
+/* Leads to the material's last frames, and so to the tool's results for modules that stayed. */
+static Hash former_frames_key(const Packer *packer, const Entry *entry)
+{
+    return hash_mix(
+        hash_mix(packer->source->tool->identity, str_from(packer->source->target->name)),
+        str_from(entry->material->name));
+}
+
 static bool add_frames(Packer *packer, Arena *scratch, const Entry *entry)
 {
     Wire stored = {0};
@@ -287,6 +296,9 @@ static bool add_frames(Packer *packer, Arena *scratch, const Entry *entry)
         wire_put_str(&record, frame_of(packer, module)->bytes);
     }
     cache_put_whole(packer->cache, entry->frames_key, buf_str(&record), &results);
+    cache_share(packer->cache, entry->frames_key);
+    if (packer->source->tool)
+        cache_share_lead(packer->cache, former_frames_key(packer, entry), &entry->frames_key, 1);
     return true;
 }
 
@@ -300,6 +312,14 @@ static bool add_all_frames(Packer *packer)
     }
     cache_prefetch(packer->cache, keys.items, keys.count);
     Arena *scratch = arena_create();
+    keys.count = 0;
+    VEC_EACH (entry, packer->entries) {
+        if (packer->source->tool && cache_has_remote(packer->cache) &&
+            !cache_get(packer->cache, scratch, entry->frames_key, &(Str){0}))
+            VEC_PUSH(packer->arena, keys, former_frames_key(packer, entry));
+        arena_reset(scratch);
+    }
+    cache_prefetch(packer->cache, keys.items, keys.count);
     size_t failures = 0;
     VEC_EACH (entry, packer->entries) {
         failures += failures >= MOST_FAILURES || system_interrupted() ||
