@@ -44,7 +44,6 @@ Includes *includes_create(Arena *arena, Sources *sources, const Names *folders)
     *includes = (Includes){.arena = arena,
                            .sources = sources,
                            .folders = folders,
-                           .seen = {.arena = arena},
                            .tokens = {.arena = arena},
                            .found = {.arena = arena}};
     return includes;
@@ -54,8 +53,6 @@ static const Source *try_path(Includes *includes, const char *folder, const char
 {
     const Source *source =
         sources_load(includes->sources, path_join(includes->arena, folder, name));
-    if (map_add(&includes->seen, KEY_OF(source)))
-        VEC_PUSH(includes->arena, includes->tried, source);
     return source->absent ? NULL : source;
 }
 
@@ -64,7 +61,7 @@ static const char *find_spelling(Includes *includes, const char *folder, const c
 {
     if (text_equal(name, ".") || text_equal(name, ".."))
         return name;
-    /* This probe changes when any other spelling appears. */
+    /* This input changes when any other spelling appears. */
     try_path(includes, folder, text_format(includes->arena, "*%s", name));
     Names spellings = sources_spellings(includes->sources, folder, name);
     return !spellings.count ? NULL : names_find(&spellings, name) >= 0 ? name : spellings.items[0];
@@ -165,12 +162,15 @@ static const Source *locate(Includes *includes, const Source *from, const char *
 
 const Source *includes_find(Includes *includes, const Source *from, const char *name)
 {
-    Str folder = {from->path, (size_t)(path_name(from->path) - from->path)};
-    Hash key = hash_mix_number(hash_mix(hash_of(folder), str_from(name)), from->builtin);
+    Hash key =
+        hash_mix_number(hash_mix(hash_of(str_from(from->path)), str_from(name)), from->builtin);
     const Source **found = map_get(&includes->found, hash_str(&key));
     if (!found) {
         map_put(&includes->found, hash_str(&key), found = NEW(includes->arena, const Source *));
         *found = locate(includes, from, name);
+        if (!from->builtin)
+            VEC_PUSH(includes->arena, includes->lookups,
+                     (IncludeLookup){from, str_dup(includes->arena, str_from(name)), *found});
     }
     return *found;
 }

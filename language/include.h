@@ -1,16 +1,21 @@
-/* Finds and reads #include files, and remembers every path that it tried: one that is absent today
- * would change the result by appearing. */
+/* Finds and reads #include files, and remembers what it was asked. */
 #ifndef MATGEN_LANGUAGE_INCLUDE_H
 #define MATGEN_LANGUAGE_INCLUDE_H
 
 #include "language/token.h"
 
 typedef struct {
+    const Source *from;
+    const char *name;
+    const Source *found; /* or NULL */
+} IncludeLookup;
+
+typedef struct {
     Arena *arena;
     Sources *sources;
     const Names *folders;
-    SourceList tried; /* each once, found or not */
-    Map seen, tokens, found;
+    VEC(IncludeLookup) lookups; /* each once, in order; none is from a built-in file */
+    Map tokens, found;
 } Includes;
 
 Includes *includes_create(Arena *arena, Sources *sources, const Names *folders);

@@ -4,20 +4,21 @@
 #include "base/wire.h"
 #include "output/json_write.h"
 #include "schedule/compile.h"
+#include "schedule/lookups.h"
 #include "schedule/result.h"
 
-static Hash mix_path(const Workspace *workspace, Arena *scratch, Hash hash, const char *path)
+/* From the project's folder where it can be, so that a project can move. Equal keys do not mean
+ * that the paths lead to the same files: schedule/lookups.h sees to that. */
+static Hash mix_path(const Workspace *workspace, Hash hash, const char *path)
 {
-    return hash_mix(hash, str_from(workspace_relative(workspace, scratch, path)));
+    const char *inside = path_within(workspace->project->root, path);
+    return hash_mix(hash_mix_number(hash, inside != NULL), str_from(inside ? inside : path));
 }
 
-static Hash hash_files(const Workspace *workspace, Arena *scratch, Hash hash,
-                       const Material *material)
+static Hash hash_files(const Workspace *workspace, Hash hash, const SourceList *files)
 {
-    if (material)
-        VEC_EACH (file, material->files)
-            hash = hash_mix(mix_path(workspace, scratch, hash, (*file)->path),
-                            hash_str(&(*file)->hash));
+    VEC_EACH (file, *files)
+        hash = hash_mix(mix_path(workspace, hash, (*file)->path), hash_str(&(*file)->hash));
     return hash;
 }
 
@@ -29,7 +30,7 @@ static Hash hash_settings(const Workspace *workspace, Arena *scratch)
     static const char HASHED_BY_EFFECT[] =
         "targets include_dirs pass_files passes skip exclude require usage";
     const Project *project = workspace->project;
-    Hash hash = project->table.hash;
+    Hash hash = hash_files(workspace, (Hash){{0}}, &workspace->setting_files);
     Names keys = {0};
     VEC_EACH (entry, project->document->entries)
         if (!str_in(str_from(entry->key->text), IRRELEVANT) &&
@@ -39,9 +40,7 @@ static Hash hash_settings(const Workspace *workspace, Arena *scratch)
     VEC_EACH (key, keys)
         hash = node_hash(hash_mix(hash, str_from(*key)), node_get(project->document, *key));
     VEC_EACH (folder, project->include_dirs)
-        hash = mix_path(workspace, scratch, hash, *folder);
-    VEC_EACH (def, project->table.passes)
-        hash = def->source->builtin ? hash : mix_path(workspace, scratch, hash, def->source->path);
+        hash = mix_path(workspace, hash, *folder);
     return hash;
 }
 
@@ -72,9 +71,10 @@ Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
     inputs.parts[INPUT_TOOLCHAIN] =
         STEP_KEY(workspace_open, "read",
                  STEP_KEY(compile_run, "compile", STEP_KEY(record_store, "record", (Hash){{0}})));
-    inputs.parts[INPUT_FILES] =
-        hash_files(workspace, scratch, hash_files(workspace, scratch, (Hash){{0}}, plan->material),
-                   plan->lender);
+    inputs.parts[INPUT_FILES] = hash_files(workspace, (Hash){{0}}, &plan->material->files);
+    if (plan->lender)
+        inputs.parts[INPUT_FILES] =
+            hash_files(workspace, inputs.parts[INPUT_FILES], &plan->lender->files);
     VEC_EACH (target, workspace->project->targets)
         inputs.parts[INPUT_TARGETS] =
             hash_mix(inputs.parts[INPUT_TARGETS], str_from((*target)->name));
@@ -95,70 +95,6 @@ static Hash last_build_key(const Workspace *workspace, const MaterialJob *job)
     const char *profile = workspace->project->profile;
     return hash_mix(hash_mix(hash_of(str_from("last build 1")), str_from(job->item->name)),
                     str_from(profile ? profile : ""));
-}
-
-/* Its path and its hash. `source` may be NULL. */
-static void put_source(const Workspace *workspace, Buf *record, const Source *source)
-{
-    bool on_disk = source && !source->builtin;
-    wire_put_str(
-        record,
-        str_from(on_disk ? workspace_relative(workspace, record->arena, source->path) : ""));
-    wire_put_hash(record, on_disk ? source->hash : (Hash){{0}});
-}
-
-static const Source *get_path(const Workspace *workspace, Arena *scratch, Wire *record)
-{
-    Str path = wire_str(record);
-    return path.len ? sources_load(workspace->reader.sources,
-                                   workspace_resolve(workspace, scratch, str_dup(scratch, path)))
-                    : NULL;
-}
-
-static bool mentions(const SourceList *sources, const char *text)
-{
-    VEC_EACH (source, *sources)
-        if (str_find((*source)->text, str_from(text)) != SIZE_MAX)
-            return true;
-    return false;
-}
-
-static void put_probes(const Workspace *workspace, Buf *record, const MaterialJob *job)
-{
-    const SourceList *tried = &job->code->includes->tried;
-    const Plan *plan = job->item->plan;
-    const char *root = workspace->project->root;
-    /* An #include that spells out the project's folder does not follow the project to another. */
-    bool pinned = path_is_absolute(root) &&
-                  (mentions(tried, root) || mentions(&plan->material->files, root) ||
-                   (plan->lender && mentions(&plan->lender->files, root)));
-    wire_put_u32(record, (uint32_t)tried->count * (pinned ? 2 : 1));
-    VEC_EACH (source, *tried) {
-        if (pinned) {
-            wire_put_str(record, str_from(text_format(record->arena, ">%s", (*source)->path)));
-            wire_put_hash(record, (*source)->hash);
-        }
-        put_source(workspace, record, *source);
-    }
-}
-
-/* What has changed among the files that #include tried, or NULL. */
-static const char *check_probes(const Workspace *workspace, Arena *scratch, Wire *record)
-{
-    for (uint32_t count = wire_u32(record); count && !record->failed; count--) {
-        const Source *source = get_path(workspace, scratch, record);
-        Hash then = wire_hash(record);
-        if (!source || hash_equal(then, source->hash))
-            continue;
-        if (path_name(source->path)[0] == '*')
-            return text_format(scratch, "the files named like '%s' changed",
-                               path_name(source->path) + 1);
-        return text_format(scratch, "'%s' %s", source->path,
-                           source->absent                  ? "is gone"
-                           : hash_equal(then, (Hash){{0}}) ? "has appeared"
-                                                           : "changed");
-    }
-    return NULL;
 }
 
 static Built *read_built(Arena *arena, const Workspace *workspace, const MaterialJob *job,
@@ -194,12 +130,12 @@ static Inputs with_toolchain(const Cache *cache, Inputs inputs)
 
 /* Notes what the material was last built from, for record_explain. */
 static void remember(const Workspace *workspace, Cache *cache, MaterialJob *job,
-                     const Inputs *inputs, Str probes)
+                     const Inputs *inputs, Str answers)
 {
     Buf last = {.arena = job->arena};
     Inputs now = with_toolchain(cache, *inputs);
     buf_add(&last, &now, sizeof now);
-    buf_add(&last, probes.ptr, probes.len);
+    buf_add(&last, answers.ptr, answers.len);
     Hash key = last_build_key(workspace, job);
     Str known;
     if (!cache_get_memo(cache, job->arena, key, &known) || !str_equal(known, buf_str(&last)))
@@ -215,7 +151,8 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
     cache_put_part(cache, built_json_key(hash_of(json)), json);
 
     Buf record = {.arena = job->arena};
-    put_probes(workspace, &record, job);
+    Lookups lookups = lookups_start(job->arena, workspace, job->item->plan);
+    lookups_put(&lookups, job->code->includes, &record);
     remember(workspace, cache, job, inputs, buf_str(&record));
     size_t built_at = record.len;
     wire_put_hash(&record, hash_of(json));
@@ -230,8 +167,7 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
     }
     VEC_EACH (diagnostic, job->diags->all) {
         wire_put_u32(&record, diagnostic->severity);
-        put_source(workspace, &record, diagnostic->pos.source);
-        wire_put_u32(&record, diagnostic->pos.offset);
+        lookups_put_pos(&lookups, diagnostic->pos, &record);
         wire_put_str(&record, str_from(diag_id_name(diagnostic->id)));
         wire_put_str(&record, str_from(diagnostic->message));
     }
@@ -240,17 +176,16 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
                       &(Wire){{record.ptr + built_at, record.len - built_at}, false});
 }
 
-RecordState record_state(const Workspace *workspace, Cache *cache, const Inputs *inputs)
+RecordState record_state(const Workspace *workspace, Cache *cache, const Plan *plan,
+                         const Inputs *inputs)
 {
     Arena *scratch = arena_create();
     Wire record = {0};
     RecordState state = {.found = cache_get(cache, scratch, record_key(inputs), &record.rest)};
-    state.current = state.found;
-    for (uint32_t count = wire_u32(&record); count && !record.failed; count--) {
-        const Source *source = get_path(workspace, scratch, &record);
-        Hash then = wire_hash(&record), now = source ? source->hash : then;
-        state.current &= hash_equal(then, now);
-        state.includes = hash_mix(state.includes, hash_str(&now));
+    if (state.found) {
+        Lookups lookups = lookups_start(scratch, workspace, plan);
+        state.current = !lookups_check(&lookups, &record);
+        state.includes = lookups.answers;
     }
     arena_destroy(scratch);
     return state;
@@ -262,22 +197,18 @@ Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, Mater
     Wire record = {0};
     if (!cache_get(cache, job->arena, record_key(inputs), &record.rest))
         return NULL;
-    Str probes = record.rest;
-    if (check_probes(workspace, job->arena, &record))
+    Str answers = record.rest;
+    Lookups lookups = lookups_start(job->arena, workspace, job->item->plan);
+    if (lookups_check(&lookups, &record))
         return NULL;
-    probes.len -= record.rest.len;
+    answers.len -= record.rest.len;
     Built *built = read_built(arena, workspace, job, &record);
     Diags *warnings = diags_create(job->arena, NULL);
     while (built && record.rest.len && !record.failed) {
         Diagnostic diagnostic = {.severity =
                                      wire_u32(&record) == DIAG_NOTE ? DIAG_NOTE : DIAG_WARNING};
-        diagnostic.pos.source = get_path(workspace, job->arena, &record);
-        Hash then = wire_hash(&record);
-        /* The project file is in the key by its values alone, so a position in it may have moved.
-         */
-        if (diagnostic.pos.source && !hash_equal(then, diagnostic.pos.source->hash))
+        if (!lookups_get_pos(&lookups, &record, &diagnostic.pos))
             return NULL;
-        diagnostic.pos.offset = wire_u32(&record);
         diagnostic.id = diag_id_named(wire_str(&record));
         if (!diagnostic.id)
             return NULL;
@@ -286,7 +217,7 @@ Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, Mater
     }
     diags_append(job->diags, warnings);
     if (built)
-        remember(workspace, cache, job, inputs, probes);
+        remember(workspace, cache, job, inputs, answers);
     return built;
 }
 
@@ -312,7 +243,9 @@ const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob
     for (InputPart part = 0; part < INPUT_COUNT; part++)
         if (!hash_equal(wire_hash(&last), now.parts[part]))
             VEC_PUSH(job->arena, changes, reasons[part]);
-    const char *include = check_probes(workspace, job->arena, &last);
+    /* The files' numbers mean something only while the rest of the key is the same. */
+    Lookups lookups = lookups_start(job->arena, workspace, job->item->plan);
+    const char *include = changes.count ? NULL : lookups_check(&lookups, &last);
     if (include)
         VEC_PUSH(job->arena, changes, include);
     return changes.count ? names_join(job->arena, &changes, "; ")

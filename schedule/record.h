@@ -1,5 +1,5 @@
 /* The cache's first level: all that a material built to, keyed by its raw files and the settings,
- * and valid while every include probe still gives the same answer. A hit reads no code. */
+ * and valid while every #include still finds the same text. A hit reads no code. */
 #ifndef MATGEN_SCHEDULE_RECORD_H
 #define MATGEN_SCHEDULE_RECORD_H
 
@@ -31,10 +31,11 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
 
 typedef struct {
     bool found, current;
-    Hash includes; /* of the files that its #includes tried, as they are now */
+    Hash includes; /* of what its #includes find now */
 } RecordState;
 
-RecordState record_state(const Workspace *workspace, Cache *cache, const Inputs *inputs);
+RecordState record_state(const Workspace *workspace, Cache *cache, const Plan *plan,
+                         const Inputs *inputs);
 /* NULL on a miss. A hit adds the warnings of that build to the job's. */
 Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
                    const Inputs *inputs);

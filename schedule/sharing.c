@@ -36,7 +36,7 @@ void sharing_fetch(const Workspace *workspace, Cache *cache, const Wanted *wante
             const Inputs *inputs = wanted[i].inputs;
             if (current[i])
                 continue;
-            RecordState record = record_state(workspace, cache, inputs);
+            RecordState record = record_state(workspace, cache, wanted[i].job->item->plan, inputs);
             current[i] = record.current;
             if (record.current)
                 continue;
@@ -59,7 +59,7 @@ void sharing_put_record(const Workspace *workspace, Cache *cache, MaterialJob *j
 {
     if (!cache_uploads(cache))
         return;
-    Hash key = bundle_key(inputs, record_state(workspace, cache, inputs).includes);
+    Hash key = bundle_key(inputs, record_state(workspace, cache, job->item->plan, inputs).includes);
     VEC_PUSH(job->arena, job->parts, record_key(inputs));
     cache_put_whole(cache, key, str_from(""), &job->parts);
     cache_share(cache, key);

@@ -175,10 +175,5 @@ PassTable pass_table_read(Reader *reader, const Node *pass_files)
     VEC_EACH (entry, sections[EFFECTS]->entries)
         if (read_mapping(reader, entry->value, "an option's effect", EFFECT_KEYS))
             VEC_PUSH(arena, table.effects, read_effect(reader, entry));
-    for (int i = 0; i < SECTION_COUNT; i++)
-        table.hash = node_hash(table.hash, sections[i]);
-    VEC_EACH (pass, table.passes)
-        if (pass->source)
-            table.hash = hash_mix(table.hash, hash_str(&pass->source->hash));
     return table;
 }

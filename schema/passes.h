@@ -61,7 +61,6 @@ typedef struct {
     VEC(PassDef) passes;
     VEC(KeywordGroup) groups;
     VEC(OptionEffect) effects;
-    Hash hash; /* of every definition and pass source */
 } PassTable;
 
 /* Later files replace the entries of the same name. */
