@@ -214,6 +214,8 @@ static void read_pragma(PragmaReader *in, const Nodes *words)
                      text_format(lab->arena, "'#pragma %s' needs %s; %s", word->text,
                                  str_is(name, "geometry") ? "a geometry stage" : "tessellation",
                                  ONLY_TWO_STAGES));
+    } else if (str_is(name, "raytracing")) {
+        obstacle_set(in->obstacle, word->pos, ID_UNSUPPORTED, "ray tracing is not supported");
     } else if (set_kind(word->text)) {
         add_set(in, set_kind(word->text), words);
     } else if (str_is(name, "multi_compile_particles")) {

@@ -9,6 +9,7 @@ import pytest
 from support import gl
 from support.project import FEW, ROOT, Project, find_modules
 from support.shader_values import as_float4, draw, evaluate, read_picture
+from support.shaderlab import hand_written, shader
 
 LIBRARY = "\n".join(path.read_text() for path in sorted((ROOT / "generator/shaders/unity").glob("*.hlsl")))
 
@@ -254,6 +255,12 @@ def test_old_keywords_for_no_lightmap_are_defined_without_one(project):
     for values, expected in [({}, (1, 1, 0)), ({"mg_Lightmap": [0, 0, 0, 1]}, (0, 1, 0))]:
         rows, _ = draw(project, {"lighting": "Lambert", "code": code}, {"size": 1, "values": values})
         assert rows == [[expected]]
+
+
+def test_code_for_unitys_editor_is_never_compiled(project):
+    pragmas = "#pragma shader_feature EDITOR_VISUALIZATION\n#ifdef EDITOR_VISUALIZATION\n#error for the editor\n#endif"
+    project.write("a.shader", shader(hand_written(pragmas=pragmas)))
+    assert project.build("a.shader", "-t", "glsl")["variants"] == 2
 
 
 def test_fog_and_the_tangent_frame_can_share_their_varyings(project):

@@ -299,6 +299,7 @@ def test_what_is_harmless_in_unity_is_no_error(project):
 
 BAD = {
     "tessellation": (shader(surface("tessellate:f tessphong:_P")), "tessellate", "unsupported", "tessellation"),
+    "ray tracing": (shader(surface() + "Pass { HLSLPROGRAM\n#pragma raytracing main\nENDHLSL }"), "raytracing", "unsupported", "ray tracing"),
     "geometry": (shader(surface() + hand_written(pragmas="#pragma geometry g")), "geometry", "unsupported", "geometry"),
     "fixed": (shader(surface() + "Pass { Color (1,0,0,1) Material { } }"), "Pass {", "unsupported", "fixed-function"),
     "terrain": (shader(surface(code='#include "TerrainEngine.cginc"' + SURF)), '"Terrain', "unsupported", "terrain"),

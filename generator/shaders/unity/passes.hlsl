@@ -92,20 +92,10 @@ struct UnityMetaInput {
     float3 Albedo;
     float3 Emission;
     float3 SpecularColor;
-    float2 VizUV;
-    float4 LightCoord;
 };
 
-// EDITOR_VISUALIZATION is for the views of Unity's editor. Here none of them is ever chosen.
-#define EDITORVIZ_PBR_VALIDATION_ALBEDO 0
-#define EDITORVIZ_PBR_VALIDATION_METALSPECULAR 1
-#define EDITORVIZ_TEXTURE 2
-#define EDITORVIZ_SHOWLIGHTMASK 3
-#define unity_VisualizationMode (-1)
-#define unity_EditorViz_UVIndex 0
-#define unity_EditorViz_Texture_ST float4(1.0, 1.0, 0.0, 0.0)
-#define unity_EditorViz_WorldToLight UNITY_MATRIX_TEXTURE0
-float2 UnityMetaVizUV(int set, float2 uv0, float2 uv1, float2 uv2, float4 st) { return mg_transform_uv((set == 0 ? uv0 : set == 1 ? uv1 : uv2).xyxy, st).xy; }
+// Only Unity's editor ever turns this keyword on, so the code under it often does not compile.
+#undef EDITOR_VISUALIZATION
 
 float4 UnityMetaVertexPosition(float4 vertex, float2 baked_uv, float2 dynamic_uv, float4 baked_st, float4 dynamic_st)
 {
