@@ -27,13 +27,6 @@ bool exit_targets(const Inst *exit, Id label)
     return false;
 }
 
-bool inst_has_side_effects(const Inst *inst)
-{
-    if (inst->op == SpvOpExtInst)
-        return inst->args[1] == GLSLstd450Modf || inst->args[1] == GLSLstd450Frexp;
-    return !inst->id || inst->op == SpvOpFunctionCall;
-}
-
 static size_t hash_inst(unsigned op, Id type, const uint32_t *args, size_t count)
 {
     uint64_t hash = (uint64_t)op << 32 | type;

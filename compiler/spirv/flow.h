@@ -49,7 +49,6 @@ int64_t flow_decoration(const Flow *flow, Id id, SpvDecoration decoration);
 /* The index of the first operand of a terminator that can be a label. */
 size_t exit_first_label(const Inst *exit);
 bool exit_targets(const Inst *exit, Id label);
-bool inst_has_side_effects(const Inst *inst);
 
 static inline bool block_is_loop(const BasicBlock *block)
 {

@@ -1,5 +1,6 @@
 #include "compiler/spirv/fold.h"
 
+#include "compiler/spirv/effects.h"
 #include "compiler/spirv/simplify.h"
 
 static void resolve_operands(const Flow *flow, Inst *inst)
@@ -32,13 +33,7 @@ static Id fold_phi(Flow *flow, Inst *phi)
 
 static bool is_repeatable(const Flow *flow, const Inst *inst)
 {
-    if (inst->op == SpvOpLoad) {
-        const Inst *variable = module_variable(flow->module, inst->args[0]);
-        return variable &&
-               variable->args[0] <= SpvStorageClassUniform; /* or an input, or a texture */
-    }
-    return inst->op != SpvOpVariable && !inst_has_side_effects(inst) &&
-           !flow->annotations[inst->id];
+    return !inst_effects(flow, inst) && (inst->op == SpvOpLoad || !flow->annotations[inst->id]);
 }
 
 static void fold_inst(Flow *flow, Inst *inst)
@@ -48,7 +43,8 @@ static void fold_inst(Flow *flow, Inst *inst)
     if (inst->op == SpvOpPhi) {
         value = fold_phi(flow, inst);
     } else if (inst->op == SpvOpStore) {
-        inst->removed = flow_def(flow, inst->args[1])->op == SpvOpUndef;
+        inst->removed = flow_def(flow, inst->args[1])->op == SpvOpUndef &&
+                        inst_effects(flow, inst) == EFFECT_WRITES_OWN;
     } else if (is_repeatable(flow, inst) && !(value = flow_simplify(flow, inst))) {
         Inst **slot =
             flow_find_equal(flow, inst->op, inst->type, inst->args, inst->count, inst->block);

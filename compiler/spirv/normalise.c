@@ -76,13 +76,20 @@ static Id combined_type(Normaliser *normaliser, Id image)
     return normaliser->combined[image];
 }
 
+/* As against a storage image, which has no sampler. */
+static bool is_texture_type(const Inst *type)
+{
+    enum { SAMPLED_OPERAND = 5, WITHOUT_SAMPLER = 2 };
+    return type->op == SpvOpTypeImage && type->args[SAMPLED_OPERAND] != WITHOUT_SAMPLER;
+}
+
 /* A texture variable becomes a combined sampler, and the separate sampler is left unused. */
 static const char *put_image_use(Normaliser *normaliser, Inst *inst)
 {
     Module *module = normaliser->module;
-    if (inst->op == SpvOpTypePointer && module->defs[inst->args[1]]->op == SpvOpTypeImage) {
+    if (inst->op == SpvOpTypePointer && is_texture_type(module->defs[inst->args[1]])) {
         inst->args[1] = combined_type(normaliser, inst->args[1]);
-    } else if (inst->op == SpvOpLoad && module->defs[inst->type]->op == SpvOpTypeImage) {
+    } else if (inst->op == SpvOpLoad && is_texture_type(module->defs[inst->type])) {
         const Inst *variable = module_variable(module, inst->args[0]);
         if (!variable || variable->args[0] != SpvStorageClassUniformConstant)
             return "a texture cannot be chosen at run time; sample in each branch instead";

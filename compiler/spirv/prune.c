@@ -1,5 +1,8 @@
 #include "compiler/spirv/prune.h"
 
+#include "compiler/spirv/effects.h"
+#include "compiler/spirv/pin.h"
+
 typedef struct {
     Flow *flow;
     VEC(Inst *) work;
@@ -102,20 +105,19 @@ static void follow(Pruner *pruner, Inst *inst)
             mark(pruner, store);
 }
 
-/* A store is live when its variable is: read later, or an output that is wanted. */
+/* A store to the invocation's own memory is live when its variable is: read later, or an output
+ * that is wanted. */
 static void find_roots(Pruner *pruner, const BasicBlock *block)
 {
     Flow *flow = pruner->flow;
     for (size_t i = 0; i < block->body_count; i++) {
-        Inst *inst = block->body[i], *variable = inst->op == SpvOpStore
-                                                     ? module_variable(flow->module, inst->args[0])
-                                                     : NULL;
-        if (inst->removed || !inst_has_side_effects(inst))
-            continue;
-        if (!variable) {
+        Inst *inst = block->body[i];
+        unsigned effects = inst->removed ? 0 : inst_effects(flow, inst);
+        if (effects & EFFECTS_LASTING)
             mark(pruner, inst);
+        if (effects != EFFECT_WRITES_OWN)
             continue;
-        }
+        Inst *variable = module_variable(flow->module, inst->args[0]);
         inst->next = variable->next;
         variable->next = inst;
         if (variable->args[0] == SpvStorageClassOutput &&
@@ -166,4 +168,5 @@ void flow_prune(Flow *flow)
     while (pruner.work.count)
         follow(&pruner, pruner.work.items[--pruner.work.count]);
     remove_dead_constructs(flow);
+    flow_pin_reads(flow);
 }
