@@ -6,6 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -134,30 +135,66 @@ Names fs_list(Arena *arena, const char *folder)
     return names;
 }
 
-static void walk(Arena *arena, const char *folder, Map *visited, Names *files)
+const char *fs_obstacle(const char *path)
 {
-    if (!map_add(visited, str_from(fs_real_path(arena, folder))))
-        return;
-    Names names = fs_list(arena, folder);
-    /* An output folder can hold a million files and never holds a material. */
-    if (names_find(&names, "interface.json") >= 0 && names_find(&names, "manifest.json") >= 0)
-        return;
+    struct stat info;
+    if (stat(path, &info) == 0)
+        return NULL;
+    if (errno != ENOENT && errno != ENOTDIR)
+        return strerror(errno);
+    return lstat(path, &info) == 0 ? "it is a link to nothing" : NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    bool (*wanted)(const char *name);
+    Map visited;
+    FsTree tree;
+} Walk;
+
+static bool is_wanted(const Walk *walk, const char *name)
+{
+    return !walk->wanted || walk->wanted(name);
+}
+
+/* An output folder can hold a million files, so those that are not wanted cost no further call. */
+static Names list_candidates(Walk *walk, const char *folder)
+{
+    Names names = {0};
+    DIR *dir = opendir(folder);
+    for (const struct dirent *entry; dir && (errno = 0, entry = readdir(dir));)
+        if (*entry->d_name != '.' && (entry->d_type != DT_REG || is_wanted(walk, entry->d_name)))
+            VEC_PUSH(walk->arena, names, str_dup(walk->arena, str_from(entry->d_name)));
+    if (errno && errno != ENOENT && errno != ENOTDIR)
+        VEC_PUSH(walk->arena, walk->tree.obstacles, (FsObstacle){folder, strerror(errno), true});
+    if (dir)
+        closedir(dir);
     names_sort(&names);
-    VEC_EACH (name, names) {
-        if (**name == '.')
-            continue;
-        const char *path = path_join(arena, folder, *name);
-        if (fs_info(path).kind == FS_FOLDER)
-            walk(arena, path, visited, files);
-        else
-            VEC_PUSH(arena, *files, path);
+    return names;
+}
+
+static void walk_path(Walk *walk, const char *path, bool is_root)
+{
+    Arena *arena = walk->arena;
+    FsKind kind = fs_info(path).kind;
+    const char *obstacle = kind == FS_ABSENT ? fs_obstacle(path) : NULL;
+    if (kind == FS_FOLDER && map_add(&walk->visited, str_from(fs_real_path(arena, path)))) {
+        VEC_PUSH(arena, walk->tree.folders, path);
+        Names names = list_candidates(walk, path);
+        VEC_EACH (name, names)
+            walk_path(walk, path_join(arena, path, *name), false);
+    } else if (kind != FS_FOLDER && !is_root && is_wanted(walk, path_name(path))) {
+        VEC_PUSH(arena, walk->tree.files, path);
+    } else if (obstacle) {
+        VEC_PUSH(arena, walk->tree.obstacles, (FsObstacle){path, obstacle, false});
     }
 }
 
-void fs_walk(Arena *arena, const char *folder, Names *files)
+FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name))
 {
-    Map visited = {.arena = arena};
-    walk(arena, folder, &visited, files);
+    Walk walk = {.arena = arena, .wanted = wanted, .visited = {.arena = arena}};
+    walk_path(&walk, folder, true);
+    return walk.tree;
 }
 
 const char *fs_real_path(Arena *arena, const char *path)
@@ -183,19 +220,35 @@ Names fs_folders_upward(Arena *arena, const char *folder)
     }
 }
 
-int fs_lock_folder(const char *path)
+static char *temporary_pattern(Arena *arena, const char *prefix)
 {
-    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd >= 0 && flock(fd, LOCK_EX) != 0) {
-        close(fd);
-        return -1;
-    }
-    return fd;
+    const char *folder = getenv("TMPDIR");
+    return text_format(arena, "%s/%sXXXXXX", folder && *folder ? folder : "/tmp", prefix);
+}
+
+const char *fs_make_temporary_folder(Arena *arena, const char **path)
+{
+    char *name = temporary_pattern(arena, "matgen-");
+    *path = name;
+    return mkdtemp(name) ? NULL : strerror(errno);
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+{
+    (void)info, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void fs_remove_tree(const char *folder)
+{
+    enum { OPEN_FOLDERS = 8 };
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 int fs_lock_file(const char *path, FsLockMode mode, bool *taken)
 {
-    static const int OPERATIONS[] = {LOCK_SH, LOCK_EX, LOCK_EX | LOCK_NB};
+    static const int OPERATIONS[] = {LOCK_SH, LOCK_EX, LOCK_EX | LOCK_NB, LOCK_SH | LOCK_NB};
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (fd < 0)
         fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -218,9 +271,7 @@ void fs_unlock(int lock)
 int fs_scratch_open(void)
 {
     Arena *arena = arena_create();
-    const char *folder = getenv("TMPDIR");
-    char *path =
-        text_format(arena, "%s/" FS_TEMPORARY_PREFIX "XXXXXX", folder && *folder ? folder : "/tmp");
+    char *path = temporary_pattern(arena, FS_TEMPORARY_PREFIX);
     int fd = mkostemp(path, O_CLOEXEC);
     if (fd >= 0)
         unlink(path);

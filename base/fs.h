@@ -26,19 +26,35 @@ const char *fs_rename(const char *from, const char *to);
 const char *fs_remove(const char *path); /* a file, or an empty folder */
 /* The folder's entries in the system's order. Empty when it cannot be read. */
 Names fs_list(Arena *arena, const char *folder);
-/* Adds every file below `folder`, sorted. Skips hidden entries, and visits no folder twice. */
-void fs_walk(Arena *arena, const char *folder, Names *files);
+/* Why a path that fs_info finds absent may not be, as with a broken link; else NULL. */
+const char *fs_obstacle(const char *path);
+
+typedef struct {
+    const char *path, *error;
+    bool is_folder; /* else there is no telling */
+} FsObstacle;
+
+typedef struct {
+    Names files, folders; /* sorted; the folders start with the one that was walked */
+    VEC(FsObstacle) obstacles;
+} FsTree;
+
+/* What is below `folder`: the files whose names are `wanted`, or all where that is NULL. Skips
+ * hidden entries, and visits no folder twice. */
+FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name));
 /* The absolute path without links, or `path` when there is no such file. */
 const char *fs_real_path(Arena *arena, const char *path);
 /* `folder` and every folder above it, relative if it is. */
 Names fs_folders_upward(Arena *arena, const char *folder);
 
-/* Waits until no other process holds the folder. Gives -1 where the system has no such locks.
- * The lock ends with fs_unlock or with the process. */
-int fs_lock_folder(const char *path);
-typedef enum { FS_LOCK_SHARED, FS_LOCK_ALONE, FS_LOCK_ALONE_NOW } FsLockMode;
-/* The same for a file, which is made if need be. Also gives -1 after an interrupt, and when
- * FS_LOCK_ALONE_NOW would have to wait; then it sets `*taken`, unless that is NULL. */
+/* Makes a new, private folder in the system's temporary one. */
+const char *fs_make_temporary_folder(Arena *arena, const char **path);
+void fs_remove_tree(const char *folder);
+
+typedef enum { FS_LOCK_SHARED, FS_LOCK_ALONE, FS_LOCK_ALONE_NOW, FS_LOCK_SHARED_NOW } FsLockMode;
+/* Locks a folder, or a file, which is made if need be, until fs_unlock or the end of the process.
+ * Gives -1 where the system has no such locks. It also does after an interrupt, and when a mode
+ * that ends in NOW would have to wait; then it sets `*taken`, unless that is NULL. */
 int fs_lock_file(const char *path, FsLockMode mode, bool *taken);
 void fs_unlock(int lock);
 

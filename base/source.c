@@ -87,6 +87,36 @@ const Source *sources_load(Sources *sources, const char *path)
     return source;
 }
 
+static Str tracked_bytes(Arena *arena, const char *path)
+{
+    Str bytes;
+    if (!fs_read(arena, path, SIZE_MAX, &bytes))
+        return bytes;
+    Names names = fs_list(arena, path), visible = {0};
+    VEC_EACH (name, names)
+        if (**name != '.')
+            VEC_PUSH(arena, visible, *name);
+    names_sort(&visible);
+    return str_from(names_join(arena, &visible, "/"));
+}
+
+Str sources_track(Sources *sources, Arena *scratch, const char *path)
+{
+    int64_t changed_ns = fs_info(path).changed_ns;
+    Str bytes = tracked_bytes(scratch, path);
+    VEC_PUSH(sources->arena, sources->tracked,
+             (TrackedFile){str_dup(sources->arena, str_from(path)), hash_of(bytes), changed_ns});
+    return bytes;
+}
+
+Hash tracked_hash(const char *path)
+{
+    Arena *scratch = arena_create();
+    Hash hash = hash_of(tracked_bytes(scratch, path));
+    arena_destroy(scratch);
+    return hash;
+}
+
 SourceLine source_line(Pos pos)
 {
     Str text = pos.source->text;

@@ -33,9 +33,16 @@ typedef struct {
 } Code;
 
 typedef struct {
+    const char *path;
+    Hash hash;
+    int64_t changed_ns;
+} TrackedFile;
+
+typedef struct {
     Arena *arena;
     Map by_path, spellings;
     SourceList all; /* in the order first asked for, absent ones too */
+    VEC(TrackedFile) tracked;
 } Sources;
 
 Sources *sources_create(Arena *arena);
@@ -44,6 +51,10 @@ Sources *sources_create(Arena *arena);
 const Source *sources_load(Sources *sources, const char *path);
 /* The folder's entries that are `name` in some letter case, sorted. A folder is listed once. */
 Names sources_spellings(Sources *sources, const char *folder, const char *name);
+/* For an input that only another program reads, and that may be large: notes its hash, and gives
+ * its bytes in `scratch`. A folder's are the names in it. Empty when it cannot be read. */
+Str sources_track(Sources *sources, Arena *scratch, const char *path);
+Hash tracked_hash(const char *path); /* what it would note now */
 /* A source that is not on disk. `text` must outlive it. */
 Source *source_from_text(Arena *arena, const char *path, Str text);
 

@@ -30,33 +30,45 @@ const char *subprocess_find(Arena *arena, const char *program, const char *folde
     return path;
 }
 
-Subprocess subprocess_start(Arena *arena, const char *path, const Names *arguments,
-                            const char *folder, const char *log, double time_limit)
+const char *subprocess_own_path(Arena *arena)
 {
-    const char **list = NEW_ARRAY(arena, const char *, arguments->count + 1);
-    for (size_t i = 0; i < arguments->count; i++)
-        list[i] = i ? arguments->items[i] : path;
+    return fs_real_path(arena, "/proc/self/exe");
+}
+
+Subprocess subprocess_start(Arena *arena, const Launch *launch)
+{
+    const char **list = NEW_ARRAY(arena, const char *, launch->arguments.count + 1);
+    for (size_t i = 0; i < launch->arguments.count; i++)
+        list[i] = i ? launch->arguments.items[i] : launch->path;
     posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
-                                     0666);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addchdir_np(&actions, folder);
+    posix_spawnattr_init(&attributes);
+    if (launch->log) {
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, launch->log,
+                                         O_WRONLY | O_CREAT | O_TRUNC, 0666);
+        posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+        posix_spawn_file_actions_addchdir_np(&actions, launch->folder);
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    }
     pid_t id;
-    int error = posix_spawn(&id, path, &actions, NULL, (char *const *)list, environ);
+    int error = posix_spawn(&id, launch->path, &actions, &attributes, (char *const *)list, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
         return (Subprocess){.failure = text_format(arena, "did not start: %s", strerror(error))};
-    return (Subprocess){id, system_seconds() + time_limit, NULL};
+    return (Subprocess){
+        .id = id, .is_tool = launch->log, .deadline = system_seconds() + launch->time_limit};
 }
 
 static bool has_ended(Arena *arena, Subprocess *process)
 {
-    bool late = system_seconds() > process->deadline, stop = late || system_interrupted();
+    bool late = process->is_tool && system_seconds() > process->deadline,
+         stop = late || system_interrupted();
     int status = 0;
     if (stop)
-        kill((pid_t)process->id, SIGKILL);
+        kill((pid_t)(process->is_tool ? -process->id : process->id), SIGKILL);
     pid_t ended = waitpid((pid_t)process->id, &status, stop ? 0 : WNOHANG);
     if (!ended)
         return false;
@@ -66,8 +78,8 @@ static bool has_ended(Arena *arena, Subprocess *process)
     else if (WIFSIGNALED(status))
         process->failure = late ? "passed 'time_limit'"
                                 : text_format(arena, "died of signal %d", WTERMSIG(status));
-    else if (WEXITSTATUS(status))
-        process->failure = text_format(arena, "ended with status %d", WEXITSTATUS(status));
+    else if ((process->status = WEXITSTATUS(status)))
+        process->failure = text_format(arena, "ended with status %d", process->status);
     return true;
 }
 

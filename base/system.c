@@ -47,6 +47,13 @@ void system_catch_interrupts(void)
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    /* Tools run in process groups of their own, which the terminal's signals do not reach. */
+    static const int FROM_TERMINAL[] = {SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < sizeof FROM_TERMINAL / sizeof *FROM_TERMINAL; i++) {
+        struct sigaction old;
+        if (sigaction(FROM_TERMINAL[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) /* nohup */
+            sigaction(FROM_TERMINAL[i], &action, NULL);
+    }
     signal(SIGXFSZ, SIG_IGN);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/library.h"
+#include "base/lock.h"
 #include "base/path.h"
 #include "base/system.h"
 #include "cache/bundle.h"
@@ -170,7 +171,7 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
                      .opened = system_date()};
     if (settings->folder) {
         fs_make_folders(settings->folder);
-        cache->lock = fs_lock_file(path_of(cache, STORE_LOCK_FILE), FS_LOCK_SHARED, NULL);
+        cache->lock = lock_or_wait(diags, path_of(cache, STORE_LOCK_FILE), false);
         cache->store = store_open(path_of(cache, STORE_FILE), true);
         /* That it cannot be written matters only once there is something to write. */
         if (cache->store->fault != STORE_FAILED)

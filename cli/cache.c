@@ -1,4 +1,5 @@
 #include "base/fs.h"
+#include "base/lock.h"
 #include "base/path.h"
 #include "base/system.h"
 #include "cache/upkeep.h"
@@ -170,13 +171,7 @@ static bool read_settings(Work *work)
 static int lock_cache(Work *work, bool alone)
 {
     const char *path = path_join(work->reader.arena, work->settings.folder, STORE_LOCK_FILE);
-    bool taken;
-    int lock = fs_lock_file(path, alone ? FS_LOCK_ALONE_NOW : FS_LOCK_SHARED, &taken);
-    if (!taken)
-        return lock;
-    diag_note(work->reader.diags, (Pos){0}, ID_WAITING, "waiting for the builds that use '%s'",
-              work->settings.folder);
-    return fs_lock_file(path, FS_LOCK_ALONE, NULL);
+    return lock_or_wait(work->reader.diags, path, alone);
 }
 
 static void print_result(Work *work, uint64_t count, uint64_t size)

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "cli/common.h"
 #include "language/include.h"
+#include "project/discover.h"
 #include "schema/unity/shaderlab.h"
 
 static const char ENDING[] = ".shader";
@@ -141,14 +142,14 @@ static void run(const Arguments *arguments)
     import.project = project_read(&import.reader, NULL, NULL, NULL);
     VEC_EACH (operand, arguments->operands) {
         const char *path = path_join(arena, ".", *operand);
-        Names files = {0};
-        if (fs_info(path).kind == FS_FOLDER)
-            fs_walk(arena, path, &files);
-        else
+        if (fs_info(path).kind != FS_FOLDER) {
             import_file(&import, path, NULL);
-        VEC_EACH (file, files)
-            if (is_shader(*file))
-                import_file(&import, *file, path_within(path, *file));
+            continue;
+        }
+        FsTree tree = fs_walk(arena, path, is_shader);
+        discover_warn(arguments->diags, &tree);
+        VEC_EACH (file, tree.files)
+            import_file(&import, *file, path_within(path, *file));
     }
     if (!import.found)
         diag_error(arguments->diags, (Pos){0}, ID_NO_MATERIALS, "no surface shaders to import");

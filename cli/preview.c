@@ -2,8 +2,8 @@
  * materials are built twice: with no variants, for the renderer to list those it wants, and then
  * with those, for it to draw. preview/main.c describes its command line. */
 #include "base/fs.h"
-#include "base/launch.h"
 #include "base/path.h"
+#include "base/subprocess.h"
 #include "base/system.h"
 #include "cli/common.h"
 #include "schedule/build.h"
@@ -147,11 +147,13 @@ static bool run_renderer(const Preview *preview, const char *list)
             VEC_PUSH(arena, command,
                      text_format(arena, "%s=%s", flag->name, flag->value ? *value : "true"));
     }
-    int status = EXIT_DONE;
-    const char *failure = launch_and_wait(arena, &command, &status);
-    if (failure && !system_interrupted())
-        return diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
-                         "'%s' failed: %s", preview->renderer, failure);
+    Subprocess process =
+        subprocess_start(arena, &(Launch){.path = preview->renderer, .arguments = command});
+    subprocess_wait(arena, &process, 1);
+    int status = process.status;
+    if (process.failure && !status && !system_interrupted())
+        return diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER, "'%s' %s",
+                         preview->renderer, process.failure);
     if (status > (int)arguments->diags->status)
         arguments->diags->status = status < EXIT_ENVIRONMENT ? status : EXIT_ENVIRONMENT;
     return status == EXIT_DONE && !system_interrupted();
@@ -197,7 +199,8 @@ static void run(const Arguments *arguments)
     Arena *arena = arguments->arena;
     Preview preview = {.arguments = arguments,
                        .jobs = cli_jobs(arguments),
-                       .renderer = launch_sibling_path(arena, "matgen-preview"),
+                       .renderer = path_join(arena, path_folder(arena, subprocess_own_path(arena)),
+                                             "matgen-preview"),
                        .wanted = {.arena = arena}};
     if (!arguments_have(arguments, "output") && !arguments_have(arguments, "scene"))
         usage_error(arguments, "'preview' needs -o FILE, or a --scene that names its output");
@@ -213,12 +216,12 @@ static void run(const Arguments *arguments)
     if (!preview.cache)
         return;
     system_catch_interrupts();
-    const char *failure = launch_make_folder(arena, &preview.folder);
+    const char *failure = fs_make_temporary_folder(arena, &preview.folder);
     if (failure) {
         diag_cannot_write(arguments->diags, preview.folder, failure);
     } else {
         build_and_draw(&preview);
-        launch_remove_folder(preview.folder);
+        fs_remove_tree(preview.folder);
     }
     cache_close(preview.cache);
 }

@@ -47,12 +47,13 @@ static bool artifact_is_current(const Artifact *artifact)
 }
 
 /* Empty content means that it could not be made, and leaves the last good file. */
-static void artifact_replace(Artifact *artifact, Str content)
+static void artifact_replace(Artifact *artifact, Str content, bool repeatable)
 {
     if (!content.len)
         return;
     Hash hash = hash_of(content);
-    cache_put(artifact->output->cache, artifact->key, hash_str(&hash));
+    if (repeatable)
+        cache_put(artifact->output->cache, artifact->key, hash_str(&hash));
     if (!str_equal(content, artifact->content))
         output_write(artifact->output, artifact->file, content);
     artifact->content = content;
@@ -83,8 +84,10 @@ static json_t *write_pack(Output *output, const Target *target, Hash inputs, int
     Artifact pack = artifact_open(output, file, STEP_KEY(pack_create, file, inputs));
     source.arena = pack.arena;
     source.old_pack = pack.content;
-    if (ready && !artifact_is_current(&pack))
-        artifact_replace(&pack, pack_create(&source));
+    if (ready && !artifact_is_current(&pack)) {
+        Str content = pack_create(&source);
+        artifact_replace(&pack, content, post_tool_is_steady(source.tool));
+    }
     return artifact_close(&pack);
 }
 
@@ -93,7 +96,7 @@ static json_t *write_header(Output *output, Hash inputs)
     Artifact header =
         artifact_open(output, HEADER_FILE, STEP_KEY(header_create, HEADER_FILE, inputs));
     if (!artifact_is_current(&header))
-        artifact_replace(&header, header_create(header.arena, output));
+        artifact_replace(&header, header_create(header.arena, output), true);
     return artifact_close(&header);
 }
 

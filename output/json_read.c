@@ -329,13 +329,24 @@ static const Node *read_tags(Parser *parser, json_t *json)
     return tags;
 }
 
+static const char *read_name(Parser *parser, const json_t *json)
+{
+    if (!json_object_get(json, "name_bytes"))
+        return get_text(parser, json, "name");
+    Items bytes = get_items(parser, json, "name_bytes");
+    char *name = NEW_ARRAY(parser->arena, char, bytes.count + 1);
+    for (size_t i = 0; i < bytes.count; i++)
+        name[i] = (char)as_number_below(parser, bytes.items[i], UINT8_MAX + 1);
+    return name;
+}
+
 /* Each list is read after those that it refers to. */
 static void read_material(Parser *parser, const json_t *json)
 {
     MaterialReflection *material = parser->material;
     expect(parser, get_number(parser, json, "format") <= FORMAT_VERSION);
     *material =
-        (MaterialReflection){.name = get_text(parser, json, "name"),
+        (MaterialReflection){.name = read_name(parser, json),
                              .layout = get_hash(parser, json, "layout_hash"),
                              .fallback = get_text_or_null(parser, json, "fallback"),
                              .blending = get_text(parser, json, "blending"),

@@ -343,6 +343,12 @@ Str material_to_json(Arena *arena, const MaterialReflection *material)
     json_t *json = write_declarations(material), *instances = json_array(), *modules = json_array(),
            *passes = json_array();
     assert(json);
+    if (!text_equal(material->name, json_valid_text(scratch, material->name))) {
+        json_t *bytes = json_array();
+        for (const char *c = material->name; *c; c++)
+            json_array_append_new(bytes, json_integer((unsigned char)*c));
+        json_object_set_new(json, "name_bytes", bytes);
+    }
     add_resources(json, &material->resources, &material->targets);
     VEC_EACH (instance, material->instances)
         json_array_append_new(instances, write_instance(material, instance));

@@ -1,6 +1,7 @@
 #include "output/output.h"
 
 #include "base/fs.h"
+#include "base/lock.h"
 #include "base/path.h"
 #include "cache/module_key.h"
 #include "output/json_read.h"
@@ -9,7 +10,6 @@
 #include "output/sweep.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 static bool check_write(Output *output, const char *path, const char *error)
 {
@@ -35,7 +35,7 @@ Output *output_open(const Workspace *workspace, Cache *cache, Recompiler recompi
     if (!check_write(output, output->folder, fs_make_folders(output->folder)))
         return NULL;
     output->real_folder = fs_real_path(arena, output->folder);
-    output->lock = fs_lock_folder(output->folder);
+    output->lock = lock_or_wait(output->diags, output->folder, true);
     return output;
 }
 
@@ -140,6 +140,14 @@ static bool add_shaders(Output *output, Arena *scratch, const Built *built, int6
     return done == missing.count || output->failed;
 }
 
+bool output_mend_shaders(Output *output, const Built *built, const char *file)
+{
+    Arena *scratch = arena_create();
+    bool ok = add_shaders(output, scratch, built, trusted_time(output, scratch, file));
+    arena_destroy(scratch);
+    return ok;
+}
+
 bool output_add(Output *output, const Built *built)
 {
     Arena *scratch = arena_create();
@@ -178,93 +186,12 @@ MaterialReflection *output_read_material(Output *output, Arena *arena,
     return reflection;
 }
 
-/* Its modules for the project's targets. NULL when it lacks one of those. */
-static Built *kept_modules(Arena *arena, const MaterialReflection *material, const Targets *targets)
+static void spare_artifacts(Output *output)
 {
-    VEC_EACH (target, *targets)
-        if (!targets_have(&material->targets, *target))
-            return NULL;
-    Built *built = NEW(arena, Built);
-    VEC_EACH (kept, material->modules) {
-        BuiltModule module = {kept->id, kept->stage, NEW_ARRAY(arena, ModuleFile, targets->count)};
-        for (size_t i = 0; i < targets->count; i++)
-            module.files[i] = kept->files[target_index(targets->items[i])];
-        VEC_PUSH(arena, built->modules, module);
-    }
-    return built;
-}
-
-static void want_files(Output *output, Arena *scratch, const MaterialReflection *material)
-{
-    VEC_EACH (module, material->modules)
-        VEC_EACH (target, material->targets)
-            map_add(&output->wanted,
-                    str_from(module_file_path(scratch, &module->files[target_index(*target)],
-                                              module->stage, *target)));
-    VEC_EACH (pass, material->passes)
-        VEC_EACH (variant, pass->variants)
-            map_add(&output->wanted, str_from(hash_hex(variant->id).text));
-}
-
-/* Keeps a material of an earlier build, if it is still there, and mends its shaders as far as the
- * cache allows. */
-static void keep_material(Output *output, const char *name)
-{
-    Arena *scratch = arena_create();
-    const char *file = material_json_path(output->arena, name),
-               *full = path_join(scratch, output->folder, file);
-    Str text;
-    const MaterialReflection *material =
-        map_get(&output->wanted, str_from(file)) || fs_read(scratch, full, SIZE_MAX, &text)
-            ? NULL
-            : material_from_json(scratch, text);
-    if (material && text_equal(material->name, name)) {
-        const Built *built = kept_modules(scratch, material, &output->interface->targets);
-        if (!built || !hash_equal(material->layout, output->interface->layout))
-            diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
-                         "'%s' is kept from a build with other targets or globals; build it again",
-                         name);
-        else if (!add_shaders(output, scratch, built, trusted_time(output, scratch, file)))
-            diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
-                         "'%s' is kept from an earlier build, but lacks a shader; build it again",
-                         name);
-        want_files(output, scratch, material);
-        map_add(&output->wanted, str_from(file));
-        VEC_PUSH(
-            output->arena, output->materials,
-            (OutputMaterial){str_dup(output->arena, str_from(name)), file, NULL, hash_of(text)});
-    }
-    arena_destroy(scratch);
-}
-
-static int compare_materials(const void *a, const void *b)
-{
-    return strcmp(((const OutputMaterial *)a)->name, ((const OutputMaterial *)b)->name);
-}
-
-void output_settle(Output *output, bool whole)
-{
-    Arena *scratch = arena_create();
-    Str text;
-    fs_read(scratch, path_join(scratch, output->folder, "manifest.json"), SIZE_MAX, &text);
-    json_t *manifest = json_loadb(text.ptr, text.len, 0, NULL), *entry;
-    size_t index;
-    json_array_foreach (json_object_get(manifest, "materials"), index, entry) {
-        const char *name, *file;
-        if (json_unpack(entry, "{s:s, s:s}", "name", &name, "file", &file) ||
-            map_get(&output->wanted, str_from(file)))
-            continue;
-        bool failed = false;
-        VEC_EACH (item, output->workspace->items)
-            failed |= text_equal(item->name, name);
-        if (failed || !whole)
-            keep_material(output, name);
-    }
-    json_decref(manifest);
-    arena_destroy(scratch);
-    if (output->materials.count > 1)
-        qsort(output->materials.items, output->materials.count, sizeof(OutputMaterial),
-              compare_materials);
+    map_add(&output->wanted, str_from(HEADER_FILE));
+    for (const Target *target = TARGETS; target < TARGETS + TARGET_COUNT; target++)
+        map_add(&output->wanted,
+                str_from(text_format(output->arena, "%s" PACK_ENDING, target->name)));
 }
 
 void output_commit(Output *output, json_t *extra)
@@ -282,8 +209,10 @@ void output_commit(Output *output, json_t *extra)
                   hash_hex(interface->layout).text, "targets", targets, "materials", materials);
     if (extra)
         json_object_update_new(manifest, extra);
-    output_write(output, "interface.json", interface_to_json(output->arena, interface));
-    output_write(output, "manifest.json", json_to_text(output->arena, manifest));
-    if (!output->failed)
+    output_write(output, INTERFACE_FILE, interface_to_json(output->arena, interface));
+    output_write(output, MANIFEST_FILE, json_to_text(output->arena, manifest));
+    if (output->diags->errors)
+        spare_artifacts(output);
+    if (!output->failed && !output->spare_all)
         sweep_output(output->folder, &output->wanted);
 }

@@ -33,7 +33,8 @@ typedef struct {
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
     Map wanted;                    /* paths, from `folder`, that are not stale */
     size_t files_written;
-    bool failed; /* a write failed, which was reported; nothing more is written */
+    bool spare_all; /* there is no telling which files are stale */
+    bool failed;    /* a write failed, which was reported; nothing more is written */
 } Output;
 
 /* Waits for any other build of the same folder. NULL after a diagnostic. */
@@ -42,11 +43,11 @@ void output_close(Output *output); /* accepts NULL */
 
 /* False, with nothing reported, when the cache has lost one of its files. */
 bool output_add(Output *output, const Built *built);
+/* Writes the missing or damaged shaders of the material whose JSON is `file`. False as above. */
+bool output_mend_shaders(Output *output, const Built *built, const char *file);
 /* Writes a file unless it is unchanged, and marks it wanted. */
 void output_write(Output *output, const char *path, Str content);
 
-/* Adds the materials of the last build that this one keeps: all others unless it is `whole`. */
-void output_settle(Output *output, bool whole);
 /* Writes interface.json and the manifest, with the fields of `extra` (or NULL), and removes stale
  * files. */
 void output_commit(Output *output, json_t *extra);

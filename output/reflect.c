@@ -176,7 +176,7 @@ MaterialReflection *reflect_material(Arena *arena, const Plan *plan, const Resou
 {
     const Material *material = plan->material;
     MaterialReflection *out = NEW(arena, MaterialReflection);
-    *out = (MaterialReflection){.name = json_valid_text(arena, material->name.name),
+    *out = (MaterialReflection){.name = material->name.name,
                                 .layout = layout,
                                 .targets = *targets,
                                 .fallback = material->fallback.name,

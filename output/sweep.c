@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "output/json_read.h"
 #include "output/names.h"
+#include "project/workspace.h"
 #include "runtime/matgen_pack.h"
 
 enum { HEX_LENGTH = 32 };
@@ -42,8 +43,8 @@ static bool is_our_material(const char *name, Str content)
 {
     Arena *scratch = arena_create();
     const MaterialReflection *material = material_from_json(scratch, content);
-    bool ours = material && text_equal(name, text_format(scratch, "%s.json",
-                                                         material_slug(scratch, material->name)));
+    bool ours =
+        material && text_equal(name, path_name(material_json_path(scratch, material->name)));
     arena_destroy(scratch);
     return ours;
 }
@@ -62,9 +63,9 @@ static const struct {
     const char *folder;  /* with its slash */
     const char *pattern; /* other files are not even read */
     bool (*is_ours)(const char *name, Str content);
-} PLACES[] = {{"shaders/", "*", is_our_shader},
+} PLACES[] = {{"materials/", "*.json", is_our_material}, /* first, for it leads to the others */
+              {"shaders/", "*", is_our_shader},
               {"source/", "*", is_our_source},
-              {"materials/", "*.json", is_our_material},
               {"", "*" PACK_ENDING, is_our_artifact},
               {"", HEADER_FILE, is_our_artifact}};
 

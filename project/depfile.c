@@ -1,8 +1,8 @@
 #include "project/depfile.h"
 
 #include "base/fs.h"
-#include "base/launch.h"
 #include "base/path.h"
+#include "base/subprocess.h"
 #include "project/changes.h"
 
 /* Make and Ninja share no way to escape these. */
@@ -50,7 +50,7 @@ static void add_searched_folder(Depfile *depfile, const char *folder)
 {
     Arena *arena = depfile->arena;
     if (!map_add(&depfile->walked, str_from(fs_real_path(arena, folder))) ||
-        is_output(depfile, folder))
+        (is_output(depfile, folder) && !leads_to_input(depfile, folder)))
         return;
     if (!is_build_tree(depfile, folder))
         add_input(depfile, folder);
@@ -122,12 +122,18 @@ static Str depfile_text(const Depfile *depfile, const char *stamp)
 
 static void add_inputs(Depfile *depfile)
 {
-    add_input(depfile, launch_own_path(depfile->arena));
+    add_input(depfile, subprocess_own_path(depfile->arena));
     VEC_EACH (source, depfile->workspace->reader.sources->all) {
         if ((*source)->absent)
             add_missing(depfile, (*source)->path);
         else
             add_input(depfile, (*source)->path);
+    }
+    VEC_EACH (file, depfile->workspace->reader.sources->tracked) {
+        if (fs_info(file->path).kind == FS_ABSENT)
+            add_missing(depfile, file->path);
+        else
+            add_input(depfile, file->path);
     }
     VEC_EACH (folder, depfile->workspace->folders)
         add_searched_folder(depfile, *folder);

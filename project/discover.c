@@ -16,7 +16,7 @@ static const char *as_project(Reader *reader, const char *path, bool alone)
 {
     if (fs_info(path).kind == FS_FOLDER) {
         const char *inside = path_join(reader->arena, path, PROJECT_FILE);
-        return alone && fs_info(inside).kind == FS_FILE ? inside : NULL;
+        return alone && (fs_info(inside).kind == FS_FILE || fs_obstacle(inside)) ? inside : NULL;
     }
     bool is_yaml = text_ends_with(path, ".yaml") || text_ends_with(path, ".yml");
     if (!is_yaml || material_is_file(path) || has_key(reader, path, "code") ||
@@ -42,7 +42,10 @@ const char *discover_project(Reader *reader, Names *paths)
     }
     *paths = rest;
     /* Read as a source, so that its absence is among the build's inputs. */
-    return project || sources_load(reader->sources, PROJECT_FILE)->absent ? project : PROJECT_FILE;
+    return project || (sources_load(reader->sources, PROJECT_FILE)->absent &&
+                       !fs_obstacle(PROJECT_FILE))
+               ? project
+               : PROJECT_FILE;
 }
 
 void discover_note_project(Reader *reader, const Discovery *discovery)
@@ -72,17 +75,29 @@ void discover_add(Reader *reader, Discovery *discovery, const char *path, bool n
         VEC_PUSH(reader->arena, discovery->files, (MaterialFile){path, named});
 }
 
+void discover_warn(Diags *diags, const FsTree *tree)
+{
+    VEC_EACH (obstacle, tree->obstacles)
+        if (obstacle->is_folder)
+            diag_warning(diags, (Pos){0}, ID_READ, "cannot search '%s': %s", obstacle->path,
+                         obstacle->error);
+}
+
 /* Returns how many materials below `folder` match; `pattern` may be NULL. */
 static size_t add_folder(Reader *reader, Discovery *discovery, const char *folder,
                          const char *pattern)
 {
-    Names files = {0};
+    FsTree tree = fs_walk(reader->arena, folder, material_is_file);
     size_t found = 0;
-    fs_walk(reader->arena, folder, &files);
     names_add(reader->arena, &discovery->folders, folder);
-    VEC_EACH (file, files) {
-        if (material_is_file(*file) &&
-            (!pattern || path_matches(pattern, path_within(folder, *file)))) {
+    /* What a pattern cannot reach is no obstacle to it. */
+    if (pattern && !strchr(pattern, '/') && !strstr(pattern, "**") && tree.obstacles.count)
+        tree.obstacles.count = text_equal(tree.obstacles.items[0].path, folder);
+    discover_warn(reader->diags, &tree);
+    VEC_EACH (obstacle, tree.obstacles)
+        doubts_add_place(&discovery->doubts, obstacle->path, obstacle->error);
+    VEC_EACH (file, tree.files) {
+        if (!pattern || path_matches(pattern, path_within(folder, *file))) {
             discover_add(reader, discovery, *file, false);
             found++;
         }
@@ -103,7 +118,7 @@ static void add_path(Reader *reader, Discovery *discovery, const char *path, Pos
 
 Discovery discover_paths(Reader *reader, const Names *paths)
 {
-    Discovery discovery = {.seen = {.arena = reader->arena}};
+    Discovery discovery = {.seen = {.arena = reader->arena}, .doubts = {.arena = reader->arena}};
     VEC_EACH (path, *paths)
         add_path(reader, &discovery, *path, (Pos){0});
     return discovery;
@@ -112,7 +127,7 @@ Discovery discover_paths(Reader *reader, const Names *paths)
 Discovery discover_project_materials(Reader *reader, const Project *project)
 {
     Arena *arena = reader->arena;
-    Discovery discovery = {.seen = {.arena = arena}};
+    Discovery discovery = {.seen = {.arena = arena}, .doubts = {.arena = arena}};
     if (!project->materials.count)
         add_folder(reader, &discovery, project->root, NULL);
     VEC_EACH (entry, project->materials) {

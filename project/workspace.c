@@ -11,31 +11,60 @@
 typedef struct {
     VEC(Material *) all;
     Map by_name;
+    Doubts doubts;
 } Materials;
 
+/* NULL for a file that is skipped or broken, which joins the doubts. */
+static Material *read_material(Reader *reader, const Project *project, const MaterialFile *file,
+                               Doubts *doubts)
+{
+    const Source *source = sources_load(reader->sources, file->path);
+    bool skipped = false;
+    const Node *document = material_parse(reader, source, (Pos){0}, file->named ? NULL : &skipped),
+               *name = node_get(document, "name");
+    Material *material = document ? material_read(reader, project, source, document) : NULL;
+    if (skipped) {
+        diag_note(reader->diags, (Pos){0}, ID_SKIPPED, "skipping '%s': it has no surface shader",
+                  file->path);
+        doubts_add_skipped(doubts, source);
+    } else if (!material) {
+        doubts_add_broken(doubts, source, name ? name->text : NULL);
+    }
+    return material;
+}
+
+/* Of two files with one name neither is taken, since either may be the one whose output is there.
+ */
 static Materials read_materials(Reader *reader, const Project *project, const Discovery *discovery)
 {
-    Materials materials = {.by_name = {.arena = reader->arena}};
+    Materials materials = {.by_name = {.arena = reader->arena}, .doubts = discovery->doubts};
+    VEC(Material *) firsts = {0};
+    Map first_by_name = {.arena = reader->arena};
     VEC_EACH (file, discovery->files) {
-        const Source *source = sources_load(reader->sources, file->path);
-        bool skipped = false;
-        const Node *document =
-            material_parse(reader, source, (Pos){0}, file->named ? NULL : &skipped);
-        Material *material = document ? material_read(reader, project, source, document) : NULL;
-        if (skipped)
-            diag_note(reader->diags, (Pos){0}, ID_SKIPPED,
-                      "skipping '%s': it has no surface shader", file->path);
+        Material *material = read_material(reader, project, file, &materials.doubts);
         if (!material)
             continue;
-        const Material *other = map_get(&materials.by_name, str_from(material->name.name));
+        const Material *other = map_get(&first_by_name, str_from(material->name.name));
         if (other) {
             diag_error(reader->diags, material->name.pos, ID_REPEATED_NAME,
                        "'%s' is also the name of the material in '%s'", material->name.name,
                        other->source->path);
+            doubts_add_broken(&materials.doubts, material->source, material->name.name);
+        } else {
+            map_put(&first_by_name, str_from(material->name.name), material);
+            VEC_PUSH(reader->arena, firsts, material);
+        }
+    }
+    VEC_EACH (material, firsts) {
+        const char *name = (*material)->name.name, *rival = doubts_rival(&materials.doubts, name);
+        if (rival) {
+            diag_note(reader->diags, (Pos){0}, ID_SKIPPED,
+                      "skipping '%s': %s, and has the name '%s' too", (*material)->source->path,
+                      rival, name);
             continue;
         }
-        map_put(&materials.by_name, str_from(material->name.name), material);
-        VEC_PUSH(reader->arena, materials.all, material);
+        map_put(&materials.by_name, str_from(name), *material);
+        VEC_PUSH(reader->arena, materials.all, *material);
     }
     return materials;
 }
@@ -103,8 +132,7 @@ static void add_item(Workspace *workspace, Material *material, const Material *f
     if (!plan)
         return;
     usage_limit(reader->arena, workspace->usage, plan);
-    WorkItem item = {plan, material->name.name, material_slug(reader->arena, material->name.name),
-                     0};
+    WorkItem item = {.plan = plan, .name = material->name.name};
     if (count_variants(reader->diags, plan, &item.variants))
         VEC_PUSH(reader->arena, workspace->items, item);
 }
@@ -117,6 +145,36 @@ static Discovery search_project(Workspace *workspace, Reader *quiet)
     VEC_EACH (folder, discovery.folders)
         names_add(quiet->arena, &workspace->folders, *folder);
     return discovery;
+}
+
+static bool has_plain_caster(const Workspace *workspace, Material *material)
+{
+    Arena *arena = workspace->reader.arena;
+    Reader quiet = {arena, diags_create(arena, NULL), workspace->reader.sources};
+    generator_inspect_lighting(workspace->generator, material);
+    const Plan *plan = plan_create(&quiet, workspace->project, material, NULL);
+    if (plan)
+        VEC_EACH (pass, plan->passes)
+            if (!pass->program->code.count)
+                return true;
+    return false;
+}
+
+/* For a material whose fallback was not found. False, after an error, when the fallback may still
+ * exist and would have lent its shadow caster. */
+static bool can_do_without_fallback(Workspace *workspace, Material *material, const Doubts *doubts)
+{
+    if (!doubts->all.count)
+        return true;
+    Arena *arena = workspace->reader.arena;
+    const char *name = material->fallback.name,
+               *built =
+                   path_join(arena, workspace->project->output, material_json_path(arena, name)),
+               *doubt = doubts_about(doubts, name, fs_info(built).kind != FS_ABSENT);
+    return !doubt || !has_plain_caster(workspace, material) ||
+           diag_error(workspace->reader.diags, material->fallback.pos, ID_FALLBACK,
+                      "'%s' needs the shadow caster of '%s', which is not found, and %s",
+                      material->name.name, name, doubt);
 }
 
 static void plan_materials(Workspace *workspace, const Materials *materials)
@@ -136,7 +194,9 @@ static void plan_materials(Workspace *workspace, const Materials *materials)
             }
             fallback = map_get(&others.by_name, str_from(wanted));
         }
-        add_item(workspace, material, fallback);
+        const Doubts *doubts = workspace->partial ? &others.doubts : &materials->doubts;
+        if (!wanted || fallback || can_do_without_fallback(workspace, material, doubts))
+            add_item(workspace, material, fallback);
     }
     if (workspace->items.count > 1)
         qsort(workspace->items.items, workspace->items.count, sizeof(WorkItem), compare_items);
@@ -213,6 +273,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     if (errors_in_materials != diags->errors)
         return NULL;
     workspace->folders = discovery.folders;
+    workspace->doubts = materials.doubts;
     plan_materials(workspace, &materials);
     workspace->failed = errors != diags->errors;
     workspace->whole = !partial && !workspace->failed;
@@ -280,7 +341,7 @@ const char *workspace_resolve(const Workspace *workspace, Arena *arena, const ch
                               : relative + (relative[0] != '\0');
 }
 
-const char *material_slug(Arena *arena, const char *name)
+static const char *material_slug(Arena *arena, const char *name)
 {
     enum { LONGEST = 64 };
     /* Windows takes these for devices, whatever follows the first dot. */
@@ -298,4 +359,9 @@ const char *material_slug(Arena *arena, const char *name)
     if (!str_is(buf_str(&slug), name))
         buf_format(&slug, ".%.12s", hash_hex(hash_of(str_from(name))).text);
     return buf_str(&slug).ptr;
+}
+
+const char *material_json_path(Arena *arena, const char *name)
+{
+    return text_format(arena, "materials/%s.json", material_slug(arena, name));
 }

@@ -5,6 +5,7 @@
 
 #include "generator/generator.h"
 #include "plan/lint.h"
+#include "project/doubt.h"
 
 typedef struct {
     Names paths;         /* materials, folders, and at most one project file */
@@ -15,7 +16,6 @@ typedef struct {
 typedef struct {
     const Plan *plan;
     const char *name;
-    const char *slug;
     Count variants;
 } WorkItem;
 
@@ -30,7 +30,8 @@ typedef struct Workspace {
     Plans plans;           /* theirs */
     Names folders;         /* those that were searched for materials */
     bool searched_project; /* for more materials than the paths chose */
-    /* The items are all the materials there are, so any other in the output is stale. */
+    Doubts doubts;
+    /* The items are all the materials there are, but for the doubts. */
     bool whole;
     bool partial;             /* paths chose some of a project's materials */
     bool failed;              /* a material was left out for its errors */
@@ -45,8 +46,8 @@ Workspace *workspace_entire(Workspace *workspace);
 const WorkItem *workspace_find(const Workspace *workspace, const char *name); /* or NULL */
 LintScope workspace_lint_scope(Workspace *workspace);
 Count workspace_variants(const Workspace *workspace);
-/* A file name that is safe on any system, and differs for different names. */
-const char *material_slug(Arena *arena, const char *name);
+/* In the output folder. It is safe on any system, and differs for different names. */
+const char *material_json_path(Arena *arena, const char *name);
 
 /* The path from the project's folder when it is spelt as inside it, so that a project can move. */
 const char *workspace_relative(const Workspace *workspace, Arena *arena, const char *path);

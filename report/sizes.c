@@ -2,7 +2,6 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "output/json_read.h"
-#include "output/names.h"
 #include "report/report.h"
 #include "schedule/sharing.h"
 

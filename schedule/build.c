@@ -2,6 +2,7 @@
 
 #include "base/system.h"
 #include "output/artifacts.h"
+#include "output/keep.h"
 #include "schedule/compile.h"
 #include "schedule/record.h"
 #include "schedule/result.h"
@@ -189,10 +190,8 @@ static void finish_output(Build *build)
     Output *output = build->output;
     double start = system_seconds();
     /* When nothing built, the last good output stays exactly as it is. */
-    if (!system_interrupted() && !output->failed && build->stats.materials) {
-        output_settle(output, build->workspace->whole);
+    if (!system_interrupted() && !output->failed && build->stats.materials && output_settle(output))
         output_commit(output, artifacts_write(output, build->options->jobs));
-    }
     build->stats.files_written = output->files_written;
     output_close(output);
     trace_step(build->run.trace, "finish output", NULL, start);

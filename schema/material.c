@@ -39,6 +39,12 @@ bool material_is_file(const char *path)
     return ending_of(path) != NULL;
 }
 
+const char *material_default_name(Arena *arena, const char *path)
+{
+    const char *file = path_name(path), *ending = ending_of(file);
+    return str_dup(arena, (Str){file, strlen(file) - (ending ? strlen(ending) : 0)});
+}
+
 const Node *material_parse(Reader *reader, const Source *source, Pos wanted_at, bool *skipped)
 {
     if (!source->error && text_equal(ending_of(source->path), ".shader"))
@@ -231,9 +237,7 @@ static void add_program(Arena *arena, Material *material, Program *program)
 
 static NameRef read_material_name(Reader *reader, const Source *source, const Node *node)
 {
-    const char *file = path_name(source->path), *ending = ending_of(file);
-    const char *stem =
-        str_dup(reader->arena, (Str){file, strlen(file) - (ending ? strlen(ending) : 0)});
+    const char *stem = material_default_name(reader->arena, source->path);
     NameRef name = {read_text(reader, node, stem), node ? node->pos : (Pos){source, 0}};
     bool printable = *name.name && strlen(name.name) <= MAX_NAME_LENGTH;
     for (const char *c = name.name; *c; c++)

@@ -5,6 +5,7 @@
 #include "schema/material_types.h"
 
 bool material_is_file(const char *path); /* by its ending */
+const char *material_default_name(Arena *arena, const char *path);
 
 /* The document in a .mat.yaml or .shader file, before `extends`. NULL after a diagnostic, and for
  * a .shader without a surface block, which sets `*skipped` when that is not NULL. */

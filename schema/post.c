@@ -67,9 +67,13 @@ static PostCommand read_command(Reader *reader, const Node *node, const Target *
     const Node *command = node, *version = node_get(node, "version");
     unsigned used = 0, in_version = 0;
     if (node->kind == NODE_MAP) {
-        read_mapping(reader, node, "a post step", "command version extension");
+        read_mapping(reader, node, "a post step", "command version extension inputs");
         command = node_get(node, "command");
         post.extension = read_identifier(reader, node_get(node, "extension"), post.extension);
+        Nodes inputs = read_list(reader, node_get(node, "inputs"));
+        VEC_EACH (input, inputs)
+            VEC_PUSH(reader->arena, post.inputs,
+                     (PostInput){read_path(reader, *input, "."), (*input)->pos});
     }
     if (version)
         post.version = read_arguments(reader, version, target, &in_version);

@@ -14,11 +14,17 @@ typedef enum {
 } PostValue;
 
 typedef struct {
+    const char *path;
+    Pos pos;
+} PostInput;
+
+typedef struct {
     const Target *target;
     Pos pos;
     Names command;         /* with placeholders such as {input} */
     Names version;         /* a command whose output identifies the tool; may be empty */
     const char *extension; /* of {output} */
+    VEC(PostInput) inputs; /* files and folders that the tool reads */
 } PostCommand;
 
 typedef VEC(PostCommand) PostCommands;

@@ -147,7 +147,7 @@ static bool run_tool(const Fetch *fetch)
     post_tool_run(source->tool, fetch->arena, runs, texts.count, source->jobs);
     bool quiet = system_interrupted();
     for (size_t i = 0; i < texts.count; i++) {
-        if (runs[i].result.len)
+        if (runs[i].result.len && post_tool_is_steady(source->tool))
             cache_put_part(source->output->cache, post_result_key(source->tool, runs[i].hash),
                            runs[i].result);
         if (runs[i].failure && !quiet)

@@ -15,7 +15,7 @@ typedef struct {
     Arena *arena; /* lasts while one pack is made */
     Output *output;
     const Target *target;
-    const PostTool *tool; /* or NULL */
+    PostTool *tool; /* or NULL */
     int jobs;
     Str old_pack; /* the file as it is; it may be empty or corrupt */
 } ModuleSource;
