@@ -1,5 +1,6 @@
 #include "compiler/cross.h"
 
+#include "compiler/fxc/fxc.h"
 #include "interface/resources.h"
 
 #include <spirv_cross_c.h>
@@ -90,6 +91,10 @@ static bool translate(spvc_context context, spvc_parsed_ir parsed, bool last, Ar
                                             [FAMILY_HLSL] = SPVC_BACKEND_HLSL,
                                             [FAMILY_MSL] = SPVC_BACKEND_MSL};
     Cross cross = {.target = target};
+    Str reshaped = target->family == FAMILY_HLSL ? fxc_reshape_module(arena, spirv) : spirv;
+    if (reshaped.ptr != spirv.ptr &&
+        spvc_context_parse_spirv(context, (const SpvId *)reshaped.ptr, reshaped.len / 4, &parsed))
+        return false;
     if (spvc_context_create_compiler(
             context, BACKENDS[target->family], parsed,
             last ? SPVC_CAPTURE_MODE_TAKE_OWNERSHIP : SPVC_CAPTURE_MODE_COPY, &cross.compiler) ||
@@ -107,6 +112,8 @@ static bool translate(spvc_context context, spvc_parsed_ir parsed, bool last, Ar
         spvc_compiler_compile(cross.compiler, &source))
         return false;
     *text = str_from(str_dup(arena, str_from(source)));
+    if (target->family == FAMILY_HLSL)
+        *text = fxc_reshape_text(arena, *text);
     return true;
 }
 

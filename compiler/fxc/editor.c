@@ -1,0 +1,85 @@
+#include "compiler/fxc/editor.h"
+
+Editor editor_open(Module *module)
+{
+    Editor editor = {.module = module,
+                     .first_new = module->bound,
+                     .places = NEW_ARRAY(module->arena, size_t, module->bound),
+                     .before = NEW_ARRAY(module->arena, Insertions, module->insts.count)};
+    for (size_t place = module->insts.count; place-- > 0;) {
+        editor.places[editor_at(&editor, place)->id] = place;
+        if (editor_at(&editor, place)->op == SpvOpFunction)
+            editor.globals_end = place;
+    }
+    return editor;
+}
+
+static void write_inst(Buf *out, const Inst *inst)
+{
+    uint32_t first = (1U + (inst->type != 0) + (inst->id != 0) + inst->count) << 16 | inst->op;
+    buf_add(out, &first, sizeof first);
+    buf_add(out, &inst->type, inst->type ? sizeof(Id) : 0);
+    buf_add(out, &inst->id, inst->id ? sizeof(Id) : 0);
+    buf_add(out, inst->args, inst->count * sizeof *inst->args);
+}
+
+Str editor_write(const Editor *editor)
+{
+    enum { VERSION_1_0 = 0x00010000 };
+    Buf out = {.arena = editor->module->arena};
+    uint32_t header[] = {SpvMagicNumber, VERSION_1_0, 0, editor->module->bound, 0};
+    buf_add(&out, header, sizeof header);
+    for (size_t place = 0; place < editor->module->insts.count; place++) {
+        VEC_EACH (inserted, editor->before[place])
+            write_inst(&out, *inserted);
+        if (!editor_at(editor, place)->removed)
+            write_inst(&out, editor_at(editor, place));
+    }
+    return buf_str(&out);
+}
+
+size_t editor_block_end(const Editor *editor, Id label)
+{
+    size_t place = editor->places[label];
+    for (;; place++) {
+        unsigned op = editor_at(editor, place)->op;
+        if (op == SpvOpLoopMerge || op == SpvOpSelectionMerge ||
+            (op >= SpvOpBranch && op <= SpvOpUnreachable) || op == SpvOpTerminateInvocation)
+            return place;
+    }
+}
+
+void editor_insert(Editor *editor, size_t place, Inst *inst)
+{
+    VEC_PUSH(editor->module->arena, editor->before[place], inst);
+    editor->changed = true;
+}
+
+Id editor_add(Editor *editor, size_t place, SpvOp op, Id type, const Id *args, size_t count)
+{
+    Inst *inst = inst_create(editor->module, op, type, args, count, count);
+    inst->id = type ? editor->module->bound++ : 0;
+    editor_insert(editor, place, inst);
+    return inst->id;
+}
+
+Id editor_add_global(Editor *editor, SpvOp op, Id type, const uint32_t *args, size_t count)
+{
+    Inst *inst = inst_create(editor->module, op, type, args, count, 0);
+    editor_insert(editor, editor->globals_end, inst);
+    return inst->id = editor->module->bound++;
+}
+
+Id editor_add_variable(Editor *editor, size_t place, Id type)
+{
+    while (editor_at(editor, place)->op != SpvOpFunction)
+        place--;
+    while (editor_at(editor, place)->op != SpvOpLabel)
+        place++;
+    uint32_t pointer[] = {SpvStorageClassFunction, type};
+    Id pointer_type = editor_add_global(editor, SpvOpTypePointer, 0, pointer, 2),
+       zero = editor_add_global(editor, SpvOpConstantNull, type, pointer, 0),
+       variable = editor_add(editor, place + 1, SpvOpVariable, pointer_type, pointer, 1);
+    editor_add(editor, place + 1, SpvOpStore, 0, (Id[]){variable, zero}, 2);
+    return variable;
+}

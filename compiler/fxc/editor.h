@@ -1,0 +1,39 @@
+/* Inserts instructions in a specialised module, whose blocks are in structured order: a construct
+ * is the run from its header to its merge block. A place is an index in the list as it was read,
+ * and only the ids that were read can be looked up. */
+#ifndef MATGEN_COMPILER_FXC_EDITOR_H
+#define MATGEN_COMPILER_FXC_EDITOR_H
+
+#include "compiler/spirv/module.h"
+
+typedef VEC(Inst *) Insertions;
+
+typedef struct {
+    Module *module;
+    Id first_new;
+    size_t *places;     /* by id */
+    Insertions *before; /* by place */
+    size_t globals_end;
+    bool changed;
+} Editor;
+
+Editor editor_open(Module *module);
+Str editor_write(const Editor *editor); /* leaves out what is `removed` */
+
+static inline Inst *editor_at(const Editor *editor, size_t place)
+{
+    return editor->module->insts.items[place];
+}
+
+/* The place of the block's merge instruction, or else of its terminator. */
+size_t editor_block_end(const Editor *editor, Id label);
+
+void editor_insert(Editor *editor, size_t place, Inst *inst);
+/* Inserts an instruction whose operands are all ids. Gives its result, if it has a type. */
+Id editor_add(Editor *editor, size_t place, SpvOp op, Id type, const Id *args, size_t count);
+/* A type or a constant. */
+Id editor_add_global(Editor *editor, SpvOp op, Id type, const uint32_t *args, size_t count);
+/* A variable, set to zero, of the function that `place` is in. */
+Id editor_add_variable(Editor *editor, size_t place, Id type);
+
+#endif
