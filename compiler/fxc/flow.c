@@ -57,14 +57,24 @@ static bool loads_fixed_value(const Editor *editor, const Inst *load)
     return variable && variable->args[0] <= SpvStorageClassUniform;
 }
 
+static bool is_pure(const Editor *editor, const Inst *inst)
+{
+    unsigned op = inst->op;
+    if (op == SpvOpExtInst)
+        return inst->args[1] != GLSLstd450Modf && inst->args[1] != GLSLstd450Frexp;
+    if (op == SpvOpLoad)
+        return loads_fixed_value(editor, inst);
+    return op == SpvOpAccessChain || (op >= SpvOpVectorExtractDynamic && op <= SpvOpTranspose) ||
+           (op >= SpvOpConvertFToU && op <= SpvOpBitCount);
+}
+
 /* Moves out of the header what is the same in each turn, as it might need a statement. */
 static void hoist_invariants(const Loop *loop)
 {
     Editor *editor = loop->editor;
     for (size_t place = loop->start; place < loop->end; place++) {
         Inst *inst = editor_at(editor, place);
-        bool moves = inst->op != SpvOpPhi && !inst_has_side_effects(inst) &&
-                     (inst->op != SpvOpLoad || loads_fixed_value(editor, inst));
+        bool moves = is_pure(editor, inst);
         for (size_t i = 0; i < inst->count && moves; i++)
             moves = !inst->is_id[i] || !in_header(loop, inst->args[i]);
         if (!moves)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from support.noise_draw import CUBE_MAP, SHADOW_SLOT, SIZE, TARGETS, TEXTURE_2D, NoiseDraw
+from support.noise_draw import CUBE_MAP, SEAMLESS_CUBES, SHADOW_SLOT, SIZE, TARGETS, TEXTURE_2D, NoiseDraw
 
-UPPER_LEFT, ZERO_TO_ONE, SEAMLESS_CUBES = 0x8CA2, 0x935F, 0x884F
+UPPER_LEFT, ZERO_TO_ONE = 0x8CA2, 0x935F
 
 
 class BothApis:
