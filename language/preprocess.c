@@ -176,6 +176,15 @@ static size_t times_listed(const SourceList *list, const Source *source)
     return times;
 }
 
+/* Like Unity's compiler, this also looks from each file on the way here, the nearest first. */
+static const Source *find_include(Preprocessor *pp, const Source *from, const char *name)
+{
+    const Source *source = includes_find(pp->includes, from, name);
+    for (size_t i = pp->open.count; !source && !include_is_builtin(name) && i--;)
+        source = includes_find(pp->includes, pp->open.items[i], name);
+    return source;
+}
+
 static bool enter_file(Scan *scan, const Source *source, Pos pos)
 {
     Preprocessor *pp = scan->pp;
@@ -203,7 +212,7 @@ static bool run_include(Scan *scan, const Token *directive, Span line)
     Pos pos = line.items[0].pos;
     const char *quoted = spell(scan->arena, span_slice(line, 0, end + 1));
     const char *name = str_dup(scan->arena, (Str){quoted + 1, strlen(quoted) - 2});
-    const Source *source = includes_find(pp->includes, directive->pos.source, name);
+    const Source *source = find_include(pp, directive->pos.source, name);
     if (!source && include_feature(name))
         return diag_error(scan->diags, pos, ID_UNSUPPORTED,
                           "'%s' is Unity's header for %s, which matgen does not have; pass your "

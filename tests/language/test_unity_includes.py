@@ -36,6 +36,15 @@ def test_an_include_is_found_as_unity_finds_it(project, spelt, file):
     assert has_shade(project, "Game/Assets/My Shaders/a.shader", 0.375)
 
 
+def test_a_header_may_include_by_a_path_from_the_shader(project):
+    project.write("Shaders/a.shader", including("Lib/outer.cginc"))
+    project.write("Shaders/Lib/outer.cginc", '#include "Lib/inner.cginc"\n')
+    project.write("Shaders/Lib/inner.cginc", shade(0.375))
+    assert has_shade(project, "Shaders/a.shader", 0.375)
+    project.write("Shaders/Lib/Lib/inner.cginc", shade(0.625))
+    assert has_shade(project, "Shaders/a.shader", 0.625)
+
+
 def test_another_package_does_not_stand_in(project):
     project.write("package.json", '{"name": "com.x.whole"}')
     project.write("a.cginc", shade(0.375))
