@@ -20,36 +20,62 @@ done
 for module in $modules libcurl SPIRV-Tools shaderc spirv-cross-c-shared; do
     pkg-config --exists "$module" || missing="$missing $module"
 done
-cflags=$(pkg-config --cflags $modules libcurl shaderc spirv-cross-c-shared 2>/dev/null || true)
+cflags=$(pkg-config --cflags $modules libcurl shaderc SPIRV-Tools spirv-cross-c-shared 2>/dev/null || true)
 echo '#include <spirv/unified1/spirv.h>' | $CC $cflags ${CPPFLAGS:-} -E - >/dev/null 2>&1 || missing="$missing SPIRV-Headers"
 [ -z "$missing" ] || give_up "$missing"
 
-# On some systems shaderc links and then crashes, so each way to link it must compile a shader.
-$CC $cflags ${CPPFLAGS:-} -c -o "$probe.o" tools/probe_shaderc.c
-tools=$(pkg-config --libs SPIRV-Tools)
-for shaderc in "-lshaderc_combined $(pkg-config --libs spirv glslang 2>/dev/null || true)" "$(pkg-config --libs shaderc)" -lshaderc_shared ''; do
-    [ -n "$shaderc" ] || give_up ' a shaderc that links and runs'
-    $CXX ${LDFLAGS:-} -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools 2>/dev/null && "$probe" 2>/dev/null && break
-done
+real_folder() { (cd "$1" 2>/dev/null && pwd -P); }
 
-links() {
-    $CXX ${LDFLAGS:-} -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools "$@" 2>/dev/null
+# Whether the headers that the compiler finds belong to the libraries that the last link took: they
+# share a prefix, or lie where the module says. Usage: agree MODULE HEADER LIBRARY
+agree() {
+    header=$(echo "#include <$2>" | $CC $cflags ${CPPFLAGS:-} -E - | sed -n "s|^# [0-9]* \"\(.*\)/$2\".*|\1|p" | head -n 1)
+    header=$(real_folder "$header")
+    for file in $(echo "$linked" | grep "/$3[^/]*\$"); do
+        folder=$(real_folder "${file%/*}")
+        [ "${header%/include*}" != "${folder%/lib*}" ] || continue
+        [ "$header $folder" != "$(real_folder "$(pkg-config --variable=includedir "$1")") $(real_folder "$(pkg-config --variable=libdir "$1")")" ] || continue
+        mixed=" a $1 whose parts agree: $header/$2 is not of $file (check PKG_CONFIG_PATH, CPPFLAGS and LDFLAGS)"
+        return 1
+    done
 }
 
-# Both choices are for speed: cross-compiling is most of a build, and much of that is in malloc.
-cross=$(printf -- '-lspirv-cross-%s ' c msl hlsl cpp reflect glsl core)
-links -u spvc_context_create $cross || cross=$(pkg-config --libs spirv-cross-c-shared)
-allocator='-Wl,--push-state,--no-as-needed -lmimalloc -Wl,--pop-state'
-links $allocator || allocator=
+# Sets `linked` to the toolchain's files, and `rpath` so that the program loads the same ones.
+links() {
+    trace=$($CXX ${LDFLAGS:-} -Wl,--trace -o "$probe" "$probe.o" "$@" 2>/dev/null) || return
+    linked=$(echo "$trace" | sed -nE 's/^[^/]*(\/[^()]*).*/\1/p' |
+        grep -E '/lib[^/]*(shaderc|glslang|SPIRV|spirv|HLSL|MachineIndependent)[^/]*$' | sort -u)
+    rpath=$(echo "$linked" | sed -nE '/^(\/usr)?\/lib/d; s/^(.*)\/[^/]*\.so[^/]*$/-Wl,-rpath,\1/p' | sort -u | tr '\n' ' ')
+    [ -z "$rpath" ] || $CXX ${LDFLAGS:-} -o "$probe" "$probe.o" "$@" $rpath 2>/dev/null
+}
 
-# shaderc cannot tell its version, so the libraries' own bytes identify the toolchain.
-toolchain=$($CXX ${LDFLAGS:-} -Wl,--trace -o "$probe" "$probe.o" $shaderc -lSPIRV-Tools-opt $tools $cross |
-    sed -nE 's/^[^/]*(\/[^()]*(shaderc|glslang|SPIRV|spirv|HLSL|MachineIndependent)[^()/]*).*/\1/p' | sort -u | tr '\n' ' ')
+# On some systems shaderc links and then crashes, so each way to link it must compile a shader.
+$CC $cflags ${CPPFLAGS:-} -c -o "$probe.o" tools/probe_shaderc.c
+tools="-lSPIRV-Tools-opt $(pkg-config --libs SPIRV-Tools)"
+folders=$(pkg-config --libs-only-L shaderc)
+mixed=
+for shaderc in "$folders -lshaderc_combined $(pkg-config --libs spirv glslang 2>/dev/null || true)" "$(pkg-config --libs shaderc)" "$folders -lshaderc_shared" ''; do
+    [ -n "$shaderc" ] || give_up "${mixed:- a shaderc that links and runs}"
+    links $shaderc $tools && agree shaderc shaderc/shaderc.h libshaderc &&
+        agree SPIRV-Tools spirv-tools/libspirv.h libSPIRV-Tools && "$probe" 2>/dev/null && break
+done
+
+# Both choices are for speed: cross-compiling is most of a build, and much of that is in malloc.
+allocator='-Wl,--push-state,--no-as-needed -lmimalloc -Wl,--pop-state'
+links $shaderc $tools $allocator || allocator=
+mixed=
+for cross in "$(pkg-config --libs-only-L spirv-cross-c-shared) $(printf -- '-lspirv-cross-%s ' c msl hlsl cpp reflect glsl core)" "$(pkg-config --libs spirv-cross-c-shared)" ''; do
+    [ -n "$cross" ] || give_up "${mixed:- a SPIRV-Cross that links}"
+    links -u spvc_context_create $shaderc $tools $cross &&
+        agree spirv-cross-c-shared spirv_cross_c.h libspirv-cross && agree shaderc shaderc/shaderc.h libshaderc &&
+        agree SPIRV-Tools spirv-tools/libspirv.h libSPIRV-Tools && break
+done
 
 echo "LIBRARY_CFLAGS := $cflags"
-echo "LIBRARY_LIBS := $shaderc -lSPIRV-Tools-opt $tools $cross $(pkg-config --libs $modules) -ldl -lm"
+echo "LIBRARY_LIBS := $shaderc $tools $cross $rpath $(pkg-config --libs $modules) -ldl -lm"
 echo "ALLOCATOR := $allocator"
-echo "TOOLCHAIN_FILES := $toolchain"
+# shaderc cannot tell its version, so the libraries' own bytes identify the toolchain.
+echo TOOLCHAIN_FILES := $linked
 for module in $modules; do
     header=${module#lib}
     echo "LIBRARY_VERSIONS += ${header%-[0-9]*}=$(pkg-config --modversion "$module")"
