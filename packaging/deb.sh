@@ -1,20 +1,37 @@
 #!/bin/sh
-# Makes a .deb of what `make install` installs. Usage: deb.sh OUTPUT_FOLDER
+# Makes a .deb of what `make install` installs. MAINTAINER is its maintainer, and it carries the
+# licence of the Debian package of each FILE. Usage: deb.sh OUTPUT_FOLDER FILE...
 set -eu
+if [ "$(printf '%s\n' "${MAINTAINER:-}" | grep -cvx '[^<>][^<>]* <[^<> ]*@[^<> ]*>')" != 0 ]; then
+    echo "A package needs a maintainer: make deb MAINTAINER='NAME <ADDRESS>'" >&2
+    exit 2
+fi
 umask 022
 mkdir -p "$1"
 output=$(cd "$1" && pwd)
+shift
+for file; do
+    owner=$(dpkg-query --search "$(realpath -qe "$file" || printf %s "$file")") || {
+        echo "The licence of $file is not known. Build the package with Debian's libraries." >&2
+        exit 1
+    }
+    packages="${packages:-} ${owner%%:*}"
+done
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 root=debian/matgen
 $MAKE --no-print-directory -o all install PREFIX=/usr DESTDIR="$work/$root"
-cp packaging/debian/control "$work/debian/control"
+{ printf 'Maintainer: %s\n' "$MAINTAINER" && cat packaging/debian/control; } >"$work/debian/control"
 cd "$work"
 
 version=$($root/usr/bin/matgen --version | cut -d' ' -f2)
 strip $root/usr/bin/*
 gzip -9n $root/usr/share/man/man1/*.1
 mv $root/usr/share/doc/matgen/LICENSE $root/usr/share/doc/matgen/copyright
+for package in $(printf '%s\n' $packages | sort -u); do
+    printf '\n\n==== The programs hold code from %s, under these terms ====\n\n' "$package"
+    cat "/usr/share/doc/$package/copyright"
+done >>$root/usr/share/doc/matgen/copyright
 mv $root/usr/share/zsh/site-functions $root/usr/share/zsh/vendor-completions
 
 # dpkg-gencontrol takes the version from a changelog and from nowhere else.
@@ -23,7 +40,7 @@ matgen ($version) unstable; urgency=medium
 
   * Version $version.
 
- -- $(sed -n 's/^Maintainer: //p' debian/control)  $(date -R -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}")
+ -- $MAINTAINER  $(date -R -d "@${SOURCE_DATE_EPOCH:-$(date +%s)}")
 END
 gzip -9n <debian/changelog >$root/usr/share/doc/matgen/changelog.gz
 

@@ -49,6 +49,10 @@ uninstall:
 	$(call installed,remove_file)
 
 DEB_FOLDER ?= $(BUILD)
+MAINTAINER ?= $(and $(DEBFULLNAME),$(DEBEMAIL),$(DEBFULLNAME) <$(DEBEMAIL)>)
+# What the programs hold of other projects: static libraries, and headers that are code.
+BUILT_IN = $(filter %.a,$(TOOLCHAIN_FILES)) '*/spirv/unified1/spirv.h' $(if $(PREVIEW_CFLAGS),'*/cglm/cglm.h')
 
+deb: export MAINTAINER := $(MAINTAINER)
 deb: all
-	@MAKE='$(MAKE)' sh packaging/deb.sh '$(DEB_FOLDER)'
+	@MAKE='$(MAKE)' sh packaging/deb.sh '$(DEB_FOLDER)' $(BUILT_IN)

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -172,9 +173,15 @@ def test_shells_complete_commands_flags_and_targets(prefix, complete):
 
 
 def test_the_deb_works_alone_and_depends_on_the_libraries_that_it_loads(tmp_path):
-    make("deb", f"DEB_FOLDER={tmp_path}")
+    maintainer = "A studio's `tools` & \"art\" team <tools@example.com>"
+    make("deb", f"DEB_FOLDER={tmp_path}", f"MAINTAINER={maintainer}")
     (deb,) = tmp_path.glob("matgen_*.deb")
+    assert run("dpkg-deb", "--field", deb, "Maintainer") == f"{maintainer}\n"
     run("dpkg-deb", "--extract", deb, tmp_path / "root")
+    licences = (tmp_path / "root/usr/share/doc/matgen/copyright").read_text()
+    assert licences.startswith((ROOT / "LICENSE").read_text())
+    for package in "libshaderc-dev glslang-dev spirv-tools spirv-headers libspirv-cross-c-shared-dev libcglm-dev".split():
+        assert Path(f"/usr/share/doc/{package}/copyright").read_text() in licences
     programs = tmp_path / "root/usr/bin"
     init_and_build(programs, tmp_path / "empty")
     run("sh", "-c", "matgen preview -o a.png --size 16", cwd=tmp_path / "empty", path=programs)
@@ -190,6 +197,12 @@ def test_the_deb_works_alone_and_depends_on_the_libraries_that_it_loads(tmp_path
     owners = run("dpkg", "--search", *(f"*/{library}" for library in libraries))
     assert {library for package, library in re.findall(r"^([^:\s]+):.*/(.*)", owners, re.M) if package in depends} == libraries
     assert all(" root/root " in line for line in run("dpkg-deb", "--contents", deb).splitlines())
+
+
+@pytest.mark.parametrize("maintainer", ["", "tools@example.com", "Tools <tools@example.com>\nEssential: yes"])
+def test_a_deb_is_not_made_without_a_maintainer(tmp_path, maintainer):
+    with pytest.raises(AssertionError, match="needs a maintainer"):
+        make("deb", f"DEB_FOLDER={tmp_path}", f"MAINTAINER={maintainer}")
 
 
 def test_a_fresh_clone_installs_a_program_that_needs_none_of_it(tmp_path):
