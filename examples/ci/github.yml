@@ -7,6 +7,7 @@ jobs:
   shard:
     runs-on: ubuntu-latest
     container: registry.example.com/tools/matgen
+    continue-on-error: true # the last job compiles what a lost shard left, and reports any error
     strategy:
       fail-fast: false
       matrix:
@@ -27,6 +28,7 @@ jobs:
 
   assemble:
     needs: shard
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     container: registry.example.com/tools/matgen
     steps:
@@ -35,7 +37,7 @@ jobs:
         with:
           pattern: shard-*
           path: shards
-      - run: matgen cache merge shards/* --cache matgen-cache
+      - run: matgen cache merge shards/* --cache matgen-cache || true
       - run: matgen build --cache matgen-cache
       - run: matgen cache gc --max-age 14d --cache matgen-cache
       - uses: actions/cache/save@v4

@@ -6,6 +6,7 @@ default:
 shard:
   stage: build
   parallel: 4
+  allow_failure: true # the last job compiles what a lost shard left, and reports any error
   cache:
     key: matgen
     paths: [matgen-cache]
@@ -25,7 +26,7 @@ assemble:
     paths: [matgen-cache]
     policy: push
   script:
-    - matgen cache merge shards/* --cache matgen-cache
+    - matgen cache merge shards/* --cache matgen-cache || true
     - matgen build --cache matgen-cache
     - matgen cache gc --max-age 14d --cache matgen-cache
   artifacts:

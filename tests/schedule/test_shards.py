@@ -1,5 +1,7 @@
 """`build --shard`: fair shares that merge into the bytes of a single build."""
 
+import os
+import re
 import subprocess
 
 import pytest
@@ -70,6 +72,7 @@ def test_bad_usage(project, words):
 
 
 def github_jobs(workflow):
+    assert workflow["jobs"]["shard"]["continue-on-error"] and workflow["jobs"]["assemble"]["if"] == "${{ !cancelled() }}"
     shard, assemble = ([s["run"] for s in job["steps"] if "run" in s] for job in workflow["jobs"].values())
     numbers = workflow["jobs"]["shard"]["strategy"]["matrix"]["shard"]
     for number in numbers:
@@ -80,6 +83,7 @@ def github_jobs(workflow):
 
 
 def gitlab_jobs(pipeline):
+    assert pipeline["shard"]["allow_failure"]
     count = pipeline["shard"]["parallel"]
     for number in range(1, count + 1):
         yield [f"CI_NODE_INDEX={number} CI_NODE_TOTAL={count}", *pipeline["shard"]["script"]]
@@ -87,11 +91,23 @@ def gitlab_jobs(pipeline):
 
 
 @pytest.mark.parametrize("file, jobs", [("github.yml", github_jobs), ("gitlab.yml", gitlab_jobs)])
-def test_a_recipes_commands_leave_nothing_to_compile(project, file, jobs):
+def test_a_recipes_last_job_compiles_just_what_lost_shards_left(project, file, jobs):
     project.write("a.mat.yaml", toggles(3))
     env = project.environment()
     env["PATH"] = f"{BUILD}:{env['PATH']}"
-    for lines in jobs(yaml.safe_load((ROOT / "examples/ci" / file).read_text())):
-        script = "\n".join(["rm -rf matgen-cache", *lines])
+
+    def compiled(lines):
+        script = "\n".join(["rm -rf matgen-cache matgen-out", *lines])
         printed = subprocess.check_output(["sh", "-ec", script], cwd=project.folder, env=env, text=True)
-    assert "8 variants, 9 modules (0 compiled" in printed
+        return int(re.search(r"\((\d+) compiled", printed)[1])
+
+    *shards, assemble = jobs(yaml.safe_load((ROOT / "examples/ci" / file).read_text()))
+    assert compiled(assemble) == 9, "all are lost"
+    expected = output(project)
+    for lines in shards[1:]:
+        compiled(lines)
+    assert (compiled(assemble), output(project)) == (2, expected), "one is lost"
+    compiled(shards[0])
+    assert (compiled(assemble), output(project)) == (0, expected)
+    os.truncate(min(project.folder.glob("shards/**/*.db")), 5000)
+    assert (compiled(assemble), output(project)) == (2, expected), "one was cut off"
