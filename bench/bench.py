@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, Optional, Sequence
 
+import distant
 import page
 import peers
 import projects
@@ -100,6 +101,23 @@ class Bench:
         sizes = [sum(path.stat().st_size for path in paths) / 1e6 for paths in (packs.rglob("*.pack"), files)]
         self.add("Packs against loose shaders", f"{sizes[0]:.2f} MB against {sizes[1]:.1f} MB", f"1/{sizes[1] / sizes[0]:.0f}", "1/10", sizes[0] * 10 <= sizes[1])
 
+    def remote(self) -> None:
+        project = self.fresh()
+        shutil.copytree(ROOT / "examples", project, ignore=shutil.ignore_patterns("matgen-out", ".matgen"))
+        cold, warm = Series(), Series()
+        with distant.serving(0.1) as (url, requests):
+            (project / "shared.yaml").write_text((project / "matgen.yaml").read_text() + f"cache: {{remote: '{url}'}}\n")
+            self.cold(project, "shared.yaml")
+            for _ in range(self.rounds):
+                cold.values.append(self.cold(project))
+                requests.clear()
+                done, result = self.matgen(project, self.fresh(), self.fresh(), "shared.yaml")
+                assert not result["compiled"] and not result["diagnostics"]
+                warm.values.append(done.seconds)
+        ratio = cold.median / warm.median
+        self.add("The examples from a warm remote 100 ms away, with no local cache", f"{warm} against {cold} cold",
+                 f"{ratio:.1f} times faster, {len(requests)} requests", "2 times", ratio >= 2)
+
     def large(self, size: int) -> None:
         small, project, output, cache = self.fresh(), self.fresh(), self.fresh(), self.fresh()
         projects.write_project(small, size // 10)
@@ -164,6 +182,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="matgen-bench-") as work:
         bench = Bench(arguments.build.resolve(), Path(work), arguments.rounds, arguments.sample)
         bench.examples()
+        bench.remote()
         bench.counting()
         bench.limits()
         bench.large(arguments.large)
