@@ -301,3 +301,14 @@ def test_s3_settings_that_cannot_be_signed_are_refused(reference, path, env, wor
     with serving(healthy) as (url, requests):
         message = reference.run("report", env=remote_environment(url + path, env, layout="s3"), status=2).stderr
     assert words in message and "secret" not in message and requests == []
+
+
+def test_a_session_token_is_signed_and_every_signed_header_is_sent(machine):
+    store, seen = Store(), []
+    keys = {"AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "secret", "AWS_SESSION_TOKEN": "a/b+c=", "AWS_DEFAULT_REGION": "eu-west-1"}
+    with serving(lambda handler: (seen.append(handler.headers), store(handler))) as (url, _):
+        assert_second_machine_compiles_nothing(machine, url, layout="s3", env=keys)
+    for headers in seen:
+        signed = re.search(r"Credential=id/\d+/eu-west-1/s3/aws4_request, SignedHeaders=(.+?),", headers["Authorization"])[1].split(";")
+        assert {"x-amz-security-token", "x-amz-content-sha256"} <= set(signed) and all(headers[name] for name in signed)
+        assert headers["x-amz-security-token"] == "a/b+c="
