@@ -3,6 +3,7 @@
 #ifndef MATGEN_BASE_DIAG_H
 #define MATGEN_BASE_DIAG_H
 
+#include "base/severity.h"
 #include "base/source.h"
 
 #include <stdio.h>
@@ -14,8 +15,6 @@ typedef enum {
     EXIT_OVER_BUDGET,
     EXIT_ENVIRONMENT,
 } ExitStatus;
-
-typedef enum { DIAG_NOTE, DIAG_WARNING, DIAG_ERROR } Severity;
 
 typedef enum {
     ID_NONE,

@@ -3,7 +3,7 @@
 #ifndef MATGEN_COMPILER_FRONTEND_H
 #define MATGEN_COMPILER_FRONTEND_H
 
-#include "base/diag.h"
+#include "base/severity.h"
 #include "compiler/spirv/module.h"
 #include "interface/target.h"
 #include "interface/types.h"

@@ -329,19 +329,7 @@ Count workspace_variants(const Workspace *workspace)
     return total;
 }
 
-const char *workspace_relative(const Workspace *workspace, Arena *arena, const char *path)
-{
-    const char *inside = path_within(workspace->project->root, path);
-    return text_format(arena, "%c%s", inside ? '<' : '>', inside ? inside : path);
-}
-
-const char *workspace_resolve(const Workspace *workspace, Arena *arena, const char *relative)
-{
-    return relative[0] == '<' ? path_join(arena, workspace->project->root, relative + 1)
-                              : relative + (relative[0] != '\0');
-}
-
-static const char *material_slug(Arena *arena, const char *name)
+const char *material_slug(Arena *arena, const char *name)
 {
     enum { LONGEST = 64 };
     /* Windows takes these for devices, whatever follows the first dot. */

@@ -49,8 +49,4 @@ Count workspace_variants(const Workspace *workspace);
 /* In the output folder. It is safe on any system, and differs for different names. */
 const char *material_json_path(Arena *arena, const char *name);
 
-/* The path from the project's folder when it is spelt as inside it, so that a project can move. */
-const char *workspace_relative(const Workspace *workspace, Arena *arena, const char *path);
-const char *workspace_resolve(const Workspace *workspace, Arena *arena, const char *relative);
-
 #endif

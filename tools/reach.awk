@@ -66,7 +66,10 @@ function note_uses(file, code,    word, count, i) {
 }
 
 function note_definition(file, code,    name) {
-    if (code !~ /^[A-Za-z_]/ || code ~ /^(typedef|using|enum [{]) / || !match(code, /[A-Za-z0-9_]+([[(;]| =)/))
+    gsub(/__attribute__\(\([^ ]*\)\) */, "", code)
+    if (code !~ /^[A-Za-z_]/ || code ~ /^(typedef |using |enum [{]|_?[Ss]tatic_assert)/)
+        return
+    if (!match(code, /[A-Za-z0-9_]+([[(;]| =)/))
         return
     name = substr(code, RSTART, RLENGTH)
     sub(/[^A-Za-z0-9_].*/, "", name)

@@ -67,6 +67,11 @@ def test_no_step_reaches_reports_or_the_command_line(steps):
         assert not [file for file in files if file.startswith(("report/", "cli/", "preview/"))], step
 
 
+def test_the_compilers_steps_reach_nothing_of_materials_or_output(steps):
+    for step in "job_run_compile", "job_run_specialise", "job_run_cross":
+        assert {file.split("/")[0] for file in read_steps(steps)[step][1]} <= {"base", "interface", "compiler"}, step
+
+
 # An edit, and whether the next build runs shaderc, specialises and cross-compiles.
 EDITS = {
     "report/text.c": None,
@@ -110,6 +115,7 @@ def test_what_counts_as_reaching(project):
         "a/step.c": """
             #include "a/step.h"
             #include <zed/zed.h>
+            _Static_assert(1, "");
             static int shadowed(void) { return 0; }
             int step(void)
             {
@@ -129,8 +135,9 @@ def test_what_counts_as_reaching(project):
             """,
         "a/unseen.h": "int unseen(void);\n",
         "b/caller.c": '#include "a/unseen.h"\nHash key(void) { return STEP_KEY(\n    step, "kind", 0); }\n',
+        "c/asserts.c": '_Static_assert(1, "");\n',
         "c/TABLE.c": "const int TABLE[] = {1};\n",
-        "c/by_macro.c": "int by_macro(int x)\n{\n    return by_call();\n}\n",
+        "c/by_macro.c": "__attribute__((cold)) int by_macro(int x)\n{\n    return by_call();\n}\n",
     }
     for name in "by_call by_pointer declared shadowed unseen in_comment in_string".split():
         sources[f"c/{name}.c"] = f"int {name}(void)\n{{\n}}\n"
