@@ -50,6 +50,7 @@ DIAGNOSTIC(ID_COMPILER_MEMORY, "compiler-memory", "E", "The compiler passed its 
 DIAGNOSTIC(ID_POST, "post", "EW", "A `post` command failed on the named shader, or its files changed while it ran.")
 DIAGNOSTIC(ID_NOT_BUILT, "not-built", "E", "An option or rule removed the variant asked for.")
 DIAGNOSTIC(ID_BAD_TEXTURE, "bad-texture", "E", "`preview` cannot read a picture.")
+DIAGNOSTIC(ID_BAD_MESH, "bad-mesh", "E", "`preview` cannot read a mesh.")
 DIAGNOSTIC(ID_EXISTS, "exists", "E", "`init` or `import` would overwrite a file.")
 DIAGNOSTIC(ID_USAGE, "usage", "E", "A wrong command, flag or value. Status 2.")
 DIAGNOSTIC(ID_VARIANT_LIMIT, "variant-limit", "EN", "There are more variants than `max_variants`. Status 3.")

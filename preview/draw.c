@@ -1,5 +1,6 @@
 #include "preview/draw.h"
 
+#include "preview/mesh_buffers.h"
 #include "preview/state.h"
 #include "preview/texture.h"
 
@@ -76,47 +77,6 @@ static void bind_all(const Call *call, const Bindings *bindings)
             texture_bind(call->gpu, texture, find_setting(call, 0, texture->property.name));
 }
 
-/* Gives the number of indices. */
-static GLsizei bind_mesh(Gpu *gpu, const MeshSpec *spec)
-{
-    struct {
-        GLuint array, buffers[2];
-        GLsizei count;
-    } *kept = map_get(&gpu->meshes, KEY_OF(*spec));
-    if (kept) {
-        glBindVertexArray(kept->array);
-        return kept->count;
-    }
-    kept = arena_alloc(gpu->reader->arena, sizeof *kept);
-    map_put(&gpu->meshes, KEY_OF(*spec), kept);
-    Arena *scratch = arena_create();
-    Mesh mesh = mesh_create(scratch, spec);
-    kept->count = (GLsizei)mesh.indices.count;
-    glGenVertexArrays(1, &kept->array);
-    glBindVertexArray(kept->array);
-    glGenBuffers(2, kept->buffers);
-    glBindBuffer(GL_ARRAY_BUFFER, kept->buffers[0]);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh.vertices.count * sizeof(Vertex)),
-                 mesh.vertices.items, GL_STATIC_DRAW);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, kept->buffers[1]);
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh.indices.count * sizeof(uint16_t)),
-                 mesh.indices.items, GL_STATIC_DRAW);
-    arena_destroy(scratch);
-    JSON_EACH (attribute, json_object_get(gpu->catalog->interface, "attributes")) {
-        GLuint location = (GLuint)json_integer_value(json_object_get(attribute, "location"));
-        int index = choice_index(MESH_ATTRIBUTES, json_text_at(attribute, "name"));
-        if (index < 0) { /* the bone indices */
-            glVertexAttribI4ui(location, 0, 0, 0, 0);
-            continue;
-        }
-        glEnableVertexAttribArray(location);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
-        const void *offset = (const void *)((size_t)index * sizeof(float[4]));
-        glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), offset);
-    }
-    return kept->count;
-}
-
 /* A target that the shader does not write keeps what it has. */
 static void select_targets(const json_t *fragment, int targets)
 {
@@ -180,7 +140,8 @@ void draw_object(Gpu *gpu, const Draw *draw, const Values *engine, int targets)
         return;
     state_use(gpu->catalog, object, draw->pass);
     select_targets(call.modules[STAGE_FRAGMENT], targets);
-    GLsizei indices = bind_mesh(gpu, &object->mesh);
+    mesh_bind(gpu, &object->mesh);
+    GLsizei indices = (GLsizei)object->mesh.source->indices.count;
     call.arena = arena_create();
     for (size_t first = 0; first < object->placements.count; first += call.count) {
         arena_reset(call.arena);
@@ -190,8 +151,7 @@ void draw_object(Gpu *gpu, const Draw *draw, const Values *engine, int targets)
         bind_all(&call, &gpu->catalog->bindings);
         bind_all(&call, &object->material->bindings);
         glFrontFace(is_mirrored(call.placements) ? GL_CW : GL_CCW);
-        glDrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_SHORT, NULL,
-                                (GLsizei)call.count);
+        glDrawElementsInstanced(GL_TRIANGLES, indices, GL_UNSIGNED_INT, NULL, (GLsizei)call.count);
     }
     arena_destroy(call.arena);
 }
@@ -235,6 +195,9 @@ void draw_screen(Gpu *gpu, const char *fragment, const Names *defines, const Val
     const GLenum first = GL_COLOR_ATTACHMENT0;
     glDrawBuffers(1, &first);
     /* The shader reads no attribute, but GL wants some vertex array. */
-    bind_mesh(gpu, &(MeshSpec){.shape = MESH_QUAD});
+    GLuint array;
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDeleteVertexArrays(1, &array);
 }

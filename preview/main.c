@@ -10,6 +10,7 @@
 typedef struct {
     Reader *reader;
     const Catalog *catalog;
+    Map meshes;
     Gpu gpu;
     bool quiet;
 } Session;
@@ -18,7 +19,8 @@ typedef struct {
 static const Frame *plan_cell(Session *session, Arena *arena, const Shot *shot, const Cell *cell)
 {
     Reader reader = {arena, session->reader->diags, session->reader->sources};
-    const Scene *scene = scene_read(&reader, session->catalog, cell->view, shot->film);
+    const Scene *scene =
+        scene_read(&reader, session->catalog, &session->meshes, cell->view, shot->film);
     return scene ? frame_plan(&reader, scene) : NULL;
 }
 
@@ -114,7 +116,7 @@ int main(int argc, char **argv)
     Arena *arena = arena_create();
     Reader reader = {arena, diags_create(arena, stderr), sources_create(arena)};
     Catalog catalog;
-    Session session = {.reader = &reader, .catalog = &catalog};
+    Session session = {.reader = &reader, .catalog = &catalog, .meshes = {.arena = arena}};
     Names flags = {0};
     const char *list = NULL;
     for (int i = 2; i < argc; i++) {

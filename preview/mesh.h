@@ -1,5 +1,5 @@
-/* The built-in meshes. Tangents follow u and have w = 1. The uv sets are equal unless a scene
- * changes them.
+/* Meshes, with what moves them, and the built-in shapes. A shape's tangents follow u and have w =
+ * 1, and its uv sets are equal.
  *
  * quad    x and y from -1 to 1 at z = 0, in 16 by 16 cells; uv is ((x + 1) / 2, (y + 1) / 2).
  * plane   x and z from -1 to 1 at y = 0, in 16 by 16 cells; uv is ((x + 1) / 2, (1 - z) / 2).
@@ -11,31 +11,94 @@
 
 #include "base/arena.h"
 
-typedef enum { MESH_SPHERE, MESH_CUBE, MESH_QUAD, MESH_PLANE } MeshShape;
+#include <cglm/struct.h>
+
+typedef enum { MESH_SPHERE, MESH_CUBE, MESH_QUAD, MESH_PLANE, MESH_FILE } MeshShape;
 #define MESH_SHAPES "sphere cube quad plane"
 
-enum { MESH_UV_SETS = 4 };
-
-/* Has no padding, so it can be a key. */
-typedef struct {
-    MeshShape shape;
-    float color[4];
-    float uv_sets[MESH_UV_SETS][4]; /* scale and offset */
-} MeshSpec;
+enum { MESH_UV_SETS = 4, MESH_BONES_PER_VERTEX = 4 };
 
 #define MESH_ATTRIBUTES                                                                            \
-    "position normal tangent color texcoord0 texcoord1 texcoord2 texcoord3 bone_weights"
+    "position normal tangent color texcoord0 texcoord1 texcoord2 texcoord3 bone_weights "          \
+    "bone_indices"
 
-/* Four floats for each of MESH_ATTRIBUTES, in that order. */
+/* Sixteen bytes for each of MESH_ATTRIBUTES, in that order. The weights add up to 1. */
 typedef struct {
-    float position[4], normal[4], tangent[4], color[4], uv[MESH_UV_SETS][4], bone_weights[4];
+    vec4s position, normal, tangent, color, uv[MESH_UV_SETS], bone_weights;
+    uint32_t bone_indices[MESH_BONES_PER_VERTEX]; /* into the mesh's joints */
 } Vertex;
 
 typedef struct {
+    mat4s transform; /* to its parent's space, when no animation moves it */
+    int parent;      /* an earlier node, or -1 */
+} MeshNode;
+
+typedef struct {
+    mat4s inverse_bind; /* from the vertices to the node's space */
+    int node;
+} Joint;
+
+typedef struct {
+    vec3s position, normal, tangent;
+} MorphDelta;
+
+typedef struct {
+    size_t first, count; /* the vertices that it moves */
+    const MorphDelta *deltas;
+    float weight; /* when no animation sets it */
+} MorphTarget;
+
+typedef struct {
+    vec4s value; /* a vector, a quaternion as x, y, z, w, or a weight in x */
+    float seconds;
+} Keyframe;
+
+typedef VEC(Keyframe) Track;
+
+/* The tracks are all empty for a node that keeps its transform, and else none is. */
+typedef struct {
+    Track position, rotation, scale;
+} Motion;
+
+typedef struct {
+    const char *name;
+    Motion *motions; /* for each node */
+    Track *weights;  /* for each morph target; may be empty */
+} Animation;
+
+/* A built-in shape has only vertices and indices. Every vertex of a file has joints: a part without
+ * a skin has its own node as the only one, so one formula places them all. */
+typedef struct {
     VEC(Vertex) vertices;
-    VEC(uint16_t) indices; /* of triangles */
+    VEC(uint32_t) indices; /* of triangles */
+    VEC(MeshNode) nodes;
+    VEC(Joint) joints;
+    VEC(MorphTarget) morphs;
+    VEC(Animation) animations;
 } Mesh;
 
-Mesh mesh_create(Arena *arena, const MeshSpec *spec);
+/* A mesh as one object uses it. */
+typedef struct {
+    vec4s color, uv_sets[MESH_UV_SETS]; /* they multiply its colours; scale and offset of its uv */
+    const Mesh *source;
+    const Animation *animation; /* or NULL */
+    float seconds;
+    MeshShape shape;
+} MeshSpec;
+
+Mesh mesh_create(Arena *arena, MeshShape shape);
+
+/* For the vertices from `first` to the end, which must be three for each triangle, anticlockwise.
+ */
+void mesh_add_flat_normals(Mesh *mesh, size_t first);
+/* Along u of the first uv set, for the vertices and the indices from those places to the end. */
+void mesh_add_tangents(Mesh *mesh, size_t first, size_t first_index);
+
+/* Zero stays zero. cglm's own does the same to any short vector, and files come in all units. */
+static inline vec3s mesh_unit(vec3s vector)
+{
+    float length = hypotf(hypotf(vector.x, vector.y), vector.z);
+    return length > 0 ? glms_vec3_divs(vector, length) : vector;
+}
 
 #endif

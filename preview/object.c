@@ -1,8 +1,11 @@
 #include "preview/object.h"
 
+#include "preview/mesh_keys.h"
+
 typedef struct {
     Reader *reader;
     const Catalog *catalog;
+    Map *meshes;
     const Scene *scene;
     bool srgb;
     const BuiltMaterial *material;
@@ -218,7 +221,7 @@ static void check_instanced(ObjectReader *object, const Node *values)
     }
 }
 
-static void read_placements(ObjectReader *source, const Node *node, Object *object)
+static void read_placements(ObjectReader *source, const Node *node, mat4s fit, Object *object)
 {
     Reader *reader = source->reader;
     mat4s to_world = read_transform(reader, node);
@@ -228,38 +231,29 @@ static void read_placements(ObjectReader *source, const Node *node, Object *obje
         const Node *values = node_get(*instance, "values");
         check_instanced(source, values);
         VEC_PUSH(reader->arena, object->placements,
-                 (Placement){glms_mat4_mul(to_world, read_transform(reader, *instance)),
-                             read_values(source, values, object->values, false)});
+                 (Placement){
+                     glms_mat4_mul(to_world, glms_mat4_mul(read_transform(reader, *instance), fit)),
+                     read_values(source, values, object->values, false)});
     }
     if (instances.count)
         turn_on(source, "INSTANCING_ON", NULL);
     else
-        VEC_PUSH(reader->arena, object->placements, (Placement){to_world, object->values});
-}
-
-static MeshSpec read_mesh(Reader *reader, const Node *node)
-{
-    MeshSpec mesh = {.shape = read_choice(reader, node_get(node, "mesh"), "mesh", MESH_SHAPES, 0)};
-    vec4s color = read_color(reader, node_get(node, "vertex_color"), glms_vec4_one());
-    memcpy(mesh.color, color.raw, sizeof mesh.color);
-    const Property sets = {.name = "uv_sets", .type = type_named("vec4"), .count = MESH_UV_SETS};
-    Value given = property_read_value(reader, &sets, node_get(node, "uv_sets"));
-    for (size_t i = 0; i < (size_t)MESH_UV_SETS * 4; i++)
-        mesh.uv_sets[i / 4][i % 4] =
-            i < given.numbers.count ? (float)given.numbers.items[i] : (float)(i % 4 < 2);
-    return mesh;
+        VEC_PUSH(reader->arena, object->placements,
+                 (Placement){glms_mat4_mul(to_world, fit), object->values});
 }
 
 static Object read_object(ObjectReader *source, const Node *shared, const Node *own)
 {
     Reader *reader = source->reader;
     const Node *node = own ? node_merge(reader->arena, shared, own) : shared;
+    mat4s fit;
     Object object = {.material = source->material,
                      .instance = find_instance(source, node_get(node, "instance")),
-                     .mesh = read_mesh(reader, node),
+                     .mesh = read_mesh(reader, source->meshes, node, &fit),
                      .casts_shadows = read_bool(reader, node_get(node, "cast_shadows"), true),
                      .receives_shadows =
                          read_bool(reader, node_get(node, "receive_shadows"), true)};
+    object.mesh.seconds = source->scene->time;
     Values *values = apply_instance(source, object.instance);
     values = read_values(source, node_get(shared, "values"), values, true);
     if (node_get(shared, "only_keywords")) /* a cell of --vary or --compare */
@@ -270,7 +264,7 @@ static Object read_object(ObjectReader *source, const Node *shared, const Node *
     object.values = values;
     complete_sets(source, values);
     add_engine_keywords(source, values);
-    read_placements(source, node, &object);
+    read_placements(source, node, fit, &object);
     const Setting *layers = values_get(values, "mg_RenderingLayers");
     object.layers =
         layers && layers->value.numbers.count ? (uint32_t)layers->value.numbers.items[0] : 1;
@@ -278,7 +272,8 @@ static Object read_object(ObjectReader *source, const Node *shared, const Node *
     return object;
 }
 
-void objects_read(Reader *reader, const Catalog *catalog, const Node *node, bool srgb, Scene *scene)
+void objects_read(Reader *reader, const Catalog *catalog, Map *meshes, const Node *node, bool srgb,
+                  Scene *scene)
 {
     Nodes listed = read_list(reader, node_get(node, "objects"));
     if (!node_get(node, "objects"))
@@ -287,7 +282,8 @@ void objects_read(Reader *reader, const Catalog *catalog, const Node *node, bool
         if (*own && !read_mapping(reader, *own, "an object", OBJECT_KEYS))
             continue;
         const Node *name = node_get(*own, "material");
-        ObjectReader source = {.reader = reader, .catalog = catalog, .scene = scene, .srgb = srgb};
+        ObjectReader source = {
+            .reader = reader, .catalog = catalog, .meshes = meshes, .scene = scene, .srgb = srgb};
         source.material = object_material(reader, catalog, name ? name : node_get(node, "material"),
                                           *own ? *own : node);
         if (source.material)

@@ -5,7 +5,7 @@
 #include "preview/scene_types.h"
 
 /* Fills `scene->objects`, once the rest of the scene is read. `srgb` says how colour PNGs are. */
-void objects_read(Reader *reader, const Catalog *catalog, const Node *node, bool srgb,
+void objects_read(Reader *reader, const Catalog *catalog, Map *meshes, const Node *node, bool srgb,
                   Scene *scene);
 
 /* The material that `name` names, or with NULL the only one. NULL after a diagnostic at `owner`. */

@@ -1,5 +1,5 @@
 # The renderer is a program of its own, so matgen builds and runs where there is no GL.
-PREVIEW_MODULES := epoxy cglm libpng jansson yaml-0.1 libxxhash
+PREVIEW_MODULES := epoxy cglm libpng assimp jansson yaml-0.1 libxxhash
 PREVIEW_OBJECTS := $(call objects,$(wildcard preview/*.c))
 
 ifeq ($(shell pkg-config --exists $(PREVIEW_MODULES) 2>/dev/null && echo found),found)
@@ -9,7 +9,7 @@ else
 .PHONY: no-preview
 all: no-preview
 no-preview:
-	@echo "matgen-preview is not built: it needs libepoxy, cglm and libpng ('make deps')." >&2
+	@echo "matgen-preview is not built: it needs libepoxy, cglm, libpng and assimp ('make deps')." >&2
 endif
 
 $(PREVIEW_OBJECTS): COMMON_FLAGS += $(PREVIEW_CFLAGS)

@@ -170,7 +170,8 @@ static void read_settings(Reader *reader, const Node *node, Film film, Scene *sc
     scene->floor = read_color(reader, node_get(node, "floor"), glms_vec4_zero());
 }
 
-const Scene *scene_read(Reader *reader, const Catalog *catalog, const Node *node, Film film)
+const Scene *scene_read(Reader *reader, const Catalog *catalog, Map *meshes, const Node *node,
+                        Film film)
 {
     size_t errors = reader->diags->errors;
     Scene *scene = NEW(reader->arena, Scene);
@@ -181,6 +182,6 @@ const Scene *scene_read(Reader *reader, const Catalog *catalog, const Node *node
     read_fog(reader, node_get(node, "fog"), scene);
     read_shadow_map(reader, node_get(node, "shadow_map"), scene);
     read_lights(reader, node_get(node, "lights"), scene);
-    objects_read(reader, catalog, node, !film.linear, scene);
+    objects_read(reader, catalog, meshes, node, !film.linear, scene);
     return errors == reader->diags->errors ? scene : NULL;
 }

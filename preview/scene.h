@@ -9,7 +9,8 @@ typedef struct {
     bool linear;
 } Film;
 
-/* NULL after a diagnostic. */
-const Scene *scene_read(Reader *reader, const Catalog *catalog, const Node *node, Film film);
+/* `meshes` keeps what it loads for later scenes. NULL after a diagnostic. */
+const Scene *scene_read(Reader *reader, const Catalog *catalog, Map *meshes, const Node *node,
+                        Film film);
 
 #endif

@@ -10,7 +10,7 @@ enum { MAX_LIGHTS = 64, MAX_CASCADES = 4, GBUFFER_TARGETS = 5 };
 
 #define OBJECT_KEYS                                                                                \
     "material mesh position rotation scale instance keywords values instances vertex_color "       \
-    "uv_sets cast_shadows receive_shadows"
+    "uv_sets fit animation cast_shadows receive_shadows"
 #define VIEW_KEYS                                                                                  \
     "preset samples exposure path draw hdr buffer channel camera background floor ambient fog "    \
     "time lights shadow_map objects " OBJECT_KEYS

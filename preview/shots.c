@@ -1,6 +1,7 @@
 #include "preview/shots.h"
 
 #include "base/path.h"
+#include "preview/mesh_keys.h"
 #include "preview/object.h"
 #include "schema/yaml.h"
 
@@ -172,9 +173,9 @@ static const Node *with_preset(Request *request, const Node *view)
                            ? "empty"
                            : "studio";
     const Node *preset = node_get(request->presets, name);
-    int mesh = read_choice(reader, node_get(view, "mesh"), "mesh", MESH_SHAPES, MESH_SPHERE);
-    const Node *lone =
-        node_get(node_get(preset, "lone"), str_dup(reader->arena, choice_at(MESH_SHAPES, mesh)));
+    MeshShape mesh = read_mesh_shape(reader, node_get(view, "mesh"));
+    const Node *lone = node_get(node_get(preset, "lone"),
+                                str_dup(reader->arena, choice_at(MESH_SHAPES " file", (int)mesh)));
     bool own_camera = node_get(view, "camera") != NULL;
     if (lone && !node_get(view, "objects") && !(mesh == MESH_QUAD && own_camera))
         preset = node_merge(reader->arena, preset, lone);

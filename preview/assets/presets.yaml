@@ -20,3 +20,4 @@ studio:
     quad: *facing
     cube: {rotation: [0, 35, 0], scale: 0.78, position: [0, -0.22, 0]}
     plane: {scale: 1.2, position: [0, -0.5, 0]}
+    file: {rotation: [0, -30, 0], fit: true}
