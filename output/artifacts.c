@@ -53,7 +53,7 @@ static void artifact_replace(Artifact *artifact, Str content, bool repeatable)
         return;
     Hash hash = hash_of(content);
     if (repeatable)
-        cache_put(artifact->output->cache, artifact->key, hash_str(&hash));
+        cache_put_whole(artifact->output->cache, artifact->key, hash_str(&hash), &(CacheKeys){0});
     if (!str_equal(content, artifact->content))
         output_write(artifact->output, artifact->file, content);
     artifact->content = content;
