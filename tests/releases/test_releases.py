@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from support.project import MATGEN, ROOT, Output, Project, tree
-from support.releases import SETS, STORED, names, run_commands
+from support.releases import FOLDER, SETS, STORED, names, run_commands
 
 pytestmark = pytest.mark.xdist_group("releases")
 
@@ -55,8 +55,10 @@ def test_the_comparison_allows_additions_and_nothing_else():
 
 
 @pytest.fixture(scope="module", params=SETS, ids=lambda path: path.name)
-def release(request):
-    return request.param
+def release(request, tmp_path_factory):
+    folder = shutil.copytree(request.param, tmp_path_factory.mktemp("release") / request.param.name)
+    shutil.unpack_archive(folder / "shaders.tar.xz", folder)
+    return folder
 
 
 @pytest.fixture(scope="module")
@@ -224,8 +226,8 @@ def test_the_header_has_every_constant_struct_and_offset(release, today, project
 
 
 def test_a_set_is_small_and_names_no_folder_of_the_machine_that_made_it(release):
+    assert sum(map(len, tree(FOLDER / release.name).values())) < 1_000_000
     files = tree(release)
-    assert sum(map(len, files.values())) < 1_000_000
     zstd, value = ctypes.CDLL("libzstd.so.1"), ctypes.create_string_buffer(1 << 20)
     for key, entry in entries(release / "cache").items():
         frame = entry[28 + 16 * int.from_bytes(entry[24:28], "little") :]  # cache/entry.h

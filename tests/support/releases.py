@@ -2,7 +2,7 @@
 
 project/        the inputs, with commands.txt and the client engine.c
 results/N.json  the exit status and the JSON of the Nth command; and the picture of the scene
-output/, cache/, imported/    as the commands left them
+output/, cache/, imported/    as the commands left them, but for output/shaders/, which is in shaders.tar.xz
 names.json      every flag, diagnostic id, and key or word of a JSON Schema
 matgen_pack.h   the loader
 
@@ -14,6 +14,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from pathlib import Path
 
@@ -71,6 +72,16 @@ def names(checkout, matgen):
     return {kind: sorted(set(found[kind])) for kind in sorted(found)}
 
 
+def archive_shaders(folder):
+    with tarfile.open(folder / "shaders.tar.xz", "w:xz") as archive:
+        for path in sorted(folder.glob("output/shaders/*")):
+            member = tarfile.TarInfo(str(path.relative_to(folder)))  # no owner and no time
+            member.size = path.stat().st_size
+            with path.open("rb") as file:
+                archive.addfile(member, file)
+    shutil.rmtree(folder / "output/shaders")
+
+
 def add(checkout, matgen, project=None):
     def git(*arguments):
         return subprocess.check_output(["git", "-C", checkout, *arguments], text=True).strip()
@@ -88,6 +99,7 @@ def add(checkout, matgen, project=None):
         shutil.copytree(project, new / "project")
         for name in STORED:
             shutil.copytree(folder / name, new / name, ignore=shutil.ignore_patterns("*.lock"))
+    archive_shaders(new)
     shutil.copyfile(checkout / "runtime/matgen_pack.h", new / "matgen_pack.h")
     (new / "names.json").write_text(json.dumps(names(checkout, matgen), indent=0) + "\n")
     print(f"Added {new.relative_to(ROOT)}")
