@@ -20,3 +20,7 @@ sheet:
   - {label: Decal, objects: [{material: Triplanar rock, values: {_Moss: -1}}, {material: Hazard decal}]}
   - {label: Custom lighting, material: Velvet}
   - {label: Unlit, material: Hologram}
+  - {label: glTF specular and ior, material: glTF, instance: plastic}
+  - {label: glTF clearcoat, material: glTF, instance: car paint}
+  - {label: glTF sheen, material: glTF, instance: cloth}
+  - {label: glTF anisotropy, material: glTF, instance: brushed steel}
