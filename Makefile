@@ -17,7 +17,7 @@ LAYERS := $(shell find base variants interface schema plan language generator co
 	output schedule report -type d)
 LIBRARY_SOURCES := $(sort $(wildcard $(LAYERS:=/*.c) $(LAYERS:=/*.cpp)))
 EMBEDDED := $(sort schema/passes.yaml interface/interface.yaml \
-	$(shell find generator/shaders cli/starter $(wildcard */assets) -type f))
+	$(shell find generator/shaders interface/bindings cli/starter $(wildcard */assets) -type f))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
 LIBRARY := $(BUILD)/libmatgen.a
 

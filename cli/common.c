@@ -5,6 +5,7 @@
 const Flag PROJECT_FLAGS[] = {
     {"target", 't', "A,B", "glsl, essl, hlsl, msl, spirv, or a version such as glsl330"},
     {"profile", 0, "NAME", "use a profile of the project"},
+    {"bindings", 0, "NAME", "the engine's binding layout: a preset, or a file"},
     {"pass", 0, "A,B", "the passes that the engine draws"},
     {"skip", 0, "K,L", "leave out the variants that have these keywords"},
     {"usage", 0, "FILE", "keep only the variants that a usage file lists"},
@@ -40,6 +41,7 @@ Selection cli_selection(const Arguments *arguments)
         {"include", "include_dirs", true},
         {"define", "defines", true},
         {"emit", "emit", true},
+        {"bindings", "bindings", false},
         {"output", "output", false},
         {"max-variants", "max_variants", false},
         {"time-limit", "time_limit", false},

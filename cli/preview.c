@@ -181,6 +181,7 @@ static Workspace *open_workspace(const Arguments *arguments)
     Selection selection = cli_selection(arguments);
     Node *flags = node_copy(arena, selection.flags);
     node_set(arena, flags, "output", NULL);
+    node_set(arena, flags, "bindings", node_scalar(arena, "default", (Pos){0}));
     if (!node_get(flags, "targets")) /* the version that every driver has */
         node_set(arena, flags, "targets", node_scalar(arena, "glsl330", (Pos){0}));
     selection.flags = flags;

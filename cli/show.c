@@ -160,10 +160,10 @@ static MaterialJob *next_job(void *context)
 static void print_targets(const Show *show, MaterialJob *job)
 {
     const Targets *targets = &show->run.workspace->project->targets;
-    Hash spirv = job->variants.items[0].modules[show->stage]->spirv;
+    Hash id = job->variants.items[0].modules[show->stage]->id;
     VEC_EACH (target, *targets) {
         Str text;
-        if (!cache_get(show->run.cache, job->arena, module_file_key(spirv, *target), &text)) {
+        if (!cache_get(show->run.cache, job->arena, module_file_key(id, *target), &text)) {
             diag_fail(show->arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_CACHE,
                       "the cache lost the %s shader; try again", (*target)->name);
             return;

@@ -1,7 +1,7 @@
 #include "compiler/cross.h"
 
+#include "compiler/bind.h"
 #include "compiler/fxc/fxc.h"
-#include "interface/resources.h"
 
 #include <spirv_cross_c.h>
 
@@ -9,6 +9,7 @@ typedef struct {
     spvc_compiler compiler;
     spvc_compiler_options options;
     const Target *target;
+    const Recipe *recipe;
 } Cross;
 
 static void set(const Cross *cross, spvc_compiler_option option, unsigned value)
@@ -26,17 +27,11 @@ static void configure_glsl(const Cross *cross)
     set(cross, SPVC_COMPILER_OPTION_GLSL_SUPPORT_NONZERO_BASE_INSTANCE, false);
 }
 
-static void configure_hlsl(const Cross *cross, Arena *arena)
+static void configure_hlsl(const Cross *cross)
 {
     set(cross, SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, cross->target->version);
-    /* The remapping would reach a fragment stage's inputs too. */
-    Stage stage = stage_with_model(spvc_compiler_get_execution_model(cross->compiler));
-    if (!STAGES[stage].reads_attributes)
-        return;
-    for (unsigned location = 0; location < ATTRIBUTE_COUNT; location++) {
-        const Attribute *attribute = &ATTRIBUTES[location];
-        spvc_hlsl_vertex_attribute_remap remap = {
-            location, text_format(arena, "%s%u", attribute->semantic, attribute->semantic_index)};
+    VEC_EACH (attribute, cross->recipe->attributes) {
+        spvc_hlsl_vertex_attribute_remap remap = {attribute->location, attribute->semantic};
         spvc_compiler_hlsl_add_vertex_attribute_remap(cross->compiler, &remap, 1);
     }
 }
@@ -49,16 +44,17 @@ static void configure_msl(const Cross *cross)
     set(cross, SPVC_COMPILER_OPTION_MSL_ENABLE_DECORATION_BINDING, true);
 }
 
-/* Outside Vulkan a texture's binding is its slot. */
-static void bind_textures(const Cross *cross, Str spirv)
+static void place_resources(const Cross *cross, const BindSites *sites)
 {
-    enum { HEADER_WORDS = 5 };
-    const uint32_t *words = (const uint32_t *)spirv.ptr, *end = words + spirv.len / 4;
-    for (words += HEADER_WORDS; words < end && (*words & SpvOpCodeMask) != SpvOpFunction;
-         words += *words >> SpvWordCountShift)
-        if ((*words & SpvOpCodeMask) == SpvOpDecorate && words[2] == SpvDecorationBinding)
-            spvc_compiler_set_decoration(cross->compiler, words[1], SpvDecorationBinding,
-                                         words[3] % TEXTURE_SLOTS);
+    VEC_EACH (site, *sites) {
+        spvc_compiler_set_decoration(cross->compiler, site->variable, SpvDecorationDescriptorSet,
+                                     site->set);
+        if (site->binding == NO_BINDING)
+            spvc_compiler_unset_decoration(cross->compiler, site->variable, SpvDecorationBinding);
+        else
+            spvc_compiler_set_decoration(cross->compiler, site->variable, SpvDecorationBinding,
+                                         site->binding);
+    }
 }
 
 /* SPIRV-Cross writes these functions for any version of GLSL. NULL when the target has all that
@@ -83,30 +79,49 @@ static const char *missing_function(const char *text, const Target *target)
     return NULL;
 }
 
-static bool translate(spvc_context context, spvc_parsed_ir parsed, bool last, Arena *arena,
-                      Str spirv, const Target *target, Str *text)
+/* The module in the shape that some of the targets share. */
+typedef struct {
+    Str spirv;
+    spvc_parsed_ir parsed; /* NULL until a target needs it */
+} Shape;
+
+static bool parse(spvc_context context, Shape *shape)
+{
+    return shape->parsed || !spvc_context_parse_spirv(context, (const SpvId *)shape->spirv.ptr,
+                                                      shape->spirv.len / 4, &shape->parsed);
+}
+
+static bool translate(spvc_context context, Shape *shape, bool last, Arena *arena,
+                      const Recipe *recipe, const Target *target, Str *text)
 {
     static const spvc_backend BACKENDS[] = {[FAMILY_GLSL] = SPVC_BACKEND_GLSL,
                                             [FAMILY_ESSL] = SPVC_BACKEND_GLSL,
                                             [FAMILY_HLSL] = SPVC_BACKEND_HLSL,
                                             [FAMILY_MSL] = SPVC_BACKEND_MSL};
-    Cross cross = {.target = target};
-    Str reshaped = target->family == FAMILY_HLSL ? fxc_reshape_module(arena, spirv) : spirv;
-    if (reshaped.ptr != spirv.ptr &&
-        spvc_context_parse_spirv(context, (const SpvId *)reshaped.ptr, reshaped.len / 4, &parsed))
+    Cross cross = {.target = target, .recipe = recipe};
+    Shape own = {target->family == FAMILY_HLSL ? fxc_reshape_module(arena, shape->spirv)
+                                               : shape->spirv,
+                 NULL};
+    shape = own.spirv.ptr == shape->spirv.ptr ? shape : &own;
+    BindSites sites = bind_sites(arena, shape->spirv, recipe, target->family);
+    if (target->can.binary) {
+        *text = bind_place(arena, shape->spirv, &sites);
+        return true;
+    }
+    if (!parse(context, shape))
         return false;
     if (spvc_context_create_compiler(
-            context, BACKENDS[target->family], parsed,
+            context, BACKENDS[target->family], shape->parsed,
             last ? SPVC_CAPTURE_MODE_TAKE_OWNERSHIP : SPVC_CAPTURE_MODE_COPY, &cross.compiler) ||
         spvc_compiler_create_compiler_options(cross.compiler, &cross.options))
         return false;
     if (target->family == FAMILY_HLSL)
-        configure_hlsl(&cross, arena);
+        configure_hlsl(&cross);
     else if (target->family == FAMILY_MSL)
         configure_msl(&cross);
     else
         configure_glsl(&cross);
-    bind_textures(&cross, spirv);
+    place_resources(&cross, &sites);
     const char *source;
     if (spvc_compiler_install_compiler_options(cross.compiler, cross.options) ||
         spvc_compiler_compile(cross.compiler, &source))
@@ -117,21 +132,24 @@ static bool translate(spvc_context context, spvc_parsed_ir parsed, bool last, Ar
     return true;
 }
 
-const char *cross_compile(Arena *arena, Str spirv, const Targets *targets, Str *texts)
+const char *cross_compile(Arena *arena, Str spirv, const Recipe *recipe, const Targets *targets,
+                          Str *texts)
 {
     spvc_context context;
     if (spvc_context_create(&context))
         return "SPIRV-Cross did not start";
     spirv.ptr = arena_copy(arena, spirv.ptr, spirv.len); /* aligns it */
-    spvc_parsed_ir parsed;
-    const char *failed =
-        spvc_context_parse_spirv(context, (const SpvId *)spirv.ptr, spirv.len / 4, &parsed)
-            ? "any target"
-            : NULL;
-    for (size_t i = 0; i < targets->count && !failed; i++)
-        if (!translate(context, parsed, i + 1 == targets->count, arena, spirv, targets->items[i],
-                       &texts[i]))
-            failed = targets->items[i]->name;
+    Shape shapes[2] = {0}, plain = {spirv, NULL};        /* by whether the target is OpenGL's */
+    const char *failed = NULL;
+    for (size_t i = 0; i < targets->count && !failed; i++) {
+        const Target *target = targets->items[i];
+        Shape *shape = &shapes[target->can.opengl];
+        if (!shape->spirv.ptr)
+            shape->spirv = bind_reshape(arena, spirv, recipe, target->can.opengl);
+        if (!translate(context, shape->spirv.ptr == spirv.ptr ? &plain : shape,
+                       i + 1 == targets->count, arena, recipe, target, &texts[i]))
+            failed = target->name;
+    }
     const char *error = failed ? text_format(arena, "this cannot be written for %s: %s", failed,
                                              spvc_context_get_last_error_string(context))
                                : NULL;

@@ -6,8 +6,8 @@
 #include "compiler/jobs.h"
 #include "interface/target.h"
 
-/* The body is SPIR-V. No target may be binary. */
-Str job_cross(Arena *arena, const Targets *targets);
+/* The body is specialised SPIR-V, which the job binds by the saved recipe. */
+Str job_cross(Arena *arena, const Targets *targets, Str recipe);
 void job_run_cross(Wire *request, Buf *reply);
 
 #endif

@@ -13,30 +13,37 @@ void job_run_specialise(Wire *request, Buf *reply)
 {
     uint64_t values = wire_u64(request), varyings = wire_u64(request);
     Buf spirv = {.arena = reply->arena};
-    Reflection reflection =
-        specialise(module_load(reply->arena, request->rest), values, varyings, &spirv);
+    ModuleUse use = specialise(module_load(reply->arena, request->rest), values, varyings, &spirv);
     wire_put_u32(reply, true);
-    wire_put_u64(reply, reflection.bindings);
-    wire_put_u64(reply, reflection.varyings);
-    wire_put_u32(reply, reflection.attributes);
-    wire_put_u32(reply, reflection.targets);
-    wire_put_u32(reply, reflection.instructions);
-    wire_put_u32(reply, reflection.discards);
-    wire_put_u32(reply, reflection.writes_depth);
+    wire_put_u32(reply, (uint32_t)use.resources.count);
+    VEC_EACH (used, use.resources) {
+        wire_put_u32(reply, used->id);
+        wire_put_u32(reply, used->sampler);
+    }
+    wire_put_u64(reply, use.varyings);
+    wire_put_u32(reply, use.attributes);
+    wire_put_u32(reply, use.targets);
+    wire_put_u32(reply, use.instructions);
+    wire_put_u32(reply, use.discards);
+    wire_put_u32(reply, use.writes_depth);
     buf_add(reply, spirv.ptr, spirv.len);
 }
 
-Specialised reply_specialised(Str reply)
+Specialised reply_specialised(Arena *arena, Str reply)
 {
     Wire wire = reply_body(reply);
     Specialised result = {0};
-    result.reflection.bindings = wire_u64(&wire);
-    result.reflection.varyings = wire_u64(&wire);
-    result.reflection.attributes = wire_u32(&wire);
-    result.reflection.targets = wire_u32(&wire);
-    result.reflection.instructions = wire_u32(&wire);
-    result.reflection.discards = wire_u32(&wire);
-    result.reflection.writes_depth = wire_u32(&wire);
+    for (uint32_t count = wire_u32(&wire); count && !wire.failed; count--) {
+        UsedResource used = {.id = wire_u32(&wire)};
+        used.sampler = wire_u32(&wire);
+        VEC_PUSH(arena, result.use.resources, used);
+    }
+    result.use.varyings = wire_u64(&wire);
+    result.use.attributes = wire_u32(&wire);
+    result.use.targets = wire_u32(&wire);
+    result.use.instructions = wire_u32(&wire);
+    result.use.discards = wire_u32(&wire);
+    result.use.writes_depth = wire_u32(&wire);
     result.spirv = wire.rest;
     return result;
 }

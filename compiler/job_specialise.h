@@ -7,13 +7,13 @@
 
 /* It points into the reply. */
 typedef struct {
-    Reflection reflection;
+    ModuleUse use;
     Str spirv;
 } Specialised;
 
 /* The body is a Compiled's `module`. */
 Str job_specialise(Arena *arena, uint64_t values, uint64_t varyings);
 void job_run_specialise(Wire *request, Buf *reply);
-Specialised reply_specialised(Str reply);
+Specialised reply_specialised(Arena *arena, Str reply);
 
 #endif

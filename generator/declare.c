@@ -6,8 +6,8 @@ typedef struct {
     Glue *glue;
     Reach *reach;
     bool hlsl;
-    bool blocks[BLOCK_COUNT];
-    Map copied; /* the uniforms that have a variable of their own */
+    bool blocks[RESOURCE_LIMIT]; /* by id */
+    Map copied;                  /* the uniforms that have a variable of their own */
     Tokens textures, variables;
     Buf loads;
 } Declarer;
@@ -48,11 +48,11 @@ static const ValueType *stored_type(const Property *property)
 static void declare_block(Declarer *declarer, const Block *block, Tokens *out)
 {
     Buf text = {.arena = declarer->glue->arena};
-    buf_format(&text, "%s %s%s {", binding_prefix(declarer, block->set, block->binding, "std140, "),
+    buf_format(&text, "%s %s%s {", binding_prefix(declarer, block->rate, block->id, "std140, "),
                declarer->hlsl ? "cbuffer " : "", block->name);
     VEC_EACH (member, block->members) {
         const Property *property = &member->property;
-        bool instances = block->binding == BLOCK_INSTANCE_PROPERTIES;
+        bool instances = block->id == BLOCK_INSTANCE_PROPERTIES;
         /* Only a name that the stage uses is declared plainly: any other could hide a function. */
         bool plain = str_starts_with(str_from(property->name), "mg_") ||
                      (map_get(&declarer->reach->resource_by_name, str_from(property->name)) &&
@@ -91,7 +91,7 @@ static void declare_texture(Declarer *declarer, const ResourceUse *use, const Te
     add_text(declarer, &declarer->textures, use->pos,
              text_format(
                  declarer->glue->arena, "%s %s%s %s;",
-                 binding_prefix(declarer, texture->set, texture->binding, ""), type,
+                 binding_prefix(declarer, texture->rate, texture->id, ""), type,
                  element.len ? text_format(declarer->glue->arena, "<%.*s>", STR_ARG(element)) : "",
                  texture->property.name));
 }
@@ -104,7 +104,7 @@ static void declare_uniform(Declarer *declarer, const ResourceUse *use, const Bl
     wanted = wanted ? wanted : property->type;
     bool same_type = text_equal(spelling(declarer, wanted), spelling(declarer, stored));
     bool is_array = use->declared ? use->declared->count != 0 : property->count != 0;
-    declarer->blocks[block->binding] = true;
+    declarer->blocks[block->id] = true;
     if (is_array != (property->count != 0) ||
         (!same_type &&
          (is_array || type_is_texture(wanted) || wanted->columns > 1 || stored->columns > 1))) {
@@ -170,9 +170,9 @@ void declare_resources(Glue *glue, Reach *reach, Tokens *out)
                          .loads = {.arena = glue->arena}};
     VEC_EACH (use, reach->resources)
         declare_use(&declarer, *use);
-    for (int i = 0; i < BLOCK_COUNT; i++)
-        if (declarer.blocks[i])
-            declare_block(&declarer, &glue->code->resources.blocks[i], out);
+    VEC_EACH (block, glue->code->resources.blocks)
+        if (declarer.blocks[block->id])
+            declare_block(&declarer, block, out);
     tokens_append(glue->arena, out, SPAN_OF(declarer.textures));
     tokens_append(glue->arena, out, SPAN_OF(declarer.variables));
     add_text(&declarer, out, (Pos){0},

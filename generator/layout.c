@@ -209,34 +209,32 @@ static void add_material(Layouter *layouter, const Material *material, const Uni
               sizeof(Property), compare_properties);
 }
 
-/* When slots are short, textures that no running code names go without. */
-static void assign_slots(Layouter *layouter, const Map *names_used)
+/* When there are many, textures that no running code names are left out, and so take no slot. */
+static void add_textures(Layouter *layouter, const Map *names_used)
 {
     Resources *resources = &layouter->code->resources;
-    unsigned wanted = 0, slot = 0;
+    unsigned wanted = 0;
     VEC_EACH (property, layouter->all)
         wanted += type_is_texture(property->type);
     VEC_EACH (property, layouter->all) {
         if (!type_is_texture(property->type) ||
-            (wanted > resources->free_slots && !map_get(names_used, str_from(property->name))))
+            (wanted > resources->low_ids && !map_get(names_used, str_from(property->name))))
             continue;
-        if (slot == resources->free_slots) {
+        unsigned id = resources_free_id(resources, LOW_IDS);
+        if (id == RESOURCE_LIMIT) {
             diag_error(layouter->code->diags, property->pos, ID_SLOTS,
-                       "no sampler slot is left for '%s': of the %d, passes keep %d and the "
-                       "project's globals %u",
-                       property->name, TEXTURE_SLOTS, TEXTURE_SLOTS - MATERIAL_TEXTURE_SLOTS,
-                       MATERIAL_TEXTURE_SLOTS - resources->free_slots);
+                       "with '%s' the material and the globals pass the limit of %d textures",
+                       property->name, USER_ID_COUNT);
             return;
         }
         VEC_PUSH(layouter->arena, resources->textures,
-                 (Texture){*property, resources->blocks[BLOCK_MATERIAL].set,
-                           TEXTURE_FIRST_BINDING + slot++, NULL});
+                 (Texture){*property, RATE_MATERIAL, id, NULL, KIND_TEXTURE});
     }
 }
 
 static void fill_blocks(Layouter *layouter)
 {
-    Block *blocks = layouter->code->resources.blocks;
+    Block *blocks = layouter->code->resources.blocks.items;
     uint32_t instance_size = 0;
     VEC_EACH (property, layouter->all) {
         if (type_is_texture(property->type))
@@ -271,12 +269,11 @@ bool layout_create(MaterialCode *code, const Units *units, const Map *names_used
 {
     size_t errors = code->diags->errors;
     Layouter layouter = {.code = code, .arena = code->arena};
-    code->resources = *code->generator->interface;
-    code->resources.textures.capacity = code->resources.textures.count; /* so that a push copies */
+    code->resources = resources_copy(code->arena, code->generator->interface);
     add_material(&layouter, code->plan->material, units, false);
     if (code->plan->lender)
         add_material(&layouter, code->plan->lender, units, true);
-    assign_slots(&layouter, names_used);
+    add_textures(&layouter, names_used);
     fill_blocks(&layouter);
     return errors == code->diags->errors;
 }

@@ -4,8 +4,8 @@ format: 1
 
 blocks:
   MatgenFrame:
-    binding: 0
-    set: 0
+    id: 0
+    rate: frame
     members:
       mg_ViewProjection: {type: mat4, label: World space to clip space}
       mg_View: {type: mat4, label: World space to view space}
@@ -22,10 +22,10 @@ blocks:
       mg_FogColor: {type: color, label: Linear}
       mg_FogParams: {type: vec4, label: "density / sqrt(ln 2), density / ln 2, -1 / (end - start), end / (end - start)"}
       mg_AmbientColor: {type: color, label: Flat ambient light where there is no probe or lightmap}
-  MatgenFrameGlobals: {binding: 1, set: 0}
+  MatgenFrameGlobals: {id: 1, rate: frame}
   MatgenPass:
-    binding: 2
-    set: 1
+    id: 2
+    rate: pass
     members:
       mg_LightPosition: {type: vec4, label: "The direction to the light with w = 0, or its position with w = 1"}
       mg_LightColor: {type: color, label: Linear colour times intensity}
@@ -40,8 +40,8 @@ blocks:
       mg_OcclusionParams: {type: vec4, label: "x: how much screen-space occlusion dims direct light, 0 to 1"}
       mg_MetaControl: {type: vec4, label: "Weights of albedo and of emission; z is 1 to lay out by the dynamic lightmap's uv; w is 1 if texture v grows with clip y, else -1"}
   MatgenLights:
-    binding: 3
-    set: 1
+    id: 3
+    rate: pass
     members:
       mg_LightCounts: {type: ivec4, label: "x: directional lights, which come first; y: point and spot lights after them"}
       mg_LightPositions: {type: vec4, count: 64, label: As mg_LightPosition}
@@ -50,10 +50,10 @@ blocks:
       mg_LightAxes: {type: vec4, count: 64, label: As mg_LightAxis}
       mg_LightMaskChannels: {type: vec4, count: 64, label: As mg_LightMaskChannel}
       mg_LightLayers: {type: uvec4, count: 64, label: "x: the rendering layers that the light reaches"}
-  MatgenMaterial: {binding: 4, set: 2}
+  MatgenMaterial: {id: 4, rate: material}
   MatgenObject:
-    binding: 5
-    set: 3
+    id: 5
+    rate: object
     members:
       mg_ObjectToWorld: {type: mat4, label: Object space to world space}
       mg_WorldToObject: {type: mat4, label: Its inverse}
@@ -66,27 +66,26 @@ blocks:
       mg_ReflectionParams: {type: vec4, label: "Intensity; the mip level that is fully rough"}
       mg_LodFade: {type: vec4, label: "x: the share of pixels kept; a negative share keeps the pixels that 1 + x drops"}
       mg_RenderingLayers: {type: uint, label: The object's rendering layers}
-  MatgenObjectGlobals: {binding: 6, set: 3}
+  MatgenObjectGlobals: {id: 6, rate: object}
   MatgenInstances:
-    binding: 7
-    set: 3
+    id: 7
+    rate: object
     members:
       mg_InstanceToWorld: {type: mat4, count: 128, label: mg_ObjectToWorld of each instance}
       mg_WorldToInstance: {type: mat4, count: 128, label: mg_WorldToObject of each instance}
-  MatgenInstanceProperties: {binding: 8, set: 3}
+  MatgenInstanceProperties: {id: 8, rate: object}
 
-# Slots 0 to 7 are the material's and the globals'. Textures that share a slot never meet in a pass.
-# Vulkan bindings are all different; each is its slot plus a multiple of 16.
+# Ids 16 to 23 are for the textures of materials and projects. Slots come from bindings/.
 textures:
-  mg_Lightmap: {type: texture2d, binding: 24, set: 3, sampler: linear_clamp, label: Linear irradiance}
-  mg_LightmapDirection: {type: texture2d, binding: 25, set: 3, sampler: linear_clamp, label: "rgb: the main direction * 0.5 + 0.5; a: what half-Lambert gives for the unmapped normal"}
-  mg_ShadowMask: {type: texture2d, binding: 26, set: 3, sampler: linear_clamp, label: "Baked visibility, one light to a channel"}
-  mg_DynamicLightmap: {type: texture2d, binding: 27, set: 3, sampler: linear_clamp, label: Linear irradiance}
-  mg_DynamicLightmapDirection: {type: texture2d, binding: 28, set: 3, sampler: linear_clamp, label: As mg_LightmapDirection}
-  mg_ReflectionProbe: {type: cubemap, binding: 29, set: 3, sampler: trilinear_clamp, label: "Linear radiance, rougher with each mip level"}
-  mg_ShadowMap: {type: shadow2d, binding: 30, set: 1, sampler: compare_linear_clamp, label: Depth from a directional or spot light}
-  mg_ScreenOcclusion: {type: texture2d, binding: 31, set: 1, sampler: linear_clamp, label: "r: ambient visibility"}
-  mg_Cookie: {type: texture2d, binding: 40, set: 1, sampler: linear_repeat, label: "a: the share of light let through; white for a spot without one"}
-  mg_CookieCube: {type: cubemap, binding: 41, set: 1, sampler: linear_clamp, label: "a: the share of light let through"}
-  mg_ShadowCube: {type: cubemap, binding: 42, set: 1, sampler: nearest_clamp, label: "r: distance from the light, as a share of its range"}
-  mg_LightBuffer: {type: texture2d, binding: 47, set: 1, sampler: nearest_clamp, label: "rgb: diffuse light; a: specular light; exp2(-x) without UNITY_HDR_ON"}
+  mg_Lightmap: {type: texture2d, id: 24, rate: object, sampler: linear_clamp, label: Linear irradiance}
+  mg_LightmapDirection: {type: texture2d, id: 25, rate: object, sampler: linear_clamp, label: "rgb: the main direction * 0.5 + 0.5; a: what half-Lambert gives for the unmapped normal"}
+  mg_ShadowMask: {type: texture2d, id: 26, rate: object, sampler: linear_clamp, label: "Baked visibility, one light to a channel"}
+  mg_DynamicLightmap: {type: texture2d, id: 27, rate: object, sampler: linear_clamp, label: Linear irradiance}
+  mg_DynamicLightmapDirection: {type: texture2d, id: 28, rate: object, sampler: linear_clamp, label: As mg_LightmapDirection}
+  mg_ReflectionProbe: {type: cubemap, id: 29, rate: object, sampler: trilinear_clamp, label: "Linear radiance, rougher with each mip level"}
+  mg_ShadowMap: {type: shadow2d, id: 30, rate: pass, sampler: compare_linear_clamp, label: Depth from a directional or spot light}
+  mg_ScreenOcclusion: {type: texture2d, id: 31, rate: pass, sampler: linear_clamp, label: "r: ambient visibility"}
+  mg_Cookie: {type: texture2d, id: 40, rate: pass, sampler: linear_repeat, label: "a: the share of light let through; white for a spot without one"}
+  mg_CookieCube: {type: cubemap, id: 41, rate: pass, sampler: linear_clamp, label: "a: the share of light let through"}
+  mg_ShadowCube: {type: cubemap, id: 42, rate: pass, sampler: nearest_clamp, label: "r: distance from the light, as a share of its range"}
+  mg_LightBuffer: {type: texture2d, id: 47, rate: pass, sampler: nearest_clamp, label: "rgb: diffuse light; a: specular light; exp2(-x) without UNITY_HDR_ON"}

@@ -4,14 +4,22 @@
 
 #include "base/arena.h"
 
-/* What a module uses. Each mask has a bit for a binding or a location. */
+enum { RESOURCE_LIMIT = 256 }; /* of ids */
+
 typedef struct {
-    uint64_t bindings;
+    uint32_t id;
+    uint32_t
+        sampler; /* that a texture is read through; `id` again for its own, or for no texture */
+} UsedResource;
+
+/* Each mask has a bit for a location. */
+typedef struct {
+    VEC(UsedResource) resources; /* sorted; a texture is there once for each of its samplers */
     uint64_t varyings;     /* as numbered in the source; the module has them renumbered from 0 */
     uint32_t attributes;   /* of a vertex stage */
     uint32_t targets;      /* of a fragment stage */
     uint32_t instructions; /* in function bodies */
     bool discards, writes_depth;
-} Reflection;
+} ModuleUse;
 
 #endif

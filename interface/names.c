@@ -15,3 +15,9 @@ const char *resource_output_name(Arena *arena, const char *name)
         buf_format(&out, *name == '_' && out.ptr[out.len - 1] == '_' ? "0%c" : "%c", *name);
     return out.ptr;
 }
+
+const char *block_variable_name(Arena *arena, const char *block)
+{
+    return text_format(arena, "mg_%s",
+                       block + (str_starts_with(str_from(block), "Matgen") ? strlen("Matgen") : 0));
+}

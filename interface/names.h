@@ -11,5 +11,6 @@
 /* What a uniform or texture is called in the output. A name that could be a reserved word of some
  * target gets the prefix "u_". */
 const char *resource_output_name(Arena *arena, const char *name);
+const char *block_variable_name(Arena *arena, const char *block);
 
 #endif

@@ -14,80 +14,29 @@ bool targets_have(const Targets *targets, const Target *target)
     return false;
 }
 
-static Hash mix_property(Hash hash, const Property *property, uint64_t place)
+static bool slots_are_fixed(const ReflectedResources *resources)
 {
-    hash = hash_mix(hash_mix(hash, str_from(property->name)), str_from(property->type->name));
-    return hash_mix_number(hash_mix_number(hash, property->count), place);
+    bool fixed = true;
+    VEC_EACH (block, resources->blocks)
+        fixed &= block->slot != NO_SLOT;
+    VEC_EACH (texture, resources->textures)
+        fixed &= texture->slot != NO_SLOT;
+    return fixed;
 }
 
-Hash reflect_layout_hash(const Resources *interface)
+bool reflected_needs_modules(const InterfaceReflection *interface, const ReflectedResources *own)
 {
-    Hash hash = {{0}};
-    for (const Block *block = interface->blocks; block < interface->blocks + BLOCK_COUNT; block++)
-        VEC_EACH (member, block->members)
-            hash = mix_property(hash, &member->property,
-                                (uint64_t)block->binding << 32 | member->offset);
-    VEC_EACH (texture, interface->textures)
-        hash =
-            mix_property(hash, &texture->property, (uint64_t)texture->set << 32 | texture->binding);
-    return hash;
+    return !interface->default_bindings || !slots_are_fixed(&interface->resources) ||
+           !slots_are_fixed(own);
 }
 
-static ReflectedUniform reflect_uniform(Arena *arena, const Property *property, const char *suffix)
+void reflected_counts(const MaterialReflection *material, const ReflectedModule *module,
+                      unsigned counts[KIND_COUNT])
 {
-    ReflectedUniform uniform = {
-        *property, resource_output_name(arena, text_format(arena, "%s%s", property->name, suffix)),
-        NULL};
-    if (str_starts_with(str_from(property->name), "mg_") && property->label) {
-        uniform.description = property->label;
-        uniform.property.value = (Value){0};
-    }
-    return uniform;
-}
-
-ReflectedBlock reflect_block(Arena *arena, const Block *block, const Targets *targets)
-{
-    ReflectedBlock out = {.name = block->name,
-                          .slot = block->binding,
-                          .set = block->set,
-                          .binding = block->binding,
-                          .size = block->size};
-    const char *suffix = block->binding == BLOCK_INSTANCE_PROPERTIES ? "_instances" : "";
-    VEC_EACH (member, block->members) {
-        assert(member->offset + member->size <= block->size);
-        VEC_PUSH(arena, out.members,
-                 (ReflectedMember){reflect_uniform(arena, &member->property, suffix),
-                                   member->offset, member->size, member->stride});
-    }
-    VEC_EACH (target, *targets)
-        out.on[target_index(*target)] =
-            (TargetSlot){.name = (*target)->can.names_instances
-                                     ? text_format(arena, "mg_%s", block->name + strlen("Matgen"))
-                                     : block->name,
-                         .slot = block->binding,
-                         .space = block->set};
-    return out;
-}
-
-ReflectedTexture reflect_texture(Arena *arena, const Texture *texture, const Targets *targets)
-{
-    ReflectedTexture out = {.uniform = reflect_uniform(arena, &texture->property, ""),
-                            .slot = texture->binding % TEXTURE_SLOTS,
-                            .set = texture->set,
-                            .binding = texture->binding,
-                            .sampler = texture->sampler ? texture->sampler : "any"};
-    const char *name = out.uniform.shader_name;
-    VEC_EACH (target, *targets) {
-        const TargetAbilities *can = &(*target)->can;
-        out.on[target_index(*target)] = (TargetSlot){
-            .name = name,
-            .sampler_name = can->sampler_suffix ? text_format(arena, "%s%s%s", can->sampler_prefix,
-                                                              name, can->sampler_suffix)
-                                                : NULL,
-            .slot = can->descriptor_sets ? out.binding : out.slot,
-            .space = texture->set};
-    }
-    return out;
+    memset(counts, 0, sizeof(unsigned[KIND_COUNT]));
+    VEC_EACH (index, module->bindings)
+        if (material->bindings.items[*index].kind < KIND_COUNT)
+            counts[material->bindings.items[*index].kind]++;
 }
 
 const ReflectedBlock *reflected_block(const ReflectedResources *resources, const char *name)

@@ -4,15 +4,17 @@
 #ifndef MATGEN_INTERFACE_REFLECTION_H
 #define MATGEN_INTERFACE_REFLECTION_H
 
-#include "interface/resources.h"
+#include "interface/binding_layout.h"
 #include "interface/state.h"
 
-/* A block or a texture as one target's shaders have it. */
+/* A resource as one target's shaders have it. Here and below, a slot, set or binding that can
+ * differ between modules is NO_SLOT, except in a ReflectedBinding. */
 typedef struct {
     const char *name;
     const char *sampler_name; /* NULL unless it has a sampler of its own */
-    unsigned slot;
-    unsigned space; /* where the target has register spaces */
+    int slot;                 /* the target's own number for it */
+    int space;                /* or its set, where the target has either */
+    uint32_t size;            /* of a block in a ReflectedBinding */
 } TargetSlot;
 
 typedef struct {
@@ -28,7 +30,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    unsigned slot, set, binding;
+    int slot, set, binding;
     uint32_t size;
     TargetSlot on[TARGET_COUNT];
     VEC(ReflectedMember) members;
@@ -36,7 +38,7 @@ typedef struct {
 
 typedef struct {
     ReflectedUniform uniform;
-    unsigned slot, set, binding;
+    int slot, set, binding;
     const char *sampler;
     TargetSlot on[TARGET_COUNT];
 } ReflectedTexture;
@@ -45,6 +47,33 @@ typedef struct {
     VEC(ReflectedBlock) blocks;
     VEC(ReflectedTexture) textures;
 } ReflectedResources;
+
+typedef struct {
+    Attribute attribute;
+    const char *shader_name;
+    int location;
+    bool semantic_varies; /* its index is the location, which is NO_SLOT */
+} ReflectedAttribute;
+
+enum { KIND_PAIR = KIND_COUNT };
+#define BINDING_KINDS RESOURCE_KINDS " pair"
+
+/* One thing that an engine binds for a module; or a texture and a sampler that it uses together. */
+typedef struct {
+    unsigned kind;
+    const char *name;
+    unsigned slot;
+    const char *type;      /* of a texture, an attribute, or the array that a block is; else NULL */
+    const char *sampler;   /* the state, of a texture or a sampler; else NULL */
+    unsigned sampler_slot; /* of a pair */
+    const char *semantic;  /* of an attribute; else NULL */
+    unsigned semantic_index;
+    const char *shader_name; /* of an attribute or a pair, which have no `on`; else NULL */
+    TargetSlot on[TARGET_COUNT];
+} ReflectedBinding;
+
+typedef VEC(ReflectedBinding) ReflectedBindings;
+typedef VEC(uint32_t) Words;
 
 /* A pass that the engine draws. All are NULL for a hand-written pass without a `kind`. */
 typedef struct {
@@ -56,7 +85,11 @@ typedef struct {
     Hash layout;
     Targets targets;
     ReflectedResources resources;
-    unsigned material_texture_slots;
+    const char *bindings; /* the layout's name */
+    bool default_bindings;
+    unsigned material_texture_slots, max_instances;
+    const char *instance_transforms; /* the block that holds them */
+    ReflectedAttribute attributes[ATTRIBUTE_COUNT];
     VEC(PassKind) passes;
 } InterfaceReflection;
 
@@ -70,7 +103,8 @@ typedef struct {
     Stage stage;
     ModuleFile files[TARGET_COUNT];
     Names blocks, textures;              /* of the material or the interface */
-    uint32_t attributes, render_targets; /* a bit for each location */
+    uint32_t attributes, render_targets; /* a bit for each of ATTRIBUTES, and for each target */
+    Words bindings;                      /* indices into the material's; matgen 1.0 gave none */
     uint32_t varyings, instructions;
     bool discards, writes_depth;
 } ReflectedModule;
@@ -142,6 +176,7 @@ typedef struct {
     Properties properties;
     ReflectedResources resources;
     VEC(ReflectedInstance) instances;
+    ReflectedBindings bindings;
     VEC(ReflectedModule) modules;
     VEC(ReflectedPass) passes;
 } MaterialReflection;
@@ -153,10 +188,18 @@ static inline size_t target_index(const Target *target)
 
 bool targets_have(const Targets *targets, const Target *target);
 
-/* Changes whenever an offset, slot or name of the interface does. */
-Hash reflect_layout_hash(const Resources *interface);
-ReflectedBlock reflect_block(Arena *arena, const Block *block, const Targets *targets);
-ReflectedTexture reflect_texture(Arena *arena, const Texture *texture, const Targets *targets);
+#define INSTANCE_PROPERTIES_BLOCK "MatgenInstanceProperties"
+
+static inline bool reflected_is_per_instance(const ReflectedBlock *block)
+{
+    return text_equal(block->name, INSTANCE_PROPERTIES_BLOCK);
+}
+
+/* Whether an engine must ask each module for the slots of a material with these resources of its
+ * own. Else they are all fixed, by the default layout. */
+bool reflected_needs_modules(const InterfaceReflection *interface, const ReflectedResources *own);
+void reflected_counts(const MaterialReflection *material, const ReflectedModule *module,
+                      unsigned counts[KIND_COUNT]);
 
 /* These two give NULL when there is none of that name. */
 const ReflectedBlock *reflected_block(const ReflectedResources *resources, const char *name);
@@ -166,7 +209,6 @@ const ReflectedTexture *reflected_texture(const ReflectedResources *resources, c
 const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
                              const Target *target);
 
-typedef VEC(uint32_t) Words;
 uint32_t reflected_word(ScalarKind scalar, double number); /* its bits, clamped to the type */
 /* A block member's std140 content when it has this value. */
 Words reflected_words(Arena *arena, const ReflectedMember *member, const Value *value);

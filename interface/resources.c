@@ -7,7 +7,29 @@ static uint32_t round_up(uint32_t value, uint32_t multiple)
     return (value + multiple - 1) / multiple * multiple;
 }
 
-void block_add(Arena *arena, Block *block, const Property *property)
+Resources resources_copy(Arena *arena, const Resources *interface)
+{
+    Resources copy = *interface;
+    copy.blocks.items = arena_copy(arena, copy.blocks.items, copy.blocks.count * sizeof(Block));
+    copy.blocks.capacity = copy.blocks.count;
+    copy.textures.capacity = copy.textures.count; /* so that a push copies */
+    return copy;
+}
+
+unsigned resources_free_id(const Resources *resources, unsigned first)
+{
+    bool taken[RESOURCE_LIMIT] = {false};
+    VEC_EACH (block, resources->blocks)
+        taken[block->id] = true;
+    VEC_EACH (texture, resources->textures)
+        taken[texture->id] = true;
+    unsigned id = first;
+    while (id < RESOURCE_LIMIT && (taken[id] || (id >= LOW_IDS + LOW_ID_COUNT && id < HIGH_IDS)))
+        id++;
+    return id;
+}
+
+Uniform uniform_after(const Uniform *last, const Property *property)
 {
     const ValueType *type = property->type;
     assert(!type_is_texture(type));
@@ -18,12 +40,21 @@ void block_add(Arena *arena, Block *block, const Property *property)
         uniform.stride = round_up(uniform.size, 16);
         uniform.size = uniform.stride * property->count;
     }
-    if (block->members.count) {
-        const Uniform *last = &block->members.items[block->members.count - 1];
-        uniform.offset = round_up(last->offset + last->size, alignment);
-    }
+    uniform.offset = last ? round_up(last->offset + last->size, alignment) : 0;
+    return uniform;
+}
+
+uint32_t uniform_block_size(const Uniform *last)
+{
+    return round_up(last->offset + last->size, 16);
+}
+
+void block_add(Arena *arena, Block *block, const Property *property)
+{
+    size_t count = block->members.count;
+    Uniform uniform = uniform_after(count ? &block->members.items[count - 1] : NULL, property);
     VEC_PUSH(arena, block->members, uniform);
-    block->size = round_up(uniform.offset + uniform.size, 16);
+    block->size = uniform_block_size(&uniform);
 }
 
 const Uniform *block_find(const Block *block, Str name)
@@ -36,8 +67,8 @@ const Uniform *block_find(const Block *block, Str name)
 
 const Uniform *resources_uniform(const Resources *resources, Str name, const Block **block)
 {
-    for (*block = resources->blocks; *block < resources->blocks + BLOCK_COUNT; (*block)++) {
-        const Uniform *uniform = block_find(*block, name);
+    VEC_EACH (each, resources->blocks) {
+        const Uniform *uniform = block_find(*block = each, name);
         if (uniform)
             return uniform;
     }

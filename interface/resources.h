@@ -1,29 +1,54 @@
-/* Uniform blocks and textures: what an engine binds. The project-wide ones are
- * the interface; each material adds its own. All layouts are std140, computed here. */
+/* Uniform blocks, textures and the like: what an engine binds. The project-wide ones are the
+ * interface; each material adds its own. All layouts are std140, computed here.
+ *
+ * A resource has an id and a rate of change, and no slot: interface/bind.h gives it one. Source
+ * text and SPIR-V carry the two as its binding and its set until then. Ids are chosen so that the
+ * source that matgen emits binds in Vulkan as the default layout's SPIR-V does. */
 #ifndef MATGEN_INTERFACE_RESOURCES_H
 #define MATGEN_INTERFACE_RESOURCES_H
 
 #include "interface/attribute.h"
+#include "interface/module_use.h"
 #include "interface/names.h"
 #include "interface/property.h"
 #include "interface/target.h"
 
-/* A block's binding is its slot on every target. A texture's slot is its binding modulo 16. */
+/* Ids. A built-in block's is also its place in the list of blocks. */
 enum {
     BLOCK_FRAME_GLOBALS = 1,
     BLOCK_MATERIAL = 4,
     BLOCK_OBJECT_GLOBALS = 6,
+    BLOCK_INSTANCES = 7,
     BLOCK_INSTANCE_PROPERTIES = 8,
-    BLOCK_COUNT = 9,
-    TEXTURE_SLOTS = 16,
-    TEXTURE_FIRST_BINDING = 16,
-    MATERIAL_TEXTURE_SLOTS = 8,
-    BINDING_LIMIT = 64,
+    LOW_IDS = 16, /* the first textures of a material count up from here, and a project's down */
+    LOW_ID_COUNT = 8,
+    HIGH_IDS = 64, /* all else of the user's; the rest below are for built-in resources */
+    USER_ID_COUNT = LOW_ID_COUNT + RESOURCE_LIMIT - HIGH_IDS,
+};
+
+enum {
     MAX_INSTANCES = 128,
     PORTABLE_BLOCK_SIZE = 16384, /* what GL and Vulkan promise */
     MAX_BLOCK_SIZE = 65536,
     METAL_FIRST_VERTEX_BUFFER = 16,
 };
+
+typedef enum { RATE_FRAME, RATE_PASS, RATE_MATERIAL, RATE_OBJECT, RATE_COUNT } Rate;
+#define RATES "frame pass material object"
+
+/* What has slots. An image is a texture that is not sampled. */
+typedef enum {
+    KIND_BLOCK,
+    KIND_TEXTURE,
+    KIND_SAMPLER,
+    KIND_IMAGE,
+    KIND_BUFFER,
+    KIND_WRITABLE_IMAGE,
+    KIND_WRITABLE_BUFFER,
+    KIND_ATTRIBUTE,
+    KIND_COUNT
+} ResourceKind;
+#define RESOURCE_KINDS "block texture sampler image buffer writable_image writable_buffer attribute"
 
 typedef struct {
     Property property;
@@ -33,27 +58,45 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    unsigned set, binding;
+    Rate rate;
+    unsigned id;
     uint32_t size; /* a multiple of 16; 0 when it has no members, and then no shader has it */
     VEC(Uniform) members;
 } Block;
 
+/* A resource of any kind but a block. */
 typedef struct {
     Property property;
-    unsigned set, binding;
+    Rate rate;
+    unsigned id;
     const char *sampler; /* the state that the shaders expect, or NULL for the texture's own */
+    ResourceKind kind;
 } Texture;
 
 typedef struct {
-    Block blocks[BLOCK_COUNT];
+    VEC(Block) blocks;
     VEC(Texture) textures;
-    unsigned free_slots; /* for a material's textures, after the globals have taken theirs */
+    unsigned low_ids; /* how many of them the globals leave */
 } Resources;
 
+/* A copy that a material can add to. */
+Resources resources_copy(Arena *arena, const Resources *interface);
+/* The first id from `first` up that is free and not kept for built-in resources; else
+ * RESOURCE_LIMIT. */
+unsigned resources_free_id(const Resources *resources, unsigned first);
+
+/* The property, laid out after `last`, which may be NULL. */
+Uniform uniform_after(const Uniform *last, const Property *property);
+uint32_t uniform_block_size(const Uniform *last); /* of a block that ends with it */
 void block_add(Arena *arena, Block *block, const Property *property);
 const Uniform *block_find(const Block *block, Str name);
 /* The first block that has it, or NULL. */
 const Uniform *resources_uniform(const Resources *resources, Str name, const Block **block);
 const Texture *resources_texture(const Resources *resources, Str name);
+
+static inline bool block_is_materials(unsigned id)
+{
+    return id == BLOCK_MATERIAL || id == BLOCK_INSTANCE_PROPERTIES;
+}
 
 #endif

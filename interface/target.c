@@ -7,12 +7,14 @@ enum {
 };
 
 /* clang-format off */
-#define GL(set) {set, .opengl = true, .entry_point = "main"}
+#define GL(set) {set, .opengl = true, .banks = "bt iuiu ", .entry_point = "main"}
 #define D3D(model, spaces) {EVERYTHING, .register_spaces = (spaces), .sampler_prefix = "_", \
-                            .sampler_suffix = "_sampler", .entry_point = "main", .profile = (model)}
+                            .sampler_suffix = "_sampler", .entry_point = "main", .profile = (model), \
+                            .banks = "btsttuu "}
 #define METAL {EVERYTHING, .vertex_buffers = true, .names_instances = true, .sampler_prefix = "", \
-               .sampler_suffix = "Smplr", .entry_point = "main0"}
-#define VULKAN {EVERYTHING, .binary = true, .descriptor_sets = true, .entry_point = "main"}
+               .sampler_suffix = "Smplr", .banks = "btstbtb ", .entry_point = "main0"}
+#define VULKAN {EVERYTHING, .binary = true, .descriptor_sets = true, .banks = "ddddddd ", \
+                .entry_point = "main"}
 /* clang-format on */
 
 const Target TARGETS[TARGET_COUNT] = {

@@ -5,7 +5,18 @@
 
 #include "interface/stage.h"
 
-typedef enum { FAMILY_GLSL, FAMILY_ESSL, FAMILY_HLSL, FAMILY_MSL, FAMILY_SPIRV } TargetFamily;
+typedef enum {
+    FAMILY_GLSL,
+    FAMILY_ESSL,
+    FAMILY_HLSL,
+    FAMILY_MSL,
+    FAMILY_SPIRV,
+    FAMILY_COUNT
+} TargetFamily;
+
+/* How OpenGL gets a block: as it is, as one array of vectors, or as a uniform for each member. */
+typedef enum { FORM_BLOCK, FORM_ARRAY, FORM_UNIFORMS } BlockForm;
+#define BLOCK_FORMS "blocks arrays uniforms"
 
 /* What only some targets have. */
 typedef enum {
@@ -24,6 +35,8 @@ typedef struct {
     bool names_instances; /* a block goes by the name of its variable, not of its type */
     /* The sampler of the texture T is called PREFIX T SUFFIX. NULL where the two are one. */
     const char *sampler_prefix, *sampler_suffix;
+    /* A letter for each kind of resource: those with the same one are numbered together. */
+    const char *banks;
     const char *entry_point;
     const char *profile; /* "5_0", with which a Direct3D profile ends; else NULL */
 } TargetAbilities;

@@ -1,10 +1,9 @@
 #include "output/header.h"
 
 #include "cache/key.h"
+#include "output/header_tables.h"
 #include "output/json_read.h"
 #include "output/json_write.h"
-
-#include <assert.h>
 
 static const char PREAMBLE[] =
     "#ifndef MATGEN_GENERATED_H\n"
@@ -29,6 +28,8 @@ typedef struct {
     Arena *arena;
     Buf text;
     Map names; /* at file scope */
+    const Targets *targets;
+    bool has_table_types;
 } Header;
 
 /* The text with each run of other characters as one '_', numbered if `taken` has it. */
@@ -56,9 +57,11 @@ static const char *member_name(Arena *arena, Map *taken, const char *name)
     return claim_name(arena, taken, risky ? text_format(arena, "u%s", name) : name);
 }
 
-static void put_constant(Header *header, const char *kind, const char *name, unsigned value)
+static void put_constant(Header *header, const char *kind, const char *name, int value)
 {
-    buf_format(&header->text, "#define %s %u\n",
+    if (value == NO_SLOT)
+        return;
+    buf_format(&header->text, "#define %s %d\n",
                claim_name(header->arena, &header->names,
                           text_format(header->arena, "MATGEN_%s_%s", kind, name)),
                value);
@@ -117,7 +120,7 @@ static void put_struct(Header *header, const ReflectedBlock *block, const char *
     const char *type = claim_name(arena, &header->names, wanted_name);
     Buf *out = &header->text, asserts = {.arena = arena}, defaults = {.arena = arena};
     Map taken = {.arena = arena};
-    bool has_defaults = block->slot != BLOCK_INSTANCE_PROPERTIES;
+    bool has_defaults = !reflected_is_per_instance(block);
     uint32_t end = 0, size = block->size;
     buf_format(out, "\ntypedef struct %s {\n", type);
     for (size_t i = 0; i <= block->members.count; i++) {
@@ -160,14 +163,17 @@ static void put_interface(Header *header, const InterfaceReflection *interface)
 {
     buf_format(&header->text,
                "\n#define MATGEN_LAYOUT_HASH \"%s\"\n#define MATGEN_MAX_INSTANCES %d\n\n",
-               hash_hex(interface->layout).text, MAX_INSTANCES);
-    for (unsigned location = 0; location < ATTRIBUTE_COUNT; location++)
-        put_constant(header, "LOCATION", ATTRIBUTES[location].name, location);
-    buf_add_text(&header->text, "\n/* A block's Vulkan binding is its slot. */\n");
+               hash_hex(interface->layout).text, (int)interface->max_instances);
+    for (int i = 0; i < ATTRIBUTE_COUNT; i++)
+        put_constant(header, "LOCATION", ATTRIBUTES[i].name, interface->attributes[i].location);
+    buf_add_text(&header->text, interface->default_bindings
+                                    ? "\n/* A block's Vulkan binding is its slot. */\n"
+                                    : "\n/* What differs between modules has no macro: see the "
+                                      "tables of each material. */\n");
     VEC_EACH (block, interface->resources.blocks) {
-        assert(block->binding == block->slot);
         put_constant(header, "SLOT", block->name, block->slot);
         put_constant(header, "SET", block->name, block->set);
+        put_constant(header, "BINDING", block->name, block->binding);
     }
     buf_add_text(&header->text,
                  "\n/* Vulkan takes a texture's set and binding; others its slot. */\n");
@@ -177,8 +183,9 @@ static void put_interface(Header *header, const InterfaceReflection *interface)
             put_struct(header, block, block->name);
 }
 
-static void put_material(Header *header, const char *name, const ReflectedResources *resources)
+static void put_material(Header *header, const char *name, const MaterialReflection *summary)
 {
+    const ReflectedResources *resources = &summary->resources;
     static const char PREFIX[] = "MATGEN_NAME_";
     Arena *arena = header->arena;
     const char *macro = claim_name(arena, &header->names, text_format(arena, "%s%s", PREFIX, name)),
@@ -191,20 +198,41 @@ static void put_material(Header *header, const char *name, const ReflectedResour
     put_textures(header, resources, own);
     VEC_EACH (block, resources->blocks)
         put_struct(header, block, text_format(arena, "%s_%s", block->name, own));
+    if (!summary->modules.count)
+        return;
+    if (!header->has_table_types)
+        header_put_table_types(&header->text, header->targets);
+    header->has_table_types = true;
+    header_put_tables(&header->text, summary, header->targets, own);
 }
 
 /* A summary is a material's JSON without the parts that are long and that the header ignores. */
-static Hash summary_key(Hash json)
+static Hash summary_key(const Output *output, Hash json)
 {
-    return STEP_KEY(header_prepare, "header summary", json);
+    return STEP_KEY(header_prepare, "header summary",
+                    hash_mix(json, hash_str(&output->interface->layout)));
+}
+
+/* It has the modules only where macros cannot say all. */
+static const MaterialReflection *summarise(Arena *arena, const InterfaceReflection *interface,
+                                           const MaterialReflection *material)
+{
+    MaterialReflection *summary = NEW(arena, MaterialReflection);
+    *summary = (MaterialReflection){
+        .name = material->name, .blending = material->blending, .resources = material->resources};
+    if (reflected_needs_modules(interface, &material->resources)) {
+        summary->targets = material->targets;
+        summary->bindings = material->bindings;
+        summary->modules = material->modules;
+    }
+    return summary;
 }
 
 void header_prepare(Output *output, Hash json, const MaterialReflection *material)
 {
     Arena *scratch = arena_create();
-    MaterialReflection summary = {
-        .name = material->name, .blending = material->blending, .resources = material->resources};
-    cache_put(output->cache, summary_key(json), material_to_json(scratch, &summary));
+    cache_put(output->cache, summary_key(output, json),
+              material_to_json(scratch, summarise(scratch, output->interface, material)));
     arena_destroy(scratch);
 }
 
@@ -212,20 +240,21 @@ static const MaterialReflection *read_summary(Arena *arena, Output *output,
                                               const OutputMaterial *material)
 {
     Str text;
-    if (cache_get(output->cache, arena, summary_key(material->json), &text))
+    if (cache_get(output->cache, arena, summary_key(output, material->json), &text))
         return material_from_json(arena, text);
     const MaterialReflection *whole = output_read_material(output, arena, material);
-    if (whole)
-        header_prepare(output, material->json, whole);
-    return whole;
+    if (!whole)
+        return NULL;
+    header_prepare(output, material->json, whole);
+    return summarise(arena, output->interface, whole);
 }
 
 Str header_create(Arena *arena, Output *output)
 {
-    Header header = {arena, {.arena = arena}, {.arena = arena}};
+    Header header = {arena, {.arena = arena}, {.arena = arena}, &output->interface->targets, false};
     CacheKeys keys = {0};
     VEC_EACH (material, output->materials)
-        VEC_PUSH(arena, keys, summary_key(material->json));
+        VEC_PUSH(arena, keys, summary_key(output, material->json));
     cache_prefetch(output->cache, keys.items, keys.count);
     buf_format(&header.text, "%s%s", HEADER_FIRST_LINE, PREAMBLE);
     put_interface(&header, output->interface);
@@ -235,7 +264,7 @@ Str header_create(Arena *arena, Output *output)
         const MaterialReflection *summary =
             read_summary(scratch, output, &output->materials.items[i]);
         if ((ok = summary != NULL))
-            put_material(&header, output->materials.items[i].name, &summary->resources);
+            put_material(&header, output->materials.items[i].name, summary);
     }
     arena_destroy(scratch);
     buf_add_text(&header.text, "\n#endif\n");

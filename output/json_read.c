@@ -74,6 +74,12 @@ static uint32_t get_number_or_zero(Parser *parser, const json_t *object, const c
     return json_object_get(object, key) ? get_number(parser, object, key) : 0;
 }
 
+static int get_slot(Parser *parser, const json_t *object, const char *key)
+{
+    const json_t *json = json_object_get(object, key);
+    return json_is_null(json) ? NO_SLOT : json ? (int)as_number_below(parser, json, INT32_MAX) : 0;
+}
+
 static int as_word(Parser *parser, const json_t *json, const char *words)
 {
     int index = json_is_string(json) ? choice_index(words, json_string_value(json)) : -1;
@@ -130,7 +136,8 @@ static ReflectedUniform read_uniform(Parser *parser, const json_t *json)
                               get_text_or_null(parser, json, "description")};
 }
 
-static void read_slots(Parser *parser, const json_t *resource, TargetSlot on[TARGET_COUNT])
+static void read_slots(Parser *parser, const json_t *resource, const char *slot_key,
+                       const char *space_key, TargetSlot on[TARGET_COUNT])
 {
     for (size_t i = 0; i < TARGET_COUNT; i++) {
         const json_t *json = json_object_get(json_object_get(resource, "targets"), TARGETS[i].name);
@@ -138,7 +145,8 @@ static void read_slots(Parser *parser, const json_t *resource, TargetSlot on[TAR
         if (json)
             on[i] = (TargetSlot){
                 get_text(parser, json, "name"), get_text_or_null(parser, json, "sampler_name"),
-                get_number(parser, json, "slot"), get_number_or_zero(parser, json, "space")};
+                get_slot(parser, json, slot_key), get_slot(parser, json, space_key),
+                get_number_or_zero(parser, json, "size")};
     }
 }
 
@@ -146,11 +154,11 @@ static ReflectedBlock read_block(Parser *parser, const json_t *json)
 {
     ReflectedBlock block = {
         .name = get_text(parser, json, "name"),
-        .slot = as_number_below(parser, json_object_get(json, "slot"), BINDING_LIMIT),
-        .set = get_number(parser, json, "set"),
-        .binding = get_number(parser, json, "binding"),
+        .slot = get_slot(parser, json, "slot"),
+        .set = get_slot(parser, json, "set"),
+        .binding = get_slot(parser, json, "binding"),
         .size = as_number_below(parser, json_object_get(json, "size"), MAX_BLOCK_SIZE + 1)};
-    read_slots(parser, json, block.on);
+    read_slots(parser, json, "slot", "space", block.on);
     Items members = get_items(parser, json, "members");
     VEC_EACH (item, members) {
         ReflectedMember member = {read_uniform(parser, *item), get_number(parser, *item, "offset"),
@@ -165,14 +173,35 @@ static ReflectedBlock read_block(Parser *parser, const json_t *json)
 
 static ReflectedTexture read_texture(Parser *parser, const json_t *json)
 {
-    ReflectedTexture texture = {
-        .uniform = read_uniform(parser, json),
-        .slot = get_number(parser, json, "slot"),
-        .set = get_number(parser, json, "set"),
-        .binding = as_number_below(parser, json_object_get(json, "binding"), BINDING_LIMIT),
-        .sampler = get_text(parser, json, "sampler")};
-    read_slots(parser, json, texture.on);
+    ReflectedTexture texture = {.uniform = read_uniform(parser, json),
+                                .slot = get_slot(parser, json, "slot"),
+                                .set = get_slot(parser, json, "set"),
+                                .binding = get_slot(parser, json, "binding"),
+                                .sampler = get_text(parser, json, "sampler")};
+    read_slots(parser, json, "slot", "space", texture.on);
     return texture;
+}
+
+static ReflectedBinding read_binding(Parser *parser, const json_t *json)
+{
+    ReflectedBinding binding = {
+        .kind = (unsigned)as_word(parser, json_object_get(json, "kind"), BINDING_KINDS),
+        .name = get_text(parser, json, "name"),
+        .slot = as_number_below(parser, json_object_get(json, "slot"), SLOT_LIMIT),
+        .type = get_text_or_null(parser, json, "type"),
+        .sampler = get_text_or_null(parser, json, "sampler"),
+        .sampler_slot = get_number_or_zero(parser, json, "sampler_slot"),
+        .semantic = get_text_or_null(parser, json, "semantic"),
+        .semantic_index = get_number_or_zero(parser, json, "semantic_index"),
+        .shader_name = get_text_or_null(parser, json, "shader_name")};
+    if (!binding.shader_name)
+        read_slots(parser, json, "binding", "set", binding.on);
+    return binding;
+}
+
+static uint32_t read_binding_index(Parser *parser, const json_t *json)
+{
+    return as_number_below(parser, json, parser->material->bindings.count);
 }
 
 static void read_locations(Parser *parser, const json_t *json, ReflectedModule *module)
@@ -212,6 +241,8 @@ static ReflectedModule read_module(Parser *parser, const json_t *json)
                                        get_number(parser, bytes, TARGETS[i].name)};
     }
     read_locations(parser, json, &module);
+    if (json_object_get(json, "bindings"))
+        READ_LIST(parser, module.bindings, json, "bindings", read_binding_index);
     return module;
 }
 
@@ -357,6 +388,8 @@ static void read_material(Parser *parser, const json_t *json)
     READ_LIST(parser, material->properties, json, "properties", read_property);
     READ_LIST(parser, material->resources.blocks, json, "blocks", read_block);
     READ_LIST(parser, material->resources.textures, json, "textures", read_texture);
+    if (json_object_get(json, "bindings"))
+        READ_LIST(parser, material->bindings, json, "bindings", read_binding);
     READ_LIST(parser, material->modules, json, "modules", read_module);
     READ_LIST(parser, material->passes, json, "passes", read_pass);
     READ_LIST(parser, material->instances, json, "instances", read_instance);

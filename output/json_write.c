@@ -16,6 +16,11 @@ static json_t *write_text_or_null(const char *text)
     return text ? json_from_text(text) : json_null();
 }
 
+static json_t *write_slot(int slot)
+{
+    return slot == NO_SLOT ? json_null() : json_integer(slot);
+}
+
 static json_t *write_value(const Property *property)
 {
     const Value *value = &property->value;
@@ -53,9 +58,9 @@ static json_t *write_slots(const TargetSlot on[TARGET_COUNT], const Targets *tar
         assert(slot->name);
         json_object_set_new(
             json, (*target)->name,
-            json_pack("{s:s, s:s*, s:i, s:o*}", "name", slot->name, "sampler_name",
-                      slot->sampler_name, "slot", slot->slot, "space",
-                      (*target)->can.register_spaces ? json_integer(slot->space) : NULL));
+            json_pack("{s:s, s:s*, s:o, s:o*}", "name", slot->name, "sampler_name",
+                      slot->sampler_name, "slot", write_slot(slot->slot), "space",
+                      (*target)->can.register_spaces ? write_slot(slot->space) : NULL));
     }
     return json;
 }
@@ -71,18 +76,19 @@ static json_t *write_block(const ReflectedBlock *block, const Targets *targets)
             json_object_set_new(json, "stride", json_integer(member->stride));
         json_array_append_new(members, json);
     }
-    return json_pack("{s:s, s:i, s:i, s:i, s:i, s:o, s:o}", "name", block->name, "slot",
-                     block->slot, "set", block->set, "binding", block->binding, "size", block->size,
-                     "targets", write_slots(block->on, targets), "members", members);
+    return json_pack("{s:s, s:o, s:o, s:o, s:i, s:o, s:o}", "name", block->name, "slot",
+                     write_slot(block->slot), "set", write_slot(block->set), "binding",
+                     write_slot(block->binding), "size", block->size, "targets",
+                     write_slots(block->on, targets), "members", members);
 }
 
 static json_t *write_texture(const ReflectedTexture *texture, const Targets *targets)
 {
     json_t *json = write_uniform(&texture->uniform);
-    json_object_update_new(json, json_pack("{s:i, s:i, s:i, s:s, s:o}", "slot", texture->slot,
-                                           "set", texture->set, "binding", texture->binding,
-                                           "sampler", texture->sampler, "targets",
-                                           write_slots(texture->on, targets)));
+    json_object_update_new(
+        json, json_pack("{s:o, s:o, s:o, s:s, s:o}", "slot", write_slot(texture->slot), "set",
+                        write_slot(texture->set), "binding", write_slot(texture->binding),
+                        "sampler", texture->sampler, "targets", write_slots(texture->on, targets)));
     return json;
 }
 
@@ -109,17 +115,16 @@ static json_t *write_targets(const Targets *targets)
     return json;
 }
 
-static json_t *write_attributes(void)
+static json_t *write_attributes(const ReflectedAttribute attributes[ATTRIBUTE_COUNT])
 {
     json_t *json = json_array();
-    for (int location = 0; location < ATTRIBUTE_COUNT; location++) {
-        const Attribute *attribute = &ATTRIBUTES[location];
-        json_array_append_new(json, json_pack("{s:s, s:s, s:i, s:s+, s:s, s:i}", "name",
-                                              attribute->name, "type", attribute->type, "location",
-                                              location, "shader_name", "mg_", attribute->name,
-                                              "semantic", attribute->semantic, "semantic_index",
-                                              attribute->semantic_index));
-    }
+    for (const ReflectedAttribute *at = attributes; at < attributes + ATTRIBUTE_COUNT; at++)
+        json_array_append_new(
+            json, json_pack("{s:s, s:s, s:o, s:s, s:s, s:o}", "name", at->attribute.name, "type",
+                            at->attribute.type, "location", write_slot(at->location), "shader_name",
+                            at->shader_name, "semantic", at->attribute.semantic, "semantic_index",
+                            write_slot(at->semantic_varies ? NO_SLOT
+                                                           : (int)at->attribute.semantic_index)));
     return json;
 }
 
@@ -141,6 +146,7 @@ Str interface_to_json(Arena *arena, const InterfaceReflection *interface)
                              hash_hex(interface->layout).text, "matrices", "column_major",
                              "targets", write_targets(&interface->targets)),
            *passes = json_array();
+    json_object_set_new(json, "bindings", json_from_text(interface->bindings));
     add_resources(json, &interface->resources, &interface->targets);
     VEC_EACH (pass, interface->passes)
         json_array_append_new(passes, json_pack("{s:s, s:s?, s:s, s:o}", "name", pass->name, "path",
@@ -148,9 +154,10 @@ Str interface_to_json(Arena *arena, const InterfaceReflection *interface)
                                                 json_from_names(&pass->render_targets)));
     json_object_update_new(
         json, json_pack("{s:i, s:o, s:{s:s, s:i, s:s, s:s}, s:o, s:o}", "material_texture_slots",
-                        interface->material_texture_slots, "attributes", write_attributes(),
-                        "instancing", "keyword", "INSTANCING_ON", "max_instances", MAX_INSTANCES,
-                        "transforms", "MatgenInstances", "properties", "MatgenInstanceProperties",
+                        interface->material_texture_slots, "attributes",
+                        write_attributes(interface->attributes), "instancing", "keyword",
+                        "INSTANCING_ON", "max_instances", interface->max_instances, "transforms",
+                        interface->instance_transforms, "properties", INSTANCE_PROPERTIES_BLOCK,
                         "passes", passes, "state_words", write_state_words(arena)));
     return json_to_text(arena, json);
 }
@@ -255,8 +262,54 @@ static void add_locations(json_t *json, const ReflectedModule *module)
     }
 }
 
-static json_t *write_module(Arena *arena, const ReflectedModule *module, const Targets *targets)
+static json_t *write_places(const ReflectedBinding *binding, const Targets *targets)
 {
+    json_t *json = json_object();
+    VEC_EACH (target, *targets) {
+        const TargetSlot *on = &binding->on[target_index(*target)];
+        bool sets = (*target)->can.descriptor_sets || (*target)->can.register_spaces;
+        json_object_set_new(json, (*target)->name,
+                            json_pack("{s:s, s:s*, s:o*, s:i, s:o*}", "name", on->name,
+                                      "sampler_name", on->sampler_name, "set",
+                                      sets ? json_integer(on->space) : NULL, "binding", on->slot,
+                                      "size", on->size ? json_integer(on->size) : NULL));
+    }
+    return json;
+}
+
+static json_t *write_binding(const ReflectedBinding *binding, const Targets *targets)
+{
+    return json_pack("{s:o, s:s, s:i, s:s*, s:s*, s:o*, s:s*, s:o*, s:s*, s:o*}", "kind",
+                     write_word(BINDING_KINDS, (int)binding->kind), "name", binding->name, "slot",
+                     binding->slot, "type", binding->type, "sampler", binding->sampler,
+                     "sampler_slot",
+                     binding->kind == KIND_PAIR ? json_integer(binding->sampler_slot) : NULL,
+                     "semantic", binding->semantic, "semantic_index",
+                     binding->semantic ? json_integer(binding->semantic_index) : NULL,
+                     "shader_name", binding->shader_name, "targets",
+                     binding->shader_name ? NULL : write_places(binding, targets));
+}
+
+static void add_bindings(Arena *arena, json_t *json, const MaterialReflection *material,
+                         const ReflectedModule *module)
+{
+    json_t *indices = json_array(), *by_kind = json_object();
+    unsigned counts[KIND_COUNT];
+    reflected_counts(material, module, counts);
+    VEC_EACH (index, module->bindings)
+        json_array_append_new(indices, json_integer(*index));
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        if (counts[kind])
+            json_object_set_new(by_kind, str_dup(arena, choice_at(RESOURCE_KINDS, kind)),
+                                json_integer(counts[kind]));
+    json_object_set_new(json, "bindings", indices);
+    json_object_set_new(json, "counts", by_kind);
+}
+
+static json_t *write_module(Arena *arena, const MaterialReflection *material,
+                            const ReflectedModule *module)
+{
+    const Targets *targets = &material->targets;
     json_t *files = json_object(), *bytes = json_object();
     VEC_EACH (target, *targets) {
         const ModuleFile *file = &module->files[target_index(*target)];
@@ -269,6 +322,7 @@ static json_t *write_module(Arena *arena, const ReflectedModule *module, const T
                   hash_hex(module->id).text, "files", files, "bytes", bytes, "blocks",
                   json_from_names(&module->blocks), "textures", json_from_names(&module->textures));
     add_locations(json, module);
+    add_bindings(arena, json, material, module);
     json_object_set_new(json, "varyings", json_integer(module->varyings));
     json_object_set_new(json, "instructions", json_integer(module->instructions));
     if (STAGES[module->stage].writes_targets) {
@@ -350,10 +404,14 @@ Str material_to_json(Arena *arena, const MaterialReflection *material)
         json_object_set_new(json, "name_bytes", bytes);
     }
     add_resources(json, &material->resources, &material->targets);
+    json_t *bindings = json_array();
+    VEC_EACH (binding, material->bindings)
+        json_array_append_new(bindings, write_binding(binding, &material->targets));
+    json_object_set_new(json, "bindings", bindings);
     VEC_EACH (instance, material->instances)
         json_array_append_new(instances, write_instance(material, instance));
     VEC_EACH (module, material->modules)
-        json_array_append_new(modules, write_module(scratch, module, &material->targets));
+        json_array_append_new(modules, write_module(scratch, material, module));
     VEC_EACH (pass, material->passes)
         json_array_append_new(passes, write_pass(pass));
     assert(json_array_size(passes) == material->passes.count);

@@ -1,6 +1,7 @@
 #include "output/reflect.h"
 
 #include "base/json.h"
+#include "interface/reflect_bound.h"
 #include "plan/pass_state.h"
 
 static PassKind reflect_kind(Arena *arena, const PassDef *def)
@@ -14,30 +15,20 @@ InterfaceReflection *reflect_interface(Arena *arena, const Resources *interface,
                                        const Project *project)
 {
     InterfaceReflection *out = NEW(arena, InterfaceReflection);
-    *out = (InterfaceReflection){.layout = reflect_layout_hash(interface),
-                                 .targets = project->targets,
-                                 .material_texture_slots = interface->free_slots};
-    for (const Block *block = interface->blocks; block < interface->blocks + BLOCK_COUNT; block++)
-        VEC_PUSH(arena, out->resources.blocks, reflect_block(arena, block, &out->targets));
-    VEC_EACH (texture, interface->textures)
-        VEC_PUSH(arena, out->resources.textures, reflect_texture(arena, texture, &out->targets));
+    const BoundResources *bound = bound_create(arena, project->bindings, interface);
+    *out = (InterfaceReflection){
+        .layout = reflect_layout_hash(interface, project->bindings),
+        .targets = project->targets,
+        .resources = reflect_resources(arena, bound, &project->targets, false),
+        .bindings = project->bindings->name,
+        .default_bindings = project->bindings->is_default,
+        .material_texture_slots = bound->free_texture_slots,
+        .max_instances = bound_max_instances(bound),
+        .instance_transforms = bound_with_id(bound, BLOCK_INSTANCES)->name};
+    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
+        out->attributes[i] = reflect_attribute(bound, i);
     VEC_EACH (def, project->table.passes)
         VEC_PUSH(arena, out->passes, reflect_kind(arena, def));
-    return out;
-}
-
-static ReflectedResources reflect_own_resources(Arena *arena, const Resources *resources,
-                                                const Targets *targets)
-{
-    static const int OWN_BLOCKS[] = {BLOCK_MATERIAL, BLOCK_INSTANCE_PROPERTIES};
-    ReflectedResources out = {0};
-    for (size_t i = 0; i < COUNT_OF(OWN_BLOCKS); i++)
-        if (resources->blocks[OWN_BLOCKS[i]].size)
-            VEC_PUSH(arena, out.blocks,
-                     reflect_block(arena, &resources->blocks[OWN_BLOCKS[i]], targets));
-    VEC_EACH (texture, resources->textures)
-        if (texture->set == resources->blocks[BLOCK_MATERIAL].set)
-            VEC_PUSH(arena, out.textures, reflect_texture(arena, texture, targets));
     return out;
 }
 
@@ -171,7 +162,7 @@ static void add_programs(Arena *arena, MaterialReflection *out, const Material *
                              option->value ? option->value : ""));
 }
 
-MaterialReflection *reflect_material(Arena *arena, const Plan *plan, const Resources *resources,
+MaterialReflection *reflect_material(Arena *arena, const Plan *plan, const BoundResources *bound,
                                      const Targets *targets, Hash layout)
 {
     const Material *material = plan->material;
@@ -185,7 +176,7 @@ MaterialReflection *reflect_material(Arena *arena, const Plan *plan, const Resou
                                 .editor = material->editor,
                                 .lod = (uint32_t)material->lod,
                                 .properties = material->properties,
-                                .resources = reflect_own_resources(arena, resources, targets)};
+                                .resources = reflect_resources(arena, bound, targets, true)};
     add_programs(arena, out, material);
     VEC_EACH (instance, material->instances)
         VEC_PUSH(arena, out->instances, reflect_instance(arena, plan, instance));

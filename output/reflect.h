@@ -2,6 +2,7 @@
 #ifndef MATGEN_OUTPUT_REFLECT_H
 #define MATGEN_OUTPUT_REFLECT_H
 
+#include "interface/bound.h"
 #include "interface/reflection.h"
 #include "plan/plan.h"
 
@@ -9,7 +10,7 @@ InterfaceReflection *reflect_interface(Arena *arena, const Resources *interface,
                                        const Project *project);
 /* All but the modules and the passes' variants, which the caller adds. `resources` are the
  * interface's and the material's own. */
-MaterialReflection *reflect_material(Arena *arena, const Plan *plan, const Resources *resources,
+MaterialReflection *reflect_material(Arena *arena, const Plan *plan, const BoundResources *bound,
                                      const Targets *targets, Hash layout);
 
 #endif

@@ -8,18 +8,26 @@ typedef struct {
     Gpu *gpu;
     Arena *arena;
     const Draw *draw;
+    GLuint program;
     const json_t *modules[STAGE_COUNT]; /* NULL for a stage that the pass lacks */
     const Placement *placements;        /* those of this call */
     size_t count;
     const Values *engine;
 } Call;
 
-static bool uses(const Call *call, const char *list, const char *name)
+/* The slot of the block or texture in this variant, or -1 when no stage uses it. */
+static int slot_of(const Call *call, const char *kind, const char *name)
 {
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        if (json_has_text(json_object_get(call->modules[stage], list), name))
-            return true;
-    return false;
+    const json_t *bindings = json_object_get(call->draw->object->material->json, "bindings");
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        JSON_EACH (index, json_object_get(call->modules[stage], "bindings")) {
+            const json_t *binding = json_array_get(bindings, json_integer_value(index));
+            if (text_equal(json_text_at(binding, "name"), name) &&
+                text_equal(json_text_at(binding, "kind"), kind))
+                return (int)json_integer_value(json_object_get(binding, "slot"));
+        }
+    }
+    return -1;
 }
 
 static const Setting *find_setting(const Call *call, size_t placement, const char *name)
@@ -70,11 +78,16 @@ static void bind_block(const Call *call, const UniformBlock *block)
 static void bind_all(const Call *call, const Bindings *bindings)
 {
     VEC_EACH (block, bindings->blocks)
-        if (block->size && uses(call, "blocks", block->name))
+        if (slot_of(call, "block", block->name) >= 0)
             bind_block(call, block);
-    VEC_EACH (texture, bindings->textures)
-        if (uses(call, "textures", texture->property.name))
-            texture_bind(call->gpu, texture, find_setting(call, 0, texture->property.name));
+    VEC_EACH (texture, bindings->textures) {
+        Uniform placed = *texture;
+        placed.slot = slot_of(call, "texture", texture->property.name);
+        if (placed.slot < 0)
+            continue;
+        glUniform1i(glGetUniformLocation(call->program, texture->shader_name), placed.slot);
+        texture_bind(call->gpu, &placed, find_setting(call, 0, texture->property.name));
+    }
 }
 
 /* A target that the shader does not write keeps what it has. */
@@ -136,7 +149,8 @@ void draw_object(Gpu *gpu, const Draw *draw, const Values *engine, int targets)
         const json_t *index = json_object_get(variant, stage_name(stage));
         call.modules[stage] = index ? json_array_get(modules, json_integer_value(index)) : NULL;
     }
-    if (!gpu_material_program(gpu, object->material, call.modules))
+    call.program = gpu_material_program(gpu, object->material, call.modules);
+    if (!call.program)
         return;
     state_use(gpu->catalog, object, draw->pass);
     select_targets(call.modules[STAGE_FRAGMENT], targets);

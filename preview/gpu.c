@@ -121,8 +121,6 @@ static void assign_slots(GLuint program, const Bindings *bindings)
         if (index != GL_INVALID_INDEX)
             glUniformBlockBinding(program, index, block->slot);
     }
-    VEC_EACH (texture, bindings->textures)
-        glUniform1i(glGetUniformLocation(program, texture->shader_name), texture->slot);
 }
 
 static const Source *module_source(Gpu *gpu, const json_t *module)
@@ -143,7 +141,7 @@ GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material,
                              "cannot read a shader of '%s'", material->name);
         stages[stage] = source ? source->text.ptr : NULL;
     }
-    /* Materials share modules, and a module's resources have the same slots in all of them. */
+    /* Materials share modules, and a module's blocks have the same slots in all of them. */
     GLuint program = handle_get(&gpu->programs, KEY_OF(stages));
     if (!program)
         program = link_program(gpu, material->name, stages);

@@ -16,7 +16,8 @@
 #include <string.h>
 #include <zstd.h>
 
-enum { MATGEN_PACK_VERSION = 1, MATGEN_MASK_WORDS = 6, MATGEN_RECORDER_SLOTS = 16384 };
+/* The version is the newest that this loader reads. */
+enum { MATGEN_PACK_VERSION = 2, MATGEN_MASK_WORDS = 6, MATGEN_RECORDER_SLOTS = 16384 };
 
 typedef enum {
     MATGEN_OK,
@@ -51,6 +52,21 @@ enum { MATGEN_STENCIL_KEEP, MATGEN_STENCIL_ZERO, MATGEN_STENCIL_REPLACE, MATGEN_
        MATGEN_STENCIL_DECR_WRAP };
 /* clang-format on */
 enum { MATGEN_STAGE_VERTEX, MATGEN_STAGE_FRAGMENT };
+
+typedef enum {
+    MATGEN_KIND_BLOCK,
+    MATGEN_KIND_TEXTURE,
+    MATGEN_KIND_SAMPLER, /* only where samplers are separate */
+    MATGEN_KIND_IMAGE,
+    MATGEN_KIND_BUFFER,
+    MATGEN_KIND_WRITABLE_IMAGE,
+    MATGEN_KIND_WRITABLE_BUFFER,
+    MATGEN_KIND_ATTRIBUTE,
+    MATGEN_KIND_PAIR /* a texture and a separate sampler that the module uses together */
+} matgen_kind;
+
+/* A block's or texture's slot, set or binding is at least this when it differs between modules. */
+enum { MATGEN_VARIES = 1 << 24 };
 
 typedef struct {
     uint32_t cull, depth_test, depth_write;
@@ -123,12 +139,30 @@ typedef struct {
     int discards, writes_depth;
     unsigned char hash[16]; /* the one that names its loose file */
     const matgen_pack *pack_;
-    matgen_ref_ ref_;
+    matgen_ref_ ref_, bindings_;
 } matgen_module;
+
+/* One thing to bind for a module. Fields that its kind lacks are "" or 0. */
+typedef struct {
+    matgen_kind kind;
+    const char *name;        /* of a texture's own sampler, and of a pair: the texture's */
+    const char *shader_name; /* on the pack's target */
+    const char *sampler_name, *type, *sampler;
+    const char *semantic;
+    uint32_t slot;         /* for the engine's calls; an attribute's location */
+    uint32_t set, binding; /* in the shader: set and binding, space and register, or index */
+    uint32_t size;         /* how much of a block the module needs */
+    uint32_t sampler_slot; /* of a pair, whose `slot` is its texture's */
+    uint32_t semantic_index;
+    /* Where the block or texture of that name is: in the material or in matgen_interface, at this
+     * index of matgen_block_at or matgen_texture_at. */
+    int in_material;
+    uint32_t index;
+} matgen_binding;
 
 typedef struct {
     const char *name, *shader_name;
-    uint32_t slot, set, size; /* its Vulkan binding is its slot */
+    uint32_t slot, set, size; /* with the default bindings its Vulkan binding is its slot */
     matgen_ref_ ref_;
 } matgen_block;
 
@@ -160,7 +194,8 @@ enum { MATGEN_HEAD_VERSION_ = 2, MATGEN_HEAD_SIZE_, MATGEN_HEAD_CHECKSUM_, MATGE
 enum { MATGEN_MAT_NAME_, MATGEN_MAT_BLENDING_, MATGEN_MAT_FALLBACK_, MATGEN_MAT_LOD_,
        MATGEN_MAT_KEYWORDS_, MATGEN_MAT_TAGS_ = 6, MATGEN_MAT_BLOCKS_ = 8, MATGEN_MAT_TEXTURES_ = 10,
        MATGEN_MAT_INSTANCES_ = 12, MATGEN_MAT_MODULES_ = 14, MATGEN_MAT_PASSES_ = 16,
-       MATGEN_MAT_FIELDS_ = 18 };
+       MATGEN_MAT_FIELDS_ = 18, MATGEN_MAT_BINDINGS_ = 18, MATGEN_MAT_MODULE_BINDINGS_ = 20 };
+enum { MATGEN_HAS_BINDINGS_ = 256, MATGEN_BINDING_FIELDS_ = 15 };
 enum { MATGEN_PASS_KEYWORDS_ = 3, MATGEN_PASS_LIMITS_ = 5, MATGEN_PASS_DRIVEN_ = 7,
        MATGEN_PASS_BUCKETS_ = 9, MATGEN_PASS_VARIANTS_ = 11, MATGEN_PASS_ALWAYS_ = 13,
        MATGEN_PASS_WORDS_ = 15, MATGEN_PASS_FIELDS_ };
@@ -313,7 +348,7 @@ static inline matgen_result matgen_pack_open(matgen_pack *pack, const void *data
     if (size < 4 * (size_t)MATGEN_HEAD_FIELDS_)
         return MATGEN_TRUNCATED;
     matgen_ref_ head = {bytes, 4 * MATGEN_HEAD_FIELDS_, 0}, materials, modules;
-    if (matgen_field_(head, MATGEN_HEAD_VERSION_) != MATGEN_PACK_VERSION)
+    if (matgen_field_(head, MATGEN_HEAD_VERSION_) - 1 >= MATGEN_PACK_VERSION)
         return MATGEN_WRONG_VERSION;
     head.size = matgen_field_(head, MATGEN_HEAD_SIZE_);
     if (head.size > size)
@@ -585,11 +620,50 @@ static inline int matgen_module_at(const matgen_material *material, uint32_t ind
     shader->attributes = shader->stage ? 0 : matgen_field_(own, 5);
     shader->render_targets = shader->stage ? matgen_field_(own, 5) : 0;
     shader->pack_ = material->pack;
+    matgen_item_(material->ref_, MATGEN_MAT_MODULE_BINDINGS_, 2,
+                 flags & MATGEN_HAS_BINDINGS_ ? index : UINT32_MAX, &shader->bindings_);
     found = matgen_item_(material->pack->ref_, MATGEN_HEAD_MODULES_, 7, shader->id, &shader->ref_);
     shader->size = matgen_field_(shader->ref_, 6);
     for (uint32_t i = 0; i < sizeof shader->hash; i++)
         shader->hash[i] = (unsigned char)(matgen_field_(shader->ref_, i / 4) >> 8 * (i % 4));
     return found;
+}
+
+/* All that the module needs bound, by kind and then in the order of packed slots. A pack that
+ * matgen 1.0 wrote lists nothing. */
+static inline int matgen_binding_at(const matgen_module *shader, uint32_t index,
+                                    matgen_binding *binding)
+{
+    matgen_ref_ entry, ref = shader->bindings_;
+    int found = matgen_item_(shader->bindings_, 0, 1, index, &entry);
+    ref.at = 0;
+    found = matgen_item_(ref, MATGEN_MAT_BINDINGS_, MATGEN_BINDING_FIELDS_,
+                         found ? matgen_field_(entry, 0) : UINT32_MAX, &ref);
+    binding->name = matgen_text_(ref, 0);
+    binding->shader_name = matgen_text_(ref, 1);
+    binding->sampler_name = matgen_text_(ref, 2);
+    binding->type = matgen_text_(ref, 3);
+    binding->sampler = matgen_text_(ref, 4);
+    binding->semantic = matgen_text_(ref, 5);
+    binding->kind = (matgen_kind)(matgen_field_(ref, 6) % (MATGEN_KIND_PAIR + 1));
+    binding->slot = matgen_field_(ref, 7);
+    binding->set = matgen_field_(ref, 8);
+    binding->binding = matgen_field_(ref, 9);
+    binding->size = matgen_field_(ref, 10);
+    binding->sampler_slot = matgen_field_(ref, 11);
+    binding->semantic_index = matgen_field_(ref, 12);
+    binding->in_material = matgen_field_(ref, 13) != 0;
+    binding->index = matgen_field_(ref, 14);
+    return found;
+}
+
+static inline uint32_t matgen_binding_count(const matgen_module *shader, matgen_kind kind)
+{
+    uint32_t count = 0;
+    matgen_binding binding;
+    for (uint32_t i = 0; matgen_binding_at(shader, i, &binding); i++)
+        count += binding.kind == kind;
+    return count;
 }
 
 /* The filters expand `in`, the tail of the buffer, into `out`, its head. They give how far they

@@ -14,6 +14,7 @@ static const struct {
 } STEPS[] = {{"generate probes", start_probes, 2},
              {"generate stages", start_compiles, 15},
              {"look up modules", start_specialising, 30},
+             {"bind", start_binding, 30},
              {"look up targets", start_crossings, 100}};
 
 Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job)
@@ -77,16 +78,6 @@ static void report_progress(Batch *batch)
     batch->variants_reported = variants;
 }
 
-static void give_modules(Batch *batch)
-{
-    for (size_t i = 0; i < batch->progress.count; i++) {
-        const Progress *progress = &batch->progress.items[i];
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-            if (progress->stages[stage])
-                batch->variants[i].modules[stage] = progress->stages[stage]->module;
-    }
-}
-
 static void start_round(Batch *batch)
 {
     double start = system_seconds();
@@ -105,10 +96,8 @@ bool batch_advance(Batch *batch)
         step_report(batch);
         if (batch->index >= batch->job->first_failure)
             break;
-        if (batch->step == COUNT_OF(STEPS) && !batch->step_again) {
-            give_modules(batch);
+        if (batch->step == COUNT_OF(STEPS) && !batch->step_again)
             break;
-        }
         start_round(batch);
     }
     report_progress(batch);

@@ -67,7 +67,7 @@ static void count_job(Build *build, const MaterialJob *job)
         build->stats.variants++;
         for (Stage stage = 0; stage < STAGE_COUNT; stage++)
             if (variant->modules[stage])
-                count_module(build, &variant->modules[stage]->spirv);
+                count_module(build, &variant->modules[stage]->id);
     }
 }
 

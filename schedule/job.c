@@ -10,6 +10,7 @@ MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
                          .diags = diags_create(arena, NULL),
                          .item = item,
                          .first_failure = SIZE_MAX,
+                         .bindings = {.arena = arena},
                          .modules = {.arena = arena},
                          .normal_space = {.arena = arena}};
     VEC_EACH (pass, item->plan->passes) {
@@ -42,6 +43,13 @@ bool job_report(const MaterialJob *job, Diags *diags)
     if (job->diags->status == EXIT_ENVIRONMENT)
         diags->status = EXIT_ENVIRONMENT;
     return !job->diags->errors;
+}
+
+const BoundResources *job_bound(MaterialJob *job, const Project *project)
+{
+    if (!job->bound)
+        job->bound = bound_create(job->arena, project->bindings, &job->code->resources);
+    return job->bound;
 }
 
 ShaderModules job_list_modules(MaterialJob *job)

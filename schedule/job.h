@@ -4,19 +4,26 @@
 
 #include "cache/cache.h"
 #include "cache/module_key.h"
-#include "compiler/spirv/specialise.h"
 #include "generator/stage.h"
+#include "interface/bind.h"
 #include "interface/reflection.h"
 #include "project/workspace.h"
 
-/* One compiled stage. Its text for a target is in the cache, under module_file_key. */
+/* How a stage is bound. The modules of a job that are bound alike share one. */
 typedef struct {
-    Hash spirv;
+    ModuleBinding binding;
+    Str recipe; /* saved */
+    Hash hash;  /* of the recipe and the slots */
+} StageBinding;
+
+/* One compiled and bound stage. Its text for a target is in the cache, under module_file_key. */
+typedef struct {
+    Hash id;
     Stage stage;
-    Reflection reflection;
+    ModuleUse use;
+    const StageBinding *bound;
     ModuleFile *files; /* in the order of the project's targets */
     int index;         /* in the material's list; -1 until job_list_modules */
-    bool crossed;      /* some batch has seen to `files` */
 } ShaderModule;
 
 typedef struct {
@@ -46,8 +53,10 @@ typedef struct {
     void *owner;
 
     MaterialCode *code;
-    Map modules;      /* by the hash of the SPIR-V */
-    Map normal_space; /* by unit: present when its surface function writes Normal */
+    const BoundResources *bound; /* NULL until job_bound */
+    Map bindings;                /* by what the stages of a variant use: a StageBinding for each */
+    Map modules;                 /* by id */
+    Map normal_space;            /* by unit: present when its surface function writes Normal */
     size_t next_variant, open_batches;
     /* One for each batch. Those up to the first with an error count, whichever finished first. */
     VEC(Diags *) batch_diags;
@@ -62,6 +71,8 @@ MaterialJob *job_create(const WorkItem *item, VariantChoice choice);
 void job_destroy(MaterialJob *job);
 /* Passes its diagnostics on. True when there was no error. */
 bool job_report(const MaterialJob *job, Diags *diags);
+
+const BoundResources *job_bound(MaterialJob *job, const Project *project); /* once it has `code` */
 
 /* These two are for a job that has compiled. */
 ShaderModules job_list_modules(MaterialJob *job); /* in order of first use */

@@ -28,9 +28,10 @@ static Hash hash_settings(const Workspace *workspace, Arena *scratch)
     static const char IRRELEVANT[] =
         "format profiles materials output emit budgets cache post max_variants time_limit";
     static const char HASHED_BY_EFFECT[] =
-        "targets include_dirs pass_files passes skip exclude require usage";
+        "bindings targets include_dirs pass_files passes skip exclude require usage";
     const Project *project = workspace->project;
     Hash hash = hash_files(workspace, (Hash){{0}}, &workspace->setting_files);
+    hash = hash_mix(hash, hash_str(&project->bindings->hash));
     Names keys = {0};
     VEC_EACH (entry, project->document->entries)
         if (!str_in(str_from(entry->key->text), IRRELEVANT) &&

@@ -1,15 +1,16 @@
 #include "schedule/result.h"
 
+#include "interface/reflect_bound.h"
 #include "output/reflect.h"
 
 #include <assert.h>
 
-static ReflectedModule reflect_module(Arena *arena, const ShaderModule *module,
-                                      const Resources *resources, const Targets *targets)
+static ReflectedModule reflect_module(BindingTable *table, const ShaderModule *module)
 {
-    const Reflection *used = &module->reflection;
+    const Targets *targets = &table->material->targets;
+    const ModuleUse *used = &module->use;
     const StageInfo *stage = &STAGES[module->stage];
-    ReflectedModule out = {.id = module->spirv,
+    ReflectedModule out = {.id = module->id,
                            .stage = module->stage,
                            .attributes = stage->reads_attributes ? used->attributes : 0,
                            .render_targets = stage->writes_targets ? used->targets : 0,
@@ -20,12 +21,7 @@ static ReflectedModule reflect_module(Arena *arena, const ShaderModule *module,
     assert(stage->writes_targets || !(out.discards || out.writes_depth));
     for (size_t i = 0; i < targets->count; i++)
         out.files[target_index(targets->items[i])] = module->files[i];
-    for (int i = 0; i < BLOCK_COUNT; i++)
-        if (used->bindings >> i & 1)
-            VEC_PUSH(arena, out.blocks, resources->blocks[i].name);
-    VEC_EACH (texture, resources->textures)
-        if (used->bindings >> texture->binding & 1)
-            VEC_PUSH(arena, out.textures, texture->property.name);
+    reflect_bindings(table, &module->bound->binding, &out);
     return out;
 }
 
@@ -43,14 +39,14 @@ MaterialReflection *job_reflect(MaterialJob *job, const Workspace *workspace)
 {
     Arena *arena = job->arena;
     const Plan *plan = job->item->plan;
-    const Targets *targets = &workspace->project->targets;
+    const Project *project = workspace->project;
     MaterialReflection *out =
-        reflect_material(arena, plan, &job->code->resources, targets,
-                         reflect_layout_hash(workspace->generator->interface));
+        reflect_material(arena, plan, job_bound(job, project), &project->targets,
+                         reflect_layout_hash(workspace->generator->interface, project->bindings));
     ShaderModules modules = job_list_modules(job);
+    BindingTable table = {job->bound, out, {.arena = arena}};
     VEC_EACH (module, modules)
-        VEC_PUSH(arena, out->modules,
-                 reflect_module(arena, *module, &job->code->resources, targets));
+        VEC_PUSH(arena, out->modules, reflect_module(&table, *module));
     VEC_EACH (variant, job->variants) {
         ReflectedPass *pass = &out->passes.items[variant->pass - plan->passes.items];
         VEC_PUSH(arena, pass->variants, reflect_variant(arena, job->item, variant));

@@ -25,15 +25,23 @@ struct Pipeline {
 typedef struct {
     const Variant *example;
     Stage stage;
-    ShaderModule *module;
-    uint64_t varyings;
-    Str spirv; /* empty when another specialisation of the job gave the same module */
+    Str spirv;
+    Hash hash;
+    ModuleUse use;
+    Hash bound_use; /* of as much of `use` as binding depends on */
+    bool fresh;     /* it was not in the cache */
 } Specialisation;
 
 typedef struct {
     Pipeline *pipeline; /* NULL once the variant has gone to another shard */
     Specialisation *stages[STAGE_COUNT];
 } Progress;
+
+/* A module that this batch was the first to need, and so makes the files of. */
+typedef struct {
+    ShaderModule *module;
+    const Specialisation *from;
+} NewModule;
 
 /* What a task has to report. It waits for the step's end, since tasks finish in any order. */
 typedef struct {
@@ -51,7 +59,7 @@ typedef struct Batch {
     Variant *variants;
     VEC(Progress) progress; /* for each of them */
     VEC(Pipeline *) pipelines;
-    VEC(Specialisation *) specialisations;
+    VEC(NewModule) new_modules;
     unsigned specialised; /* a bit for each stage whose specialising has started */
     size_t step;          /* how many have started */
     bool step_again;      /* a step sets it to have another round once its tasks are done */

@@ -6,16 +6,11 @@
 
 #include <assert.h>
 
-/* Two textures of different passes can share a slot, and the user's code may name both. */
-static void check_limits(const Task *task, const Variant *variant, const Reflection *reflection)
+static void check_limits(const Task *task, const Variant *variant, const ModuleUse *use)
 {
     enum { MAX_VARYINGS = 15 };
     const Batch *batch = task->owner;
-    uint64_t textures = reflection->bindings >> TEXTURE_FIRST_BINDING;
-    int varyings = __builtin_popcountll(reflection->varyings);
-    if (textures & textures >> TEXTURE_SLOTS)
-        step_fail(task, variant, ID_SLOTS, "",
-                  " reads built-in textures of two passes that share a slot");
+    int varyings = __builtin_popcountll(use->varyings);
     if (varyings > MAX_VARYINGS)
         step_fail(
             task, variant, ID_LIMIT, "",
@@ -27,34 +22,19 @@ static void check_limits(const Task *task, const Variant *variant, const Reflect
 static void specialise_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
-    MaterialJob *job = batch->job;
     Specialisation *specialisation = task->subject;
     if (!step_arrived(task, result, specialisation->example))
         return;
-    Specialised specialised = reply_specialised(result->reply);
-    Hash hash = hash_of(specialised.spirv);
-    check_limits(task, specialisation->example, &specialised.reflection);
-    if (fresh)
-        map_add(&batch->run->stats.specialised, hash_str(&hash));
-    ShaderModule *module = map_get(&job->modules, hash_str(&hash));
-    if (!module) {
-        module = NEW(job->arena, ShaderModule);
-        *module = (ShaderModule){
-            hash,
-            specialisation->stage,
-            specialised.reflection,
-            NEW_ARRAY(job->arena, ModuleFile, batch->run->workspace->project->targets.count),
-            -1,
-            false};
-        map_put(&job->modules, hash_str(&hash), module);
-    }
-    specialisation->module = module;
-    specialisation->varyings = specialised.reflection.varyings;
-    if (!module->crossed)
-        specialisation->spirv =
-            (Str){arena_copy(batch->arena, specialised.spirv.ptr, specialised.spirv.len),
-                  specialised.spirv.len};
-    module->crossed = true;
+    Specialised made = reply_specialised(batch->arena, result->reply);
+    check_limits(task, specialisation->example, &made.use);
+    Str resources = {(const char *)made.use.resources.items,
+                     made.use.resources.count * sizeof(UsedResource)};
+    specialisation->spirv =
+        (Str){arena_copy(batch->arena, made.spirv.ptr, made.spirv.len), made.spirv.len};
+    specialisation->hash = hash_of(made.spirv);
+    specialisation->use = made.use;
+    specialisation->bound_use = hash_mix_number(hash_of(resources), made.use.attributes);
+    specialisation->fresh = fresh;
 }
 
 typedef struct {
@@ -69,11 +49,11 @@ static Request request_for(const Batch *batch, size_t index, Stage stage)
     const Compilation *compilation = &progress->pipeline->stages[stage];
     Stage next = STAGES[stage].next;
     const Specialisation *reader = next == STAGE_COUNT ? NULL : progress->stages[next];
-    assert(compilation->module.len && (next == STAGE_COUNT || reader->module));
+    assert(compilation->module.len && (next == STAGE_COUNT || reader->spirv.len));
     Mask on = mask_or(variant->keywords, variant->pass->fixed);
     return (Request){compilation->hash,
                      stage_constant_values(&compilation->source, on) & compilation->constants,
-                     reader ? reader->varyings : 0};
+                     reader ? reader->use.varyings : 0};
 }
 
 /* Only now is it known which variants share the module of their last stage. */
@@ -107,7 +87,6 @@ static void specialise_stage(Batch *batch, Stage stage)
             NEW(batch->arena, Specialisation);
         *specialisation = (Specialisation){.example = variant, .stage = stage};
         map_put(&known, KEY_OF(request), specialisation);
-        VEC_PUSH(batch->arena, batch->specialisations, specialisation);
         Str head = job_specialise(batch->arena, request.values, request.varyings);
         step_add_task(
             batch, (Task){STEP_KEY(job_run_specialise, "module", hash_mix(compilation->hash, head)),

@@ -8,6 +8,7 @@ void start_probes(Batch *batch);
 void start_compiles(Batch *batch);
 /* One round, of the stages that wait for no other: what a stage reads prunes the one before it. */
 void start_specialising(Batch *batch);
+void start_binding(Batch *batch); /* has no tasks; gives each variant its modules */
 void start_crossings(Batch *batch);
 
 #endif

@@ -3,6 +3,7 @@
 #define MATGEN_SCHEMA_PROJECT_H
 
 #include "interface/target.h"
+#include "schema/bindings.h"
 #include "schema/budgets.h"
 #include "schema/cache_settings.h"
 #include "schema/lighting.h"
@@ -51,6 +52,7 @@ typedef struct {
     Nodes passes; /* the passes that the engine draws; none means the default ones */
     PassTable table;
     Properties globals;
+    const BindingLayout *bindings;
     int64_t max_lod;
     VEC(LightingSwap) swaps;
     Count max_variants;

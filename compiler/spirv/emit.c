@@ -3,6 +3,7 @@
 #include "interface/attribute.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
 enum { VERSION_1_0 = 0x00010000 };
 
@@ -14,7 +15,7 @@ typedef struct {
     Id *numbers; /* by old id */
     VEC(Inst *) numbered;
     Words imports, globals, code;
-    Reflection reflection;
+    ModuleUse use;
 } Emitter;
 
 static void write_inst(Emitter *emitter, Words *out, const Inst *inst);
@@ -54,8 +55,8 @@ static void write_inst(Emitter *emitter, Words *out, const Inst *inst)
 
 static void write_code(Emitter *emitter, const Inst *inst)
 {
-    emitter->reflection.instructions++;
-    emitter->reflection.discards |= inst->op == SpvOpKill;
+    emitter->use.instructions++;
+    emitter->use.discards |= inst->op == SpvOpKill;
     write_inst(emitter, &emitter->code, inst);
 }
 
@@ -113,26 +114,23 @@ static bool is_varying(const Flow *flow, const Inst *variable)
            (flow->stage->writes_targets ? SpvStorageClassInput : SpvStorageClassOutput);
 }
 
-/* The live inputs and outputs, in a fixed order. Fills in the reflection on the way. */
+/* The live inputs and outputs, in a fixed order. Notes their use on the way. */
 static Words find_interface(Emitter *emitter)
 {
     Flow *flow = emitter->flow;
-    Reflection *reflection = &emitter->reflection;
+    ModuleUse *use = &emitter->use;
     Words interface = {0};
     VEC_EACH (entry, flow->module->insts) {
         const Inst *inst = *entry;
         if (inst->op != SpvOpVariable || !inst->live)
             continue;
-        int64_t binding = flow_decoration(flow, inst->id, SpvDecorationBinding);
         int64_t location = flow_decoration(flow, inst->id, SpvDecorationLocation);
-        if (binding >= 0)
-            reflection->bindings |= (uint64_t)1 << (binding & 63);
         if (location >= 0 && is_varying(flow, inst))
-            reflection->varyings |= (uint64_t)1 << (location & 63);
+            use->varyings |= (uint64_t)1 << (location & 63);
         else if (location >= 0)
-            *(flow->stage->reads_attributes ? &reflection->attributes : &reflection->targets) |=
+            *(flow->stage->reads_attributes ? &use->attributes : &use->targets) |=
                 1U << (location & 31);
-        reflection->writes_depth |=
+        use->writes_depth |=
             flow_decoration(flow, inst->id, SpvDecorationBuiltIn) == SpvBuiltInFragDepth;
         if (inst->args[0] == SpvStorageClassInput || inst->args[0] == SpvStorageClassOutput)
             number(emitter, inst->id);
@@ -144,13 +142,62 @@ static Words find_interface(Emitter *emitter)
     return interface;
 }
 
+static int compare_used(const void *left, const void *right)
+{
+    const UsedResource *a = left, *b = right;
+    return a->id != b->id ? (int)a->id - (int)b->id : (int)a->sampler - (int)b->sampler;
+}
+
+static uint32_t identity(const Flow *flow, const Inst *variable)
+{
+    return (uint32_t)flow_decoration(flow, variable->id, SpvDecorationBinding);
+}
+
+/* Without `sampler` it is added only if the resource is not there at all. */
+static void add_resource(Emitter *emitter, const Inst *variable, const Inst *sampler)
+{
+    UsedResource used = {identity(emitter->flow, variable),
+                         identity(emitter->flow, sampler ? sampler : variable)};
+    VEC_EACH (other, emitter->use.resources)
+        if (other->id == used.id && (!sampler || other->sampler == used.sampler))
+            return;
+    VEC_PUSH(emitter->arena, emitter->use.resources, used);
+}
+
+static void find_resources(Emitter *emitter)
+{
+    const Module *module = emitter->flow->module;
+    VEC_EACH (entry, emitter->numbered) {
+        TextureUse use =
+            (*entry)->block >= 0 ? module_texture_use(module, *entry) : (TextureUse){0};
+        if (use.sampler)
+            add_resource(emitter, use.texture, use.sampler);
+    }
+    VEC_EACH (entry, emitter->numbered)
+        if ((*entry)->op == SpvOpVariable &&
+            flow_decoration(emitter->flow, (*entry)->id, SpvDecorationBinding) >= 0 &&
+            module->defs[module->defs[(*entry)->type]->args[1]]->op != SpvOpTypeSampler)
+            add_resource(emitter, *entry, NULL);
+    if (emitter->use.resources.count)
+        qsort(emitter->use.resources.items, emitter->use.resources.count, sizeof(UsedResource),
+              compare_used);
+}
+
+static bool has_name(const Flow *flow, Id id)
+{
+    const Inst *inst = flow->annotations[id];
+    while (inst && inst->op != SpvOpName)
+        inst = inst->next;
+    return inst != NULL;
+}
+
 /* Closes the gaps between the varyings' locations, and names inputs and outputs by location. */
 static Inst *name_location(Emitter *emitter, const Inst *variable, Inst *location)
 {
     uint32_t *at = &location->args[2];
     const char *name;
     if (is_varying(emitter->flow, variable)) {
-        *at = (uint32_t)__builtin_popcountll(emitter->reflection.varyings &
+        *at = (uint32_t)__builtin_popcountll(emitter->use.varyings &
                                              (((uint64_t)1 << (*at & 63)) - 1));
         name = text_format(emitter->arena, "mg_varying%u", *at);
     } else if (emitter->flow->stage->reads_attributes) {
@@ -167,7 +214,8 @@ static void write_annotations(Emitter *emitter, Words *names, Words *decorations
     for (size_t i = 0; i < emitter->numbered.count; i++) {
         const Inst *def = emitter->numbered.items[i];
         for (Inst *inst = emitter->flow->annotations[def->id]; inst; inst = inst->next) {
-            if (inst->op == SpvOpDecorate && inst->args[1] == SpvDecorationLocation)
+            if (inst->op == SpvOpDecorate && inst->args[1] == SpvDecorationLocation &&
+                !has_name(emitter->flow, def->id))
                 write_inst(emitter, names, name_location(emitter, def, inst));
             write_inst(emitter,
                        inst->op == SpvOpName || inst->op == SpvOpMemberName ? names : decorations,
@@ -195,11 +243,12 @@ static void write_entry_point(Emitter *emitter, Words *out, const Words *interfa
     out->items[start] += (uint32_t)interface->count << 16;
 }
 
-Reflection flow_emit(Flow *flow, Buf *out)
+ModuleUse flow_emit(Flow *flow, Buf *out)
 {
     Emitter emitter = {.flow = flow, .arena = flow->module->arena};
     emitter.numbers = NEW_ARRAY(emitter.arena, Id, flow->module->bound);
     write_functions(&emitter);
+    find_resources(&emitter);
     Words interface = find_interface(&emitter), capabilities = {0}, modes = {0}, names = {0},
           decorations = {0};
     write_all(&emitter, &capabilities, SpvOpCapability);
@@ -215,5 +264,5 @@ Reflection flow_emit(Flow *flow, Buf *out)
                                &decorations,  &emitter.globals, &emitter.code};
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         buf_add(out, sections[i]->items, sections[i]->count * 4);
-    return emitter.reflection;
+    return emitter.use;
 }

@@ -6,6 +6,6 @@
 #include "compiler/spirv/flow.h"
 #include "interface/module_use.h"
 
-Reflection flow_emit(Flow *flow, Buf *out);
+ModuleUse flow_emit(Flow *flow, Buf *out);
 
 #endif

@@ -7,11 +7,20 @@
  * marks padded to a whole word. */
 enum { SPARE_IDS = 1024, SAVED_HEADER_WORDS = 3 };
 
+void module_reserve(Module *module)
+{
+    Inst **old = module->defs;
+    module->capacity = 5 * module->bound + SPARE_IDS;
+    module->defs = NEW_ARRAY(module->arena, Inst *, module->capacity);
+    for (Id id = 0; old && id < module->bound; id++)
+        module->defs[id] = old[id];
+}
+
 static Module *module_create(Arena *arena, Id bound)
 {
     Module *module = NEW(arena, Module);
-    *module = (Module){.arena = arena, .bound = bound, .capacity = 5 * bound + SPARE_IDS};
-    module->defs = NEW_ARRAY(arena, Inst *, module->capacity);
+    *module = (Module){.arena = arena, .bound = bound};
+    module_reserve(module);
     return module;
 }
 
@@ -149,4 +158,27 @@ uint64_t module_constants(const Module *module)
             used[(*entry)->args[0]])
             constants |= (uint64_t)1 << ((*entry)->args[2] & 63);
     return constants;
+}
+
+/* The variable that `id` is loaded from, if that is a texture with its sampler. */
+static const Inst *loaded_texture(const Module *module, Id id)
+{
+    const Inst *load = module->defs[id];
+    return load->op == SpvOpLoad && module->defs[load->type]->op == SpvOpTypeSampledImage
+               ? module_variable(module, load->args[0])
+               : NULL;
+}
+
+TextureUse module_texture_use(const Module *module, const Inst *inst)
+{
+    if (!inst->count || !inst->is_id[0] || inst->op == SpvOpImage || inst->op == SpvOpSampledImage)
+        return (TextureUse){0};
+    const Inst *from = module->defs[inst->args[0]], *sampler = NULL;
+    if (from->op == SpvOpSampledImage) {
+        sampler = module_variable(module, module->defs[from->args[1]]->args[0]);
+        from = module->defs[from->args[0]];
+    }
+    const Inst *texture = loaded_texture(module, from->op == SpvOpImage ? from->args[0] : from->id);
+    return texture ? (TextureUse){texture, from->op == SpvOpImage ? sampler : texture}
+                   : (TextureUse){0};
 }

@@ -42,6 +42,7 @@ void inst_rewrite(Module *module, Inst *inst, SpvOp op, const uint32_t *args, si
 /* Gives the instruction a fresh result id. There is room for four times as many as the module had.
  */
 Id module_define(Module *module, Inst *inst);
+void module_reserve(Module *module); /* renews that room */
 /* OpName, or OpMemberName when `member` is not negative. */
 Inst *inst_create_name(Module *module, Id target, int member, const char *name);
 
@@ -49,6 +50,14 @@ Inst *inst_create_name(Module *module, Id target, int member, const char *name);
 uint64_t module_constants(const Module *module);
 /* The variable that a pointer leads into, or NULL. */
 Inst *module_variable(const Module *module, Id pointer);
+
+/* The variables behind an instruction that reads a texture; zero for any other. A texture is one
+ * with its own sampler, so `sampler` is `texture` for that. It is NULL when nothing is sampled. */
+typedef struct {
+    const Inst *texture, *sampler;
+} TextureUse;
+
+TextureUse module_texture_use(const Module *module, const Inst *inst);
 
 static inline bool op_is_annotation(unsigned op)
 {

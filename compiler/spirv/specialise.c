@@ -4,7 +4,7 @@
 #include "compiler/spirv/fold.h"
 #include "compiler/spirv/prune.h"
 
-Reflection specialise(Module *module, uint64_t values, uint64_t varyings, Buf *out)
+ModuleUse specialise(Module *module, uint64_t values, uint64_t varyings, Buf *out)
 {
     Flow flow = flow_create(module, values, varyings);
     flow_fold(&flow);

@@ -9,6 +9,6 @@
 
 /* Bit N of `values` is the constant with id N. A vertex stage keeps just the `varyings`, which are
  * its fragment stage's. Uses up `module`, and appends SPIR-V to `out`. */
-Reflection specialise(Module *module, uint64_t values, uint64_t varyings, Buf *out);
+ModuleUse specialise(Module *module, uint64_t values, uint64_t varyings, Buf *out);
 
 #endif

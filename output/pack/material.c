@@ -10,6 +10,7 @@
 
 _Static_assert((int)MATGEN_MASK_BITS_ == (int)KEYWORD_LIMIT, "a mask holds any keywords");
 _Static_assert((int)MATGEN_STATE_FIELDS_ == (int)STATE_FIELD_COUNT, "packs hold every field");
+_Static_assert((int)MATGEN_KIND_PAIR == (int)KIND_PAIR, "packs know every kind");
 
 enum {
     PAIR_FIELDS = 2,
@@ -144,10 +145,22 @@ static void put_member(Writer *writer, size_t record, const ReflectedMember *mem
     PUT_NUMBERS(writer, record, 3, member->offset, member->size, property->count, member->stride);
 }
 
+static uint32_t slot_field(int slot)
+{
+    return slot == NO_SLOT ? MATGEN_VARIES : (uint32_t)slot;
+}
+
+/* Patches name a block by this field, so no two blocks of a section have the same. */
+static uint32_t block_slot(const Writer *writer, const ReflectedBlock *block)
+{
+    size_t index = (size_t)(block - writer->material->resources.blocks.items);
+    return slot_field(block->slot) + (block->slot == NO_SLOT ? (uint32_t)index : 0);
+}
+
 static void put_block(Writer *writer, size_t record, const ReflectedBlock *block)
 {
     PUT_TEXTS(writer, record, 0, block->name, block->on[target_index(writer->target)].name);
-    PUT_NUMBERS(writer, record, 2, block->slot, block->set, block->size);
+    PUT_NUMBERS(writer, record, 2, block_slot(writer, block), slot_field(block->set), block->size);
     PUT_LIST(writer, record, 5, block->members, MEMBER_FIELDS, put_member);
 }
 
@@ -158,7 +171,52 @@ static void put_texture(Writer *writer, size_t record, const ReflectedTexture *t
     PUT_TEXTS(writer, record, 0, property->name);
     PUT_TEXTS(writer, record, 3, property->type->name, texture->sampler);
     PUT_TEXTS(writer, record, 1, on->name, on->sampler_name);
-    PUT_NUMBERS(writer, record, 5, texture->slot, texture->set, texture->binding);
+    PUT_NUMBERS(writer, record, 5, slot_field(texture->slot), slot_field(texture->set),
+                slot_field(texture->binding));
+}
+
+/* The index of the block or texture that the binding is named for, or -1. */
+static ptrdiff_t find_resource(const ReflectedResources *resources, const ReflectedBinding *binding)
+{
+    const ReflectedBlock *block = reflected_block(resources, binding->name);
+    const ReflectedTexture *texture = reflected_texture(resources, binding->name);
+    if (binding->kind == KIND_BLOCK)
+        return block ? block - resources->blocks.items : -1;
+    return texture && binding->kind != KIND_ATTRIBUTE ? texture - resources->textures.items : -1;
+}
+
+static void put_binding(Writer *writer, size_t record, const ReflectedBinding *binding)
+{
+    const TargetSlot *on = &binding->on[target_index(writer->target)];
+    bool sets = writer->target->can.descriptor_sets || writer->target->can.register_spaces;
+    ptrdiff_t own = find_resource(&writer->material->resources, binding);
+    PUT_TEXTS(writer, record, 0, binding->name,
+              binding->shader_name ? binding->shader_name : on->name, on->sampler_name,
+              binding->type, binding->sampler, binding->semantic);
+    PUT_NUMBERS(writer, record, 6, binding->kind, binding->slot, sets ? on->space : 0, on->slot,
+                on->size, binding->sampler_slot, binding->semantic_index, own >= 0,
+                own >= 0 ? own : find_resource(&writer->interface->resources, binding));
+}
+
+static void put_module_bindings(Writer *writer, size_t record, const ReflectedModule *module)
+{
+    put_numbers(writer, section_add_list(&writer->out, record, 0, module->bindings.count, 1), 0,
+                module->bindings.items, module->bindings.count);
+}
+
+static uint64_t bit_for(int number)
+{
+    return number >= 0 && number < 64 ? (uint64_t)1 << number : 0;
+}
+
+static uint32_t attribute_locations(const Writer *writer, const ReflectedModule *module)
+{
+    uint64_t locations = module->bindings.count ? 0 : module->attributes;
+    VEC_EACH (index, module->bindings) {
+        const ReflectedBinding *binding = &writer->material->bindings.items[*index];
+        locations |= binding->kind == KIND_ATTRIBUTE ? bit_for((int)binding->slot) : 0;
+    }
+    return (uint32_t)locations;
 }
 
 static void put_module(Writer *writer, size_t record, const ReflectedModule *module)
@@ -169,18 +227,19 @@ static void put_module(Writer *writer, size_t record, const ReflectedModule *mod
     VEC_EACH (name, module->blocks) {
         const ReflectedBlock *block = reflected_block(own, *name);
         block = block ? block : reflected_block(shared, *name);
-        blocks |= block ? (uint64_t)1 << block->slot : 0;
+        blocks |= block ? bit_for(block->slot) : 0;
     }
     VEC_EACH (name, module->textures) {
         const ReflectedTexture *texture = reflected_texture(own, *name);
         texture = texture ? texture : reflected_texture(shared, *name);
-        textures |= texture ? (uint64_t)1 << texture->binding : 0;
+        textures |= texture ? bit_for(texture->binding) : 0;
     }
     _Static_assert(STAGE_COUNT <= 2, "a pack has one bit for a module's stage");
     PUT_NUMBERS(writer, record, 1,
-                module->stage + 2U * module->discards + 4U * module->writes_depth, (uint32_t)blocks,
-                (uint32_t)textures, (uint32_t)(textures >> 32),
-                module->attributes | module->render_targets);
+                module->stage + 2U * module->discards + 4U * module->writes_depth +
+                    MATGEN_HAS_BINDINGS_,
+                (uint32_t)blocks, (uint32_t)textures, (uint32_t)(textures >> 32),
+                attribute_locations(writer, module) | module->render_targets);
 }
 
 static void put_test(const Writer *writer, Buf *code, const KeywordTest *test)
@@ -331,12 +390,12 @@ static void add_patches(const Writer *writer, Patches *patches, const ReflectedI
                         const ReflectedBlock *block)
 {
     VEC_EACH (member, block->members) {
-        Patch patch = {block->slot, member->offset, 1, {0}};
+        Patch patch = {block_slot(writer, block), member->offset, 1, {0}};
         Words words = member_words(writer, instance, member);
         size_t used = words.count;
         while (used && !words.items[used - 1])
             used--;
-        if (used && patch.slot == BLOCK_INSTANCE_PROPERTIES) { /* each element has the one value */
+        if (used && reflected_is_per_instance(block)) { /* each element has the one value */
             patch.copies = member->uniform.property.count;
             used = member->stride / 4;
         }
@@ -376,7 +435,7 @@ static void put_instance(Writer *writer, size_t record, const ReflectedInstance 
 static void put_material(Writer *writer, const Names *own)
 {
     const MaterialReflection *material = writer->material;
-    writer->out = section_create(writer->arena, MATGEN_MAT_FIELDS_);
+    writer->out = section_create(writer->arena, MATGEN_MAT_MODULE_BINDINGS_ + 2);
     PUT_TEXTS(writer, 0, MATGEN_MAT_NAME_, material->name, material->blending, material->fallback);
     PUT_NUMBERS(writer, 0, MATGEN_MAT_NAME_ + 3, material->lod);
     put_keywords(writer, 0, MATGEN_MAT_KEYWORDS_, own);
@@ -390,6 +449,9 @@ static void put_material(Writer *writer, const Names *own)
     VEC_EACH (instance, material->instances)
         put_instance(writer, at += sizeof(uint32_t[INSTANCE_FIELDS]), instance);
     PUT_LIST(writer, 0, MATGEN_MAT_MODULES_, material->modules, MODULE_FIELDS, put_module);
+    PUT_LIST(writer, 0, MATGEN_MAT_BINDINGS_, material->bindings, MATGEN_BINDING_FIELDS_,
+             put_binding);
+    PUT_LIST(writer, 0, MATGEN_MAT_MODULE_BINDINGS_, material->modules, 2, put_module_bindings);
 }
 
 Str material_section(Arena *arena, const MaterialReflection *material,

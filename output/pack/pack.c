@@ -47,6 +47,7 @@ typedef struct {
     ZSTD_CDict *digested; /* made on first use */
     VEC(Frame *) frames;  /* by id */
     Map frame_by_hash;
+    bool slots_vary; /* in some material, which a loader of version 1 cannot tell */
 } Packer;
 
 static Hash entry_key(const Output *output, const Names *shared, Hash json, const Target *target)
@@ -75,6 +76,7 @@ static Str encode_entry(Arena *arena, const InterfaceReflection *interface, cons
     wire_put_str(&record, fits ? material_section(arena, material, interface, target, shared)
                                : str_from(""));
     wire_put_str(&record, str_from(names_join(arena, &keywords, " ")));
+    wire_put_u32(&record, reflected_needs_modules(interface, &material->resources));
     wire_put_str(&record, buf_str(&modules));
     return buf_str(&record);
 }
@@ -123,6 +125,7 @@ static void add_entry(Packer *packer, const OutputMaterial *material, Wire recor
         return;
     }
     add_keywords(packer, &keywords);
+    packer->slots_vary |= wire_u32(&record) != 0;
     for (Wire modules = {wire_str(&record), false}; modules.rest.len && !modules.failed;) {
         PackModule module = {.spirv = wire_hash(&modules)};
         module.file.hash = wire_hash(&modules);
@@ -218,7 +221,8 @@ static bool choose_dictionary(Packer *packer)
             }
         }
         packer->dictionary = buf_str(&all);
-        cache_put(packer->cache, stored, packer->dictionary);
+        if (post_tool_is_steady(packer->source->tool))
+            cache_put(packer->cache, stored, packer->dictionary);
     }
     /* By content, because a post tool need not give the same bytes twice. */
     packer->dictionary_key = hash_mix(key, packer->dictionary);
@@ -295,7 +299,8 @@ static bool add_frames(Packer *packer, Arena *scratch, const Entry *entry)
         wire_put_u32(&record, frame_of(packer, module)->size);
         wire_put_str(&record, frame_of(packer, module)->bytes);
     }
-    cache_put_whole(packer->cache, entry->frames_key, buf_str(&record), &results);
+    if (post_tool_is_steady(packer->source->tool))
+        cache_put_whole(packer->cache, entry->frames_key, buf_str(&record), &results);
     cache_share(packer->cache, entry->frames_key);
     if (packer->source->tool)
         cache_share_lead(packer->cache, former_frames_key(packer, entry), &entry->frames_key, 1);
@@ -367,7 +372,7 @@ static Str assemble(Packer *packer)
     const ModuleSource *source = packer->source;
     Section out = section_create(packer->arena, MATGEN_HEAD_FIELDS_);
     memcpy(out.bytes.ptr, "MGPACK\r\n", 8);
-    section_set(&out, 0, MATGEN_HEAD_VERSION_, MATGEN_PACK_VERSION);
+    section_set(&out, 0, MATGEN_HEAD_VERSION_, packer->slots_vary ? 2 : 1);
     section_set_text(&out, 0, MATGEN_HEAD_TARGET_, source->target->name);
     section_set_text(&out, 0, MATGEN_HEAD_LAYOUT_,
                      hash_hex(source->output->interface->layout).text);

@@ -59,8 +59,8 @@ MATERIALS = [
     ("properties:\n  _A: {type: int, default: @1.5}\n" + CODE, "wrong-type", "whole number"),
     ("properties:\n  @'a; }': float\n" + CODE, "wrong-type", "a name"),
     ("properties:\n  @mg_Time: float\n" + CODE, "reserved-name", "mg_"),
-    ("properties:\n" + "".join(f"  {'@' * (i == 8)}_T{i}: texture2d\n" for i in range(9))
-     + with_body("".join(f"o.Albedo += tex2D(_T{i}, i.uv_T).rgb;" for i in range(9))), "slots", "_T8"),
+    ("properties:\n" + "".join(f"  {'@' * (i == 200)}_T{i}: texture2d\n" for i in range(201))
+     + with_body("".join(f"o.Albedo += tex2D(_T{i}, i.uv_T).rgb;" for i in range(201))), "slots", "_T200"),
     ("state: {cull: @_Mode}\n" + CODE, "unknown-property", "_Mode"),
     ("state: {blend: [one, @one_minus_alpha]}\n" + CODE, "unknown-value", "did you mean 'one_minus_"),
     ("instances:\n  red: {values: {@_Colr: 1}}\nproperties: {_Color: float}\n" + CODE, "unknown-property", "'_Color'"),

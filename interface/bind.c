@@ -1,0 +1,258 @@
+#include "interface/bind.h"
+
+typedef struct {
+    Arena *arena;
+    const BoundResources *bound;
+    const BindingLayout *layout;
+    ModuleBinding *modules;
+    BindError error;
+} Binder;
+
+static void fail(Binder *binder, DiagId id, const char *format, ...) PRINTF_LIKE(3, 4);
+
+static void fail(Binder *binder, DiagId id, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (!binder->error.id)
+        binder->error = (BindError){id, text_vformat(binder->arena, format, args)};
+    va_end(args);
+}
+
+static size_t add(const Binder *binder, ModuleBinding *module, ResourceKind kind,
+                  const BoundResource *resource)
+{
+    VEC_EACH (binding, module->bindings)
+        if (binding->kind == kind && binding->resource == resource)
+            return (size_t)(binding - module->bindings.items);
+    VEC_PUSH(binder->arena, module->bindings, (Binding){.kind = kind, .resource = resource});
+    module->counts[kind]++;
+    return module->bindings.count - 1;
+}
+
+static void add_block(Binder *binder, ModuleBinding *module, const BoundResource *block,
+                      unsigned part)
+{
+    size_t index = add(binder, module, KIND_BLOCK, block);
+    Binding *binding = &module->bindings.items[index];
+    VEC_EACH (member, block->members)
+        if (member->from_block == part && uniform_block_size(&member->uniform) > binding->size)
+            binding->size = uniform_block_size(&member->uniform);
+    if (binding->size > binder->layout->block_bytes)
+        fail(binder, ID_LIMIT, "needs %u bytes of %s, and the bindings '%s' allow %u in a block",
+             binding->size, block->name, binder->layout->name, binder->layout->block_bytes);
+}
+
+/* Built-in textures of one rate that expect the same state share the first one's sampler. */
+static const BoundResource *sampler_for(const Binder *binder, const UsedResource *used)
+{
+    const BoundResource *owner = bound_with_id(binder->bound, used->sampler);
+    VEC_EACH (other, binder->bound->all)
+        if (owner->kind == KIND_TEXTURE && other->kind == KIND_TEXTURE &&
+            other->rate == owner->rate &&
+            text_equal(other->texture->sampler, owner->texture->sampler))
+            return other;
+    return owner;
+}
+
+static void list_bindings(Binder *binder, const ModuleUse *use, ModuleBinding *module)
+{
+    for (ResourceKind kind = 0; kind < KIND_COUNT; kind++) {
+        VEC_EACH (used, use->resources) {
+            const BoundResource *resource = bound_with_id(binder->bound, used->id);
+            if (kind == KIND_SAMPLER && resource->kind == KIND_TEXTURE &&
+                binder->layout->separate_samplers)
+                VEC_PUSH(binder->arena, module->pairs,
+                         (BindingPair){*used, add(binder, module, KIND_TEXTURE, resource),
+                                       add(binder, module, kind, sampler_for(binder, used))});
+            else if (kind == resource->kind && kind == KIND_BLOCK)
+                add_block(binder, module, resource, used->id);
+            else if (kind == resource->kind)
+                add(binder, module, kind, resource);
+        }
+    }
+    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
+        if (use->attributes >> i & 1)
+            add(binder, module, KIND_ATTRIBUTE, bound_attribute(binder->bound, i));
+}
+
+typedef VEC(Binding *) BindingList;
+
+static void list_range(const Binder *binder, Stage stage, ResourceKind range, BindingList *list)
+{
+    VEC_EACH (binding, binder->modules[stage].bindings)
+        if (binder->layout->kinds[binding->kind].range == range)
+            VEC_PUSH(binder->arena, *list, binding);
+}
+
+static bool same_resource(const Binding *a, const Binding *b)
+{
+    return a->kind == b->kind && a->resource == b->resource;
+}
+
+static void check_count(Binder *binder, ResourceKind range, size_t count, const char *where)
+{
+    unsigned limit = binder->layout->kinds[range].limit;
+    if (count > limit)
+        fail(binder, ID_SLOTS, "needs %zu %.*s slots%s, and the bindings '%s' have %u", count,
+             STR_ARG(choice_at(RESOURCE_KINDS, (int)range)), where, binder->layout->name, limit);
+}
+
+static bool has_fixed_slot(const Binding *binding)
+{
+    return binding->kind != KIND_SAMPLER && binding->resource->slot != NO_SLOT;
+}
+
+/* The stages share the slots. A resource without one of its own borrows one that this variant
+ * leaves free, trying the material's own slots last. */
+static void count_fixed(Binder *binder, ResourceKind range)
+{
+    BindingList list = {0};
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        list_range(binder, stage, range, &list);
+    const Binding *holders[SLOT_LIMIT] = {NULL};
+    unsigned limit = binder->layout->kinds[range].limit, start = 0;
+    size_t count = 0;
+    VEC_EACH (resource, binder->bound->all)
+        if (binder->layout->kinds[resource->kind].range == range &&
+            resource->rate == RATE_MATERIAL && resource->slot != NO_SLOT)
+            start = (unsigned)resource->slot + 1;
+    VEC_EACH (entry, list) {
+        Binding *binding = *entry;
+        if (!has_fixed_slot(binding))
+            continue;
+        const Binding **holder = &holders[binding->slot = (unsigned)binding->resource->slot];
+        if (*holder && !same_resource(*holder, binding))
+            fail(binder, ID_SLOTS, "reads '%s' and '%s', which share a slot",
+                 (*holder)->resource->name, binding->resource->name);
+        count += !*holder;
+        *holder = binding;
+    }
+    VEC_EACH (entry, list) {
+        Binding *binding = *entry, **earlier = list.items;
+        while (!same_resource(*earlier, binding))
+            earlier++;
+        if (has_fixed_slot(binding) || earlier != entry) {
+            binding->slot = (*earlier)->slot;
+        } else if (count++ < limit) {
+            for (binding->slot = start % limit; holders[binding->slot];)
+                binding->slot = (binding->slot + 1) % limit;
+            holders[binding->slot] = binding;
+        }
+    }
+    check_count(binder, range, count, "");
+}
+
+/* Where stages share a range, the first of them counts down from its end, so that neither
+ * module's slots depend on the other's. */
+static void count_packed(Binder *binder, ResourceKind range)
+{
+    const KindRule *rule = &binder->layout->kinds[range];
+    bool shared = rule->counting == COUNTING_VARIANT;
+    size_t total = 0;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        BindingList list = {0};
+        list_range(binder, stage, range, &list);
+        for (unsigned i = 0; i < list.count; i++)
+            list.items[i]->slot =
+                shared && STAGES[stage].next != STAGE_COUNT ? rule->limit - 1 - i : i;
+        total += list.count;
+        if (!shared)
+            check_count(binder, range, list.count,
+                        text_format(binder->arena, " in its %s stage", stage_name(stage)));
+    }
+    if (shared)
+        check_count(binder, range, total, " in its stages together");
+}
+
+static Place place(const BindingLayout *layout, const ModuleBinding *module, const Binding *binding,
+                   unsigned index, TargetFamily family)
+{
+    const BoundResource *resource = binding->resource;
+    const PlaceRule *placement = &layout->kinds[binding->kind].on[family];
+    unsigned numbers[] = {
+        [NUMBER_BY_SLOT] = binding->slot, [NUMBER_BY_INDEX] = index, [NUMBER_BY_ID] = resource->id};
+    Place place = {placement->set.at[module->stage][resource->rate],
+                   placement->first.at[module->stage][resource->rate] + numbers[placement->by]};
+    for (ResourceKind kind = 0; kind < KIND_COUNT; kind++)
+        place.binding += placement->after >> kind & 1 ? module->counts[kind] : 0;
+    if (resource->rule->has_set)
+        place.set = resource->rule->set;
+    if (resource->rule->has_binding && family == FAMILY_SPIRV && binding->kind == resource->kind)
+        place.binding = resource->rule->binding;
+    return place;
+}
+
+static void place_all(const BindingLayout *layout, ModuleBinding *module)
+{
+    unsigned indices[KIND_COUNT] = {0};
+    VEC_EACH (binding, module->bindings) {
+        for (TargetFamily family = 0; family < FAMILY_COUNT; family++)
+            binding->on[family] = place(layout, module, binding, indices[binding->kind], family);
+        indices[binding->kind]++;
+    }
+}
+
+bool bind_fixed_place(const BindingLayout *layout, const BoundResource *resource,
+                      TargetFamily family, Place *fixed)
+{
+    const PlaceRule *placement = &layout->kinds[resource->kind].on[family];
+    bool given = resource->rule->has_binding && family == FAMILY_SPIRV;
+    if (!given && (placement->after || placement->by == NUMBER_BY_INDEX ||
+                   (placement->by == NUMBER_BY_SLOT && resource->slot == NO_SLOT)))
+        return false;
+    Binding binding = {resource->kind, resource, .slot = (unsigned)resource->slot};
+    *fixed = place(layout, &(ModuleBinding){0}, &binding, 0, family);
+    for (Stage stage = 1; stage < STAGE_COUNT; stage++) {
+        Place other = place(layout, &(ModuleBinding){.stage = stage}, &binding, 0, family);
+        if (other.set != fixed->set || other.binding != fixed->binding)
+            return false;
+    }
+    return true;
+}
+
+/* A layout of the user's may number two things alike. In SPIR-V the stages share the numbers. */
+static void check_places(Binder *binder, const Target *target)
+{
+    BindingList seen = {0};
+    bool sets = target->can.descriptor_sets || target->can.register_spaces;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        seen.count = target->can.descriptor_sets ? seen.count : 0;
+        VEC_EACH (binding, binder->modules[stage].bindings) {
+            Place own = binding->on[target->family];
+            char bank = target->can.banks[binding->kind];
+            VEC_EACH (entry, seen) {
+                Place other = (*entry)->on[target->family];
+                if (bank != ' ' && bank == target->can.banks[(*entry)->kind] &&
+                    own.binding == other.binding && (!sets || own.set == other.set) &&
+                    !same_resource(*entry, binding))
+                    fail(
+                        binder, ID_SLOTS,
+                        "has '%s' and '%s', to which the bindings '%s' give the same binding on %s",
+                        (*entry)->resource->name, binding->resource->name, binder->layout->name,
+                        target->name);
+            }
+            VEC_PUSH(binder->arena, seen, binding);
+        }
+    }
+}
+
+BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets *targets,
+                       const ModuleUse *const uses[STAGE_COUNT], ModuleBinding modules[STAGE_COUNT])
+{
+    Binder binder = {arena, bound, bound->layout, .modules = modules};
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        modules[stage] = (ModuleBinding){.stage = stage};
+        if (uses[stage])
+            list_bindings(&binder, uses[stage], &modules[stage]);
+    }
+    for (ResourceKind kind = 0; kind < KIND_COUNT; kind++)
+        if (bound->layout->kinds[kind].range == kind)
+            (bound->layout->kinds[kind].counting == COUNTING_FIXED ? count_fixed
+                                                                   : count_packed)(&binder, kind);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        place_all(bound->layout, &modules[stage]);
+    VEC_EACH (target, *targets)
+        check_places(&binder, *target);
+    return binder.error;
+}

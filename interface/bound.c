@@ -1,0 +1,148 @@
+#include "interface/bound.h"
+
+#include <assert.h>
+
+typedef struct {
+    Arena *arena;
+    const BindingLayout *layout;
+    const Resources *resources;
+    BoundResources *bound;
+} Binder;
+
+/* Per-instance arrays give way, since a draw can do with fewer instances. */
+static uint32_t longest_array(const BindingLayout *layout, const Block *block)
+{
+    uint32_t most = binding_layout_rule(layout, block->name)->max_count, each = 0;
+    most = most ? most : UINT32_MAX;
+    if (block->id != BLOCK_INSTANCE_PROPERTIES)
+        return most;
+    VEC_EACH (member, block->members)
+        each += member->stride;
+    return each && each <= layout->block_bytes && layout->block_bytes / each < most
+               ? layout->block_bytes / each
+               : most;
+}
+
+static void add_members(const Binder *binder, BoundResource *host, const Block *part)
+{
+    uint32_t most = longest_array(binder->layout, part);
+    const char *suffix = part->id == BLOCK_INSTANCE_PROPERTIES ? "_instances" : "";
+    VEC_EACH (member, part->members) {
+        Property property = member->property;
+        property.count = property.count < most ? property.count : most;
+        const NameRule *rule = binding_layout_rule(binder->layout, *suffix ? NULL : property.name);
+        const Uniform *last =
+            host->members.count ? &host->members.items[host->members.count - 1].uniform : NULL;
+        BoundMember bound = {
+            uniform_after(last, &property),
+            rule->shader_name
+                ? rule->shader_name
+                : resource_output_name(binder->arena,
+                                       text_format(binder->arena, "%s%s", property.name, suffix)),
+            part->id, (unsigned)(member - part->members.items), rule};
+        host->reshaped |=
+            part->id != host->id || rule->shader_name || property.count != member->property.count;
+        host->size = uniform_block_size(&bound.uniform);
+        VEC_PUSH(binder->arena, host->members, bound);
+    }
+}
+
+static void add(const Binder *binder, BoundResource resource)
+{
+    resource.slot = NO_SLOT;
+    resource.rule = binding_layout_rule(
+        binder->layout, resource.kind == KIND_ATTRIBUTE ? resource.shader_name : resource.name);
+    if (resource.rule->shader_name)
+        resource.shader_name = resource.rule->shader_name;
+    if (resource.kind != KIND_ATTRIBUTE) {
+        assert(resource.id < RESOURCE_LIMIT);
+        binder->bound->index_of[resource.id] = (uint16_t)binder->bound->all.count;
+    }
+    VEC_PUSH(binder->arena, binder->bound->all, resource);
+}
+
+static void add_blocks(const Binder *binder)
+{
+    BoundResources *bound = binder->bound;
+    VEC_EACH (block, binder->resources->blocks) {
+        if (binding_layout_rule(binder->layout, block->name)->host)
+            continue;
+        BoundResource host = {KIND_BLOCK, block->id, block->rate, .name = block->name,
+                              .shader_name = block->name};
+        add_members(binder, &host, block);
+        VEC_EACH (part, binder->resources->blocks) {
+            if (!text_equal(binding_layout_rule(binder->layout, part->name)->host, block->name))
+                continue;
+            add_members(binder, &host, part);
+            bound->index_of[part->id] = (uint16_t)bound->all.count;
+        }
+        add(binder, host);
+    }
+}
+
+static bool take_slot(BoundResource *resource, bool taken[SLOT_LIMIT], unsigned limit, bool last)
+{
+    for (unsigned i = 0; i < limit && resource->slot == NO_SLOT; i++) {
+        unsigned slot = last ? limit - 1 - i : i;
+        resource->slot = taken[slot] ? NO_SLOT : (int)slot;
+        taken[slot] = true;
+    }
+    return resource->slot != NO_SLOT;
+}
+
+/* Those that the layout names have their slots, and the rest take free ones while there are any.
+ * The interface's come first in the list, so they get the same slots in every material. */
+static void fix_slots(BoundResources *bound, ResourceKind range)
+{
+    const KindRule *kinds = bound->layout->kinds;
+    bool taken[SLOT_LIMIT] = {false};
+    unsigned free = kinds[range].limit;
+    VEC_EACH (resource, bound->all) {
+        if (kinds[resource->kind].range != range || !resource->rule->has_slot)
+            continue;
+        resource->slot = (int)resource->rule->slot;
+        free -= resource->rule->slot < kinds[range].limit && !taken[resource->slot];
+        taken[resource->slot] = true;
+    }
+    VEC_EACH (resource, bound->all) {
+        if (kinds[resource->kind].range != range || resource->slot != NO_SLOT ||
+            resource->kind == KIND_SAMPLER)
+            continue;
+        bool global = resource->rate != RATE_MATERIAL;
+        free -=
+            take_slot(resource, taken, kinds[range].limit, global && kinds[range].globals_last) &&
+            global;
+    }
+    if (range == kinds[KIND_TEXTURE].range)
+        bound->free_texture_slots = free;
+}
+
+const BoundResources *bound_create(Arena *arena, const BindingLayout *layout,
+                                   const Resources *resources)
+{
+    BoundResources *bound = NEW(arena, BoundResources);
+    Binder binder = {arena, layout, resources, bound};
+    bound->layout = layout;
+    bound->free_texture_slots = layout->kinds[layout->kinds[KIND_TEXTURE].range].limit;
+    add_blocks(&binder);
+    VEC_EACH (texture, resources->textures)
+        add(&binder, (BoundResource){
+                         texture->kind, texture->id, texture->rate, texture->property.name,
+                         resource_output_name(arena, texture->property.name), .texture = texture});
+    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
+        add(&binder,
+            (BoundResource){KIND_ATTRIBUTE, i, RATE_OBJECT, .name = ATTRIBUTES[i].name,
+                            .shader_name = text_format(arena, "mg_%s", ATTRIBUTES[i].name)});
+    for (ResourceKind kind = 0; kind < KIND_COUNT; kind++)
+        if (layout->kinds[kind].range == kind && layout->kinds[kind].counting == COUNTING_FIXED)
+            fix_slots(bound, kind);
+    return bound;
+}
+
+uint32_t bound_max_instances(const BoundResources *interface)
+{
+    VEC_EACH (member, bound_with_id(interface, BLOCK_INSTANCES)->members)
+        if (member->from_block == BLOCK_INSTANCES)
+            return member->uniform.property.count;
+    return MAX_INSTANCES;
+}

@@ -1,0 +1,85 @@
+/* Gives the resources of each variant their slots, and so makes its modules. */
+#include "interface/bind_recipe.h"
+#include "schedule/steps.h"
+
+static void save_recipe(MaterialJob *job, StageBinding *stage, const ModuleUse *use)
+{
+    Recipe recipe = bind_recipe(job->arena, job->bound->layout, use, &stage->binding);
+    stage->recipe = recipe_save(job->arena, &recipe);
+    stage->hash = hash_of(stage->recipe);
+    VEC_EACH (binding, stage->binding.bindings)
+        stage->hash = hash_mix_number(stage->hash, binding->slot);
+}
+
+/* One for each stage, or NULL after a diagnostic. */
+static const StageBinding *bind_stages(Batch *batch, const Progress *progress,
+                                       const Variant *variant)
+{
+    MaterialJob *job = batch->job;
+    Hash key[STAGE_COUNT] = {0};
+    const ModuleUse *uses[STAGE_COUNT] = {NULL};
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (progress->stages[stage]) {
+            key[stage] = progress->stages[stage]->bound_use;
+            uses[stage] = &progress->stages[stage]->use;
+        }
+    }
+    StageBinding *stages = map_get(&job->bindings, KEY_OF(key));
+    if (stages)
+        return stages;
+    ModuleBinding modules[STAGE_COUNT];
+    BindError error = bind_variant(job->arena, job->bound, &batch->run->workspace->project->targets,
+                                   uses, modules);
+    if (error.id) {
+        diag_error(batch->diags, variant->pass->program->pos, error.id, "%s %s",
+                   job_describe(job, variant), error.message);
+        return NULL;
+    }
+    stages = NEW_ARRAY(job->arena, StageBinding, STAGE_COUNT);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        stages[stage].binding = modules[stage];
+        if (uses[stage])
+            save_recipe(job, &stages[stage], uses[stage]);
+    }
+    map_put(&job->bindings, KEY_OF(key), stages);
+    return stages;
+}
+
+static ShaderModule *find_module(Batch *batch, const Specialisation *from,
+                                 const StageBinding *bound)
+{
+    MaterialJob *job = batch->job;
+    Hash id = hash_mix(from->hash, hash_str(&bound->hash));
+    if (from->fresh)
+        map_add(&batch->run->stats.specialised, hash_str(&id));
+    ShaderModule *module = map_get(&job->modules, hash_str(&id));
+    if (module)
+        return module;
+    module = NEW(job->arena, ShaderModule);
+    size_t targets = batch->run->workspace->project->targets.count,
+           used = from->use.resources.count;
+    *module = (ShaderModule){
+        id, from->stage, from->use, bound, NEW_ARRAY(job->arena, ModuleFile, targets), -1};
+    module->use.resources.items =
+        used ? arena_copy(job->arena, from->use.resources.items, used * sizeof(UsedResource))
+             : NULL;
+    map_put(&job->modules, hash_str(&id), module);
+    VEC_PUSH(batch->arena, batch->new_modules, (NewModule){module, from});
+    return module;
+}
+
+void start_binding(Batch *batch)
+{
+    job_bound(batch->job, batch->run->workspace->project);
+    for (size_t i = 0; i < batch->progress.count; i++) {
+        const Progress *progress = &batch->progress.items[i];
+        const StageBinding *stages =
+            progress->pipeline ? bind_stages(batch, progress, &batch->variants[i]) : NULL;
+        if (progress->pipeline && !stages)
+            return;
+        for (Stage stage = 0; stages && stage < STAGE_COUNT; stage++)
+            if (progress->stages[stage])
+                batch->variants[i].modules[stage] =
+                    find_module(batch, progress->stages[stage], &stages[stage]);
+    }
+}
