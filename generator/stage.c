@@ -2,6 +2,7 @@
 
 #include "generator/cg.h"
 #include "generator/declare.h"
+#include "language/glsl_arguments.h"
 
 #include <assert.h>
 
@@ -86,6 +87,8 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
     if (source->language == LANGUAGE_HLSL) {
         cg_check_samplers(code->diags, &code->resources, unit, SPAN_OF(source->tokens));
         cg_rename_reserved(arena, &code->resources, SPAN_OF(source->tokens));
+    } else {
+        source->tokens = glsl_order_arguments(arena, unit->decls, SPAN_OF(source->tokens));
     }
     VEC_EACH (keyword, reach->keyword_order)
         VEC_PUSH(code->arena, source->constants, *keyword);

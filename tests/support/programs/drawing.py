@@ -26,6 +26,11 @@ uniform sampler2D _Flat;
 """
 
 
+def batches(programs, size=4):
+    """By a name for their material. Larger shaders cost the compilers more for each program."""
+    return {f"from{programs[at].seed}": programs[at : at + size] for at in range(0, len(programs), size)}
+
+
 def body(programs):
     """Declares `float4 run(int2 pixel)`."""
     calls = "".join(f"if (pixel.x == {i}) {program.entry}();\n" for i, program in enumerate(programs))
@@ -76,7 +81,7 @@ class ProgramDraw(NoiseDraw):
     def draw_glsl(self, folder, programs, keywords=()):
         """What Mesa's own compiler makes of the programs."""
         constants = "".join(f"const bool {name} = {str(name in keywords).lower()};\n" for name in programs[0].keywords)
-        head = f"#version 450\nlayout(std140, binding = 0) uniform Block {{ vec4 _Inputs[{len(INPUTS)}]; }};\n{constants}"
+        head = f"#version 450\n#define MESA\nlayout(std140, binding = 0) uniform Block {{ vec4 _Inputs[{len(INPUTS)}]; }};\n{constants}"
         vertex, fragment = folder / "direct.vert", folder / "direct.frag"
         vertex.write_text("#version 450\nlayout(location = 0) in vec4 p; void main() { gl_Position = p; }")
         fragment.write_text(head + body(programs) + "out vec4 result; void main() { result = run(ivec2(gl_FragCoord.xy)); }")

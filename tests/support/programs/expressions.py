@@ -283,6 +283,13 @@ class Expressions:
         owner, function = self.pick(*callable_)
         return self.reshaped(self.part(Value(f"{owner}{function.name}({self.arguments(function, depth)})", function.result)), kind)
 
+    def overwrite(self, kind, depth):
+        """GLSL fixes the order of a call's arguments, and not that of an operator's."""
+        variables = [variable for variable in self.writable if variable.type == kind]
+        if not variables or not self.hlsl:
+            return None
+        return Value(f"({self.pick(*variables)} = {self.stored(kind, depth - 1)})", kind)
+
     def comma(self, kind, depth):
         value = self.value(kind, depth - 1)
         return value.written(f"(tick(), {value})") if self.chance(0.2) else None
@@ -291,7 +298,7 @@ class Expressions:
         rules = [self.read] * 4 + [self.literal, self.keyword] if depth <= 0 else [
             self.read, self.keyword, self.keyword, self.construct, self.convert, self.arithmetic, self.arithmetic, self.divide, self.bitwise,
             self.unary, self.compare, self.compare, self.compare, self.logic, self.choose, self.intrinsic, self.intrinsic,
-            self.converting_intrinsic, self.algebra, self.call, self.call, self.comma]
+            self.converting_intrinsic, self.algebra, self.call, self.call, self.overwrite, self.comma]
         while not (value := self.pick(*rules)(kind, depth)):
             pass
         return value if kind.base in FLOATS else fit(value, ANY_INTEGER**8)

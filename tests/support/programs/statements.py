@@ -149,6 +149,8 @@ class Program(Expressions):
         else:
             other = self.value(place.type, 1) if place.type.base == "uint" else self.loose(place.type, 1, ["bool", "int", "float"], larger=False)
             change = f"{place} {self.pick('+=', '-=', '*=')} {fit(other)}"
+        if place.type == Numeric("float") and "[" not in place.text and self.chance(0.5):
+            change = f"blend({place}, {change}, {place})"
         name = self.name("v")
         return [f"{{ {place.type} {name} = {change}; {self.see(Value(name, place.type))} {self.settle(variable)} }}"]
 
