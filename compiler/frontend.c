@@ -2,6 +2,7 @@
 
 #include "compiler/spirv/normalise.h"
 #include "compiler/spirv/optimise.h"
+#include "compiler/spirv/sidestep.h"
 
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
@@ -81,9 +82,11 @@ static Module *fail(Arena *arena, CompilerMessages *messages, const char *text)
     return NULL;
 }
 
-static Module *finish(Arena *arena, Language language, const uint32_t *words, size_t count,
-                      CompilerMessages *messages)
+static Module *finish(Arena *arena, Language language, Str spirv, CompilerMessages *messages)
 {
+    spirv = sidestep_optimiser(arena, spirv);
+    const uint32_t *words = (const uint32_t *)spirv.ptr;
+    size_t count = spirv.len / 4;
     uint32_t *optimised =
         language == LANGUAGE_GLSL
             ? spirv_optimise(words, count, GLSL_PASSES, COUNT_OF(GLSL_PASSES), &count)
@@ -108,8 +111,9 @@ Module *frontend_compile(Frontend *frontend, Arena *arena, Language language, St
     Module *module = NULL;
     if (!failed &&
         shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success)
-        module = finish(arena, language, (const uint32_t *)shaderc_result_get_bytes(result),
-                        shaderc_result_get_length(result) / 4, messages);
+        module = finish(arena, language,
+                        (Str){shaderc_result_get_bytes(result), shaderc_result_get_length(result)},
+                        messages);
     else if (!failed)
         fail(arena, messages, text_format(arena, "the compiler failed: %s", log));
     shaderc_result_release(result);

@@ -2,10 +2,9 @@
 #ifndef MATGEN_COMPILER_FXC_STEPS_H
 #define MATGEN_COMPILER_FXC_STEPS_H
 
-#include "compiler/fxc/editor.h"
+#include "compiler/spirv/editor.h"
 
-void reshape_loop(Editor *editor, size_t place);   /* an OpLoopMerge */
-void reshape_switch(Editor *editor, size_t place); /* an OpSwitch */
-void reshape_store(Editor *editor, size_t place);  /* an OpStore */
+void reshape_loop(Editor *editor, size_t place);  /* an OpLoopMerge */
+void reshape_store(Editor *editor, size_t place); /* an OpStore */
 
 #endif

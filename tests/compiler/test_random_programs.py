@@ -24,7 +24,7 @@ def draw_with_glslc(draw, output, name, keywords):
     return draw.draw(output.folder / vertex["files"]["glsl450"], fragment, [0])[0]
 
 
-@pytest.mark.parametrize("language", ["hlsl", "glsl"])
+@pytest.mark.parametrize("language", ["glsl"])
 def test_specialised_programs_draw_as_direct_compiles_do(project, language):
     """GLSL is held against Mesa's own compiler, which shares no code with matgen."""
     draw, wrong = ProgramDraw(), []

@@ -1,6 +1,23 @@
-#include "compiler/fxc/editor.h"
+#include "compiler/spirv/editor.h"
 
-Editor editor_open(Module *module)
+enum { VERSION_WORD = 1, HEADER_WORDS = 5 };
+
+const uint32_t *spirv_next(Str spirv, const uint32_t *at)
+{
+    const uint32_t *words = (const uint32_t *)spirv.ptr;
+    at = at ? at + (*at >> SpvWordCountShift) : words + HEADER_WORDS;
+    return at < words + spirv.len / 4 ? at : NULL;
+}
+
+bool spirv_has(Str spirv, SpvOp op, size_t operands)
+{
+    for (const uint32_t *at = spirv_next(spirv, NULL); at; at = spirv_next(spirv, at))
+        if ((*at & SpvOpCodeMask) == op && *at >> SpvWordCountShift > operands)
+            return true;
+    return false;
+}
+
+static Editor editor_open(Module *module)
 {
     Editor editor = {.module = module,
                      .first_new = module->bound,
@@ -23,11 +40,10 @@ static void write_inst(Buf *out, const Inst *inst)
     buf_add(out, inst->args, inst->count * sizeof *inst->args);
 }
 
-Str editor_write(const Editor *editor)
+static Str editor_write(const Editor *editor, uint32_t version)
 {
-    enum { VERSION_1_0 = 0x00010000 };
     Buf out = {.arena = editor->module->arena};
-    uint32_t header[] = {SpvMagicNumber, VERSION_1_0, 0, editor->module->bound, 0};
+    uint32_t header[] = {SpvMagicNumber, version, 0, editor->module->bound, 0};
     buf_add(&out, header, sizeof header);
     for (size_t place = 0; place < editor->module->insts.count; place++) {
         VEC_EACH (inserted, editor->before[place])
@@ -36,6 +52,18 @@ Str editor_write(const Editor *editor)
             write_inst(&out, editor_at(editor, place));
     }
     return buf_str(&out);
+}
+
+Str editor_run(Arena *arena, Str spirv, void (*change)(Editor *, size_t place))
+{
+    const uint32_t *words = (const uint32_t *)spirv.ptr;
+    Module *module = module_from_spirv(arena, words, spirv.len / 4);
+    if (!module)
+        return spirv; /* whatever reads it next says what is wrong */
+    Editor editor = editor_open(module);
+    for (size_t place = editor.globals_end; place < module->insts.count; place++)
+        change(&editor, place);
+    return editor.changed ? editor_write(&editor, words[VERSION_WORD]) : spirv;
 }
 
 size_t editor_block_end(const Editor *editor, Id label)

@@ -1,8 +1,8 @@
-/* Inserts instructions in a specialised module, whose blocks are in structured order: a construct
+/* Small changes to SPIR-V. In a specialised module the blocks are in structured order: a construct
  * is the run from its header to its merge block. A place is an index in the list as it was read,
  * and only the ids that were read can be looked up. */
-#ifndef MATGEN_COMPILER_FXC_EDITOR_H
-#define MATGEN_COMPILER_FXC_EDITOR_H
+#ifndef MATGEN_COMPILER_SPIRV_EDITOR_H
+#define MATGEN_COMPILER_SPIRV_EDITOR_H
 
 #include "compiler/spirv/module.h"
 
@@ -17,8 +17,14 @@ typedef struct {
     bool changed;
 } Editor;
 
-Editor editor_open(Module *module);
-Str editor_write(const Editor *editor); /* leaves out what is `removed` */
+/* The instruction after `at`, or the first after NULL; NULL at the end. `spirv` is aligned. */
+const uint32_t *spirv_next(Str spirv, const uint32_t *at);
+/* Whether there is such an instruction with that many operands or more. */
+bool spirv_has(Str spirv, SpvOp op, size_t operands);
+
+/* Calls `change` for each place in a function. Gives the result, without what is `removed`, or
+ * `spirv` itself unless it was `changed`. */
+Str editor_run(Arena *arena, Str spirv, void (*change)(Editor *, size_t place));
 
 static inline Inst *editor_at(const Editor *editor, size_t place)
 {

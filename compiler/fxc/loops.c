@@ -33,13 +33,14 @@ static Id value_from(const Loop *loop, Id value, Id block)
     return value;
 }
 
-/* The phi becomes a variable. With a `loop`, what its header passes is stored on the way there. */
-static void demote(Editor *editor, Inst *phi, const Loop *loop)
+/* The phi becomes a variable. What the header passes is stored on the way there. */
+static void demote(const Loop *loop, Inst *phi)
 {
+    Editor *editor = loop->editor;
     Id variable = editor_add_variable(editor, editor->places[phi->id], phi->type);
     for (size_t i = 0; i < phi->count; i += 2) {
         Id value = phi->args[i], from = phi->args[i + 1];
-        if (loop && from == loop->header) {
+        if (from == loop->header) {
             store_at_end(editor, loop->entry, variable, value_from(loop, value, loop->entry));
             store_at_end(editor, loop->latch, variable, value_from(loop, value, loop->latch));
         } else {
@@ -95,7 +96,7 @@ static void demote_exit_phis(const Loop *loop)
                 editor->module->defs[(*phi)->args[i]]->op != SpvOpPhi)
                 return;
     for (Inst **phi = first; (*phi)->op == SpvOpPhi; phi++)
-        demote(editor, *phi, loop);
+        demote(loop, *phi);
 }
 
 static bool takes_derivatives(const Loop *loop)
@@ -158,21 +159,4 @@ void reshape_loop(Editor *editor, size_t place)
         hoist_invariants(&loop);
         demote_exit_phis(&loop);
     }
-}
-
-/* HLSL has no falling through, so SPIRV-Cross writes the later case twice, and then declares that
- * case's phis wrongly. */
-void reshape_switch(Editor *editor, size_t place)
-{
-    const Inst *cases = editor_at(editor, place);
-    Id merge = editor_at(editor, place - 1)->args[0];
-    bool falls = false;
-    for (size_t at = place; at < editor->places[merge]; at++) {
-        const Inst *inst = editor_at(editor, at);
-        falls |=
-            inst->op == SpvOpBranch && inst->args[0] != merge && exit_targets(cases, inst->args[0]);
-    }
-    for (size_t at = place; falls && at < editor->places[merge]; at++)
-        if (editor_at(editor, at)->op == SpvOpPhi)
-            demote(editor, editor_at(editor, at), NULL);
 }
