@@ -10,7 +10,8 @@
 
 static const Flag FLAGS[] = {
     {"output", 'o', "FILE", "the picture: .png, or .pfm or .npy for floats"},
-    {"mesh", 0, "MESH", "sphere (the default), cube, or a quad that fills the picture"},
+    {"mesh", 0, "MESH", "sphere (the default), cube, plane, quad, or a glTF or OBJ file"},
+    {"time", 0, "SECONDS", "the moment to draw, for the material and the mesh's animation"},
     {"size", 0, "N", "N or WxH pixels (default: 512)"},
     {"linear", 0, NULL, "write values: no tone mapping, gamma or anti-aliasing"},
     {"set", 0, "NAME=VALUE", "a property, global or texture: 0.5, 1,0,0,1 or rock.png"},
@@ -209,8 +210,8 @@ static void run(const Arguments *arguments)
         usage_error(arguments, "'preview' builds the variants that it draws, and takes no --usage");
     else if (fs_info(preview.renderer).kind != FS_FILE)
         diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
-                  "'%s' is missing; it is built with matgen where libepoxy, cglm and libpng are "
-                  "installed",
+                  "'%s' is missing; it is built with matgen where libepoxy, cglm, libpng and "
+                  "assimp are installed",
                   preview.renderer);
     preview.workspace = arguments->diags->errors ? NULL : open_workspace(arguments);
     preview.cache = preview.workspace ? cli_open_cache(arguments, preview.workspace) : NULL;
@@ -234,6 +235,7 @@ const Command COMMAND_PREVIEW = {
     "Several materials make a labelled contact sheet.\n\n"
     "Examples:\n"
     "  matgen preview rock.mat.yaml -o rock.png --set _MainTex=rock.png --set _Color=1,0.8,0.6\n"
+    "  matgen preview fur.mat.yaml -o fox.png --mesh fox.glb --time 0.5\n"
     "  matgen preview materials -o sheet.png\n"
     "  matgen preview rock.mat.yaml -o sheet.png --vary keywords\n"
     "  matgen preview --scene yard.yaml -o yard.png --path deferred\n",

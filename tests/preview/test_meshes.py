@@ -137,7 +137,7 @@ def test_the_flags_name_a_file_and_a_time_and_a_part_without_a_skin_moves_with_i
     document = square({"translation": [0, 0, 0]})
     document.animation("rise", (0, "translation", [0, 2], [[0, 0, 0], [0, 0, 1]]))
     studio.project.write("a.gltf", document.text())
-    (picture,) = studio.draw("place", time=0.5, flags=("--mesh", "a.gltf", "-t", "essl"))
+    (picture,) = studio.draw("place", flags=("--mesh", "a.gltf", "--time", "0.5", "-t", "essl"))
     assert_close(picture[..., 2:], 4.25, rtol=1e-4)
 
 
