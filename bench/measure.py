@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Optional, Sequence, Union
 
 Command = Sequence[Union[str, Path]]
+TIME = Path("/usr/bin/time")
 
 
 @dataclass
@@ -48,14 +49,17 @@ def note_peaks(pid: int, peaks: dict[int, int]) -> None:
 
 
 def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, watch_memory: bool = False, expected_status: int = 0) -> Run:
-    """Memory is the sum of each process's own peak, so shared pages count once for each of them."""
-    pinned: Command = ["taskset", "-c", ",".join(map(str, cores))] if cores else []
+    """Memory is the sum of each process's own peak, so shared pages count once for each of them.
+    GNU time, where there is one, catches a peak that comes between two looks."""
+    allowed = os.sched_getaffinity(0)
     peaks: dict[int, int] = {}
     done = threading.Event()
     with tempfile.TemporaryFile("w+") as output, tempfile.NamedTemporaryFile("r") as peak:
-        timed: Command = ["/usr/bin/time", "-q", "-f", "%M", "-o", peak.name] if watch_memory else []
+        timed: Command = [TIME, "-q", "-f", "%M", "-o", peak.name] if watch_memory and TIME.exists() else []
+        os.sched_setaffinity(0, cores or allowed)
         start = time.perf_counter()
-        process = subprocess.Popen([*pinned, *timed, *command], cwd=folder, stdout=output)
+        process = subprocess.Popen([*timed, *command], cwd=folder, stdout=output)
+        os.sched_setaffinity(0, allowed)
 
         def watch() -> None:
             while watch_memory and not done.wait(0.25):
@@ -75,4 +79,4 @@ def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, w
 
 def machine() -> str:
     model = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name"))
-    return f"{len(os.sched_getaffinity(0))} cores of an {model.split(':')[1].strip()}"
+    return f"{len(os.sched_getaffinity(0))} cores of {model.split(':')[1].strip()}"

@@ -1,21 +1,15 @@
 """Puts the results into docs/performance.md, and draws its chart."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
-START, END = "<!-- make bench writes from here -->", "<!-- to here -->"
+from rig import Row
+
+CHART = "images/performance.svg"
 
 
-@dataclass
-class Row:
-    case: str
-    measured: str
-    result: str
-
-
-def table(rows: list[Row]) -> str:
-    lines = ["| Case | Measured | Result |", "|---|---|---|"]
+def table(heading: str, rows: list[Row]) -> str:
+    lines = [f"| {heading} | Measured | Result |", "|---|---|---|"]
     return "\n".join(lines + [f"| {row.case} | {row.measured} | {row.result} |" for row in rows])
 
 
@@ -34,5 +28,12 @@ def chart(title: str, bars: list[tuple[str, float]]) -> str:
     return "\n".join([head, '<rect width="100%" height="100%" rx="6" fill="#fff"/>', *parts, "</svg>\n"])
 
 
-def update(page: Path, text: str) -> None:
-    page.write_text(re.sub(f"{START}.*{END}", lambda _: f"{START}\n{text}\n{END}", page.read_text(), flags=re.S))
+def update(docs: Path, name: str, text: str) -> None:
+    """`name` is a case, whose place in the page is marked, or CHART."""
+    if name == CHART:
+        (docs / CHART).write_text(text)
+        return
+    page, start = docs / "performance.md", f"<!-- bench: {name} -->"
+    updated, places = re.subn(f"{start}.*?<!-- end -->", lambda _: f"{start}\n{text}\n<!-- end -->", page.read_text(), flags=re.S)
+    assert places == 1, f"{page} has no {start}"
+    page.write_text(updated)

@@ -11,6 +11,15 @@ MODELS = {
 }
 # By the design of the default passes: 208 + 52 + 44 + 4 + 1.
 VARIANTS_PER_MATERIAL = 309
+SMALL = """\
+lighting: Unlit
+passes: [forward_base]
+keywords: [nofog]
+properties: {_Color: color, _MainTex: texture2d}
+code: |
+  struct Input { float2 uv_MainTex; };
+  void surf(Input IN, inout SurfaceOutput o) { o.Albedo = tex2D(_MainTex, IN.uv_MainTex).rgb * _Color.rgb; }
+"""
 
 
 def expression(chosen: random.Random, depth: int) -> str:
