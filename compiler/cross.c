@@ -2,6 +2,8 @@
 
 #include "compiler/bind.h"
 #include "compiler/fxc/fxc.h"
+#include "compiler/spirv/sidestep.h"
+#include "interface/names.h"
 
 #include <spirv_cross_c.h>
 
@@ -44,9 +46,13 @@ static void configure_msl(const Cross *cross)
     set(cross, SPVC_COMPILER_OPTION_MSL_ENABLE_DECORATION_BINDING, true);
 }
 
-static void place_resources(const Cross *cross, const BindSites *sites)
+static void place_resources(const Cross *cross, Arena *arena, const BindSites *sites)
 {
     VEC_EACH (site, *sites) {
+        const char *name = spvc_compiler_get_name(cross->compiler, site->variable),
+                   *renamed = resource_target_name(arena, name, cross->target);
+        if (renamed != name)
+            spvc_compiler_set_name(cross->compiler, site->variable, renamed);
         spvc_compiler_set_decoration(cross->compiler, site->variable, SpvDecorationDescriptorSet,
                                      site->set);
         if (site->binding == NO_BINDING)
@@ -85,10 +91,13 @@ typedef struct {
     spvc_parsed_ir parsed; /* NULL until a target needs it */
 } Shape;
 
-static bool parse(spvc_context context, Shape *shape)
+static bool parse(spvc_context context, Arena *arena, Shape *shape)
 {
-    return shape->parsed || !spvc_context_parse_spirv(context, (const SpvId *)shape->spirv.ptr,
-                                                      shape->spirv.len / 4, &shape->parsed);
+    if (shape->parsed)
+        return true;
+    Str spirv = sidestep_cross(arena, shape->spirv);
+    return !spvc_context_parse_spirv(context, (const SpvId *)spirv.ptr, spirv.len / 4,
+                                     &shape->parsed);
 }
 
 static bool translate(spvc_context context, Shape *shape, bool last, Arena *arena,
@@ -108,7 +117,7 @@ static bool translate(spvc_context context, Shape *shape, bool last, Arena *aren
         *text = bind_place(arena, shape->spirv, &sites);
         return true;
     }
-    if (!parse(context, shape))
+    if (!parse(context, arena, shape))
         return false;
     if (spvc_context_create_compiler(
             context, BACKENDS[target->family], shape->parsed,
@@ -121,7 +130,7 @@ static bool translate(spvc_context context, Shape *shape, bool last, Arena *aren
         configure_msl(&cross);
     else
         configure_glsl(&cross);
-    place_resources(&cross, &sites);
+    place_resources(&cross, arena, &sites);
     const char *source;
     if (spvc_compiler_install_compiler_options(cross.compiler, cross.options) ||
         spvc_compiler_compile(cross.compiler, &source))

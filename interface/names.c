@@ -16,6 +16,19 @@ const char *resource_output_name(Arena *arena, const char *name)
     return out.ptr;
 }
 
+const char *resource_target_name(Arena *arena, const char *name, const Target *target)
+{
+    const TargetAbilities *can = &target->can;
+    if (!can->sampler_suffix || *can->sampler_prefix) /* no output name starts as those samplers' */
+        return name;
+    Str stem = str_from(name);
+    while (stem.len && stem.ptr[stem.len - 1] == '0')
+        stem.len--;
+    return text_ends_with(str_dup(arena, stem), can->sampler_suffix)
+               ? text_format(arena, "%s0", name)
+               : name;
+}
+
 const char *block_variable_name(Arena *arena, const char *block)
 {
     return text_format(arena, "mg_%s",

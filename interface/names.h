@@ -2,7 +2,7 @@
 #ifndef MATGEN_INTERFACE_NAMES_H
 #define MATGEN_INTERFACE_NAMES_H
 
-#include "base/str.h"
+#include "interface/target.h"
 
 /* In generated source, a uniform that code reaches through a variable of its own has this prefix.
  */
@@ -11,6 +11,9 @@
 /* What a uniform or texture is called in the output. A name that could be a reserved word of some
  * target gets the prefix "u_". */
 const char *resource_output_name(Arena *arena, const char *name);
+/* A resource's output name on one target. It gets a 0 if it could be that of a texture's sampler.
+ */
+const char *resource_target_name(Arena *arena, const char *name, const Target *target);
 const char *block_variable_name(Arena *arena, const char *block);
 
 #endif

@@ -39,6 +39,7 @@ static TargetSlot names_on(Arena *arena, const BindingLayout *layout, const Boun
     const char *name = resource->shader_name;
     if (resource->kind == KIND_BLOCK)
         return (TargetSlot){.name = can->names_instances ? block_variable_name(arena, name) : name};
+    name = resource_target_name(arena, name, target);
     bool sampler =
         resource->kind == KIND_TEXTURE && can->sampler_suffix && !layout->separate_samplers;
     return (TargetSlot){.name = name,

@@ -8,15 +8,18 @@ static void reshape(Editor *editor, size_t place)
         reshape_loop(editor, place);
     else if (op == SpvOpStore)
         reshape_store(editor, place);
+    else if (op == SpvOpImageQueryLod)
+        reshape_level_query(editor, place);
 }
 
-/* Most modules have no loop and no variable of their own, and are not worth parsing. */
+/* Most modules have no loop, query or variable of their own, and are not worth parsing. */
 static bool may_need_reshaping(Str spirv)
 {
     for (const uint32_t *at = spirv_next(spirv, NULL); at; at = spirv_next(spirv, at)) {
         unsigned op = *at & SpvOpCodeMask;
-        if (op == SpvOpLoopMerge || (op == SpvOpVariable && (at[3] == SpvStorageClassFunction ||
-                                                             at[3] == SpvStorageClassPrivate)))
+        if (op == SpvOpLoopMerge || op == SpvOpImageQueryLod ||
+            (op == SpvOpVariable &&
+             (at[3] == SpvStorageClassFunction || at[3] == SpvStorageClassPrivate)))
             return true;
     }
     return false;

@@ -4,7 +4,8 @@
 
 #include "compiler/spirv/editor.h"
 
-void reshape_loop(Editor *editor, size_t place);  /* an OpLoopMerge */
-void reshape_store(Editor *editor, size_t place); /* an OpStore */
+void reshape_loop(Editor *editor, size_t place);        /* an OpLoopMerge */
+void reshape_store(Editor *editor, size_t place);       /* an OpStore */
+void reshape_level_query(Editor *editor, size_t place); /* an OpImageQueryLod */
 
 #endif

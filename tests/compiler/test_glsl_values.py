@@ -24,6 +24,8 @@ CASES = {
     "return both(x, both(x, x *= 2.0).x + x);": (2, 6),
     "float y = 0.0; into(y, x + y++); return vec2(y);": (2, 2),
     "return sampled(_Flat, sampled(_Flat, x).y);": (4, 2),
+    "switch (n) { case 0: case 3: x += 1.0; default: if (x > 1.0) { x *= 3.0; break; } x = 0.0; break; } return vec2(x);": (6, 6),
+    "float y; switch (n - 1) { case 0: default: y = x * x; if (y > 9.0) break; x = y * y; break; } return vec2(x, y);": (16, 4),
     "uint u = uint(n) * 4u; return vec2(-(u / 3u) & 15u, (-u / 3u) >> 24);": (14, 85),
 }
 

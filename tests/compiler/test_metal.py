@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from support import tiny
 from support.project import Project
 
 # Words of C++14 and of Metal that HLSL lets a shader use as names.
@@ -123,6 +124,19 @@ def test_textures_and_attributes_have_the_slots_that_reflection_states(shaders):
             assert set(re.findall(rf"(\w+) \[\[{kind}\((\d+)\)\]\]", text)) == {(t[key], str(t["slot"])) for t in textures}
         assert set(re.findall(r"(\w+) \[\[attribute\((\d+)\)\]\]", text)) == {attributes[a] for a in module.get("attributes", [])}
         assert re.search(rf"^{module['stage']} \w+ {interface['targets'][target]['entry_point']}\(", text, re.M)
+
+
+def test_a_texture_is_not_named_as_the_sampler_of_another(project):
+    names = ["_X", "_XSmplr", "_XSmplr0", "_XSmplr0Smplr"]
+    properties = "".join(f"  {name}: texture2d\n" for name in names)
+    project.write("a.mat.yaml", tiny.material(f"o.Albedo = {' + '.join(f'tex2D({name}, IN.uv_MainTex)' for name in names)};", head=f"properties:\n{properties}"))
+    project.build("-t", "msl,glsl")
+    output = project.output()
+    (fragment,) = [module for module in output.material["modules"] if module["stage"] == "fragment"]
+    declared = re.findall(r"(\w+) \[\[(?:texture|sampler)\(", output.text(fragment, "msl21"))
+    textures = [texture["targets"] for texture in output.material["textures"] if texture["name"] in names]
+    assert len(set(declared)) == 8 and set(declared) == {texture["msl21"][key] for texture in textures for key in ("name", "sampler_name")}
+    assert [texture["glsl410"]["name"] for texture in textures] == names
 
 
 def test_no_reserved_word_is_a_name(shaders):

@@ -1,8 +1,8 @@
-"""Short pieces of GLSL as one hand-written pass, in which each fills a column."""
+"""Short pieces of GLSL as one hand-written pass, in which each fills a pixel."""
 
 import json
 
-from support.programs.drawing import INPUTS
+from support.programs.drawing import COLUMNS, INPUTS
 
 # The first input, by which `x` and `n` are 2 only once the shader runs.
 TWO = f"(_Inputs[0].x - ({INPUTS[0, 0] - 2}))"
@@ -11,7 +11,7 @@ TWO = f"(_Inputs[0].x - ({INPUTS[0, 0] - 2}))"
 def material(cases, declarations=""):
     """A case is the body of `vec2 f(float x, int n)`. ProgramDraw draws the result."""
     functions = "".join(f"vec2 case{i}(float x, int n) {{ {body} }}\n" for i, body in enumerate(cases))
-    calls = "".join(f"if (int(gl_FragCoord.x) == {i}) result.xy = case{i}({TWO}, int({TWO}));\n" for i in range(len(cases)))
+    calls = "".join(f"if (ivec2(gl_FragCoord) == ivec2({i % COLUMNS}, {i // COLUMNS})) result.xy = case{i}({TWO}, int({TWO}));\n" for i in range(len(cases)))
     return json.dumps({
         "language": "glsl",
         "passes": [{"name": "programs", "vertex": "vert", "fragment": "frag"}],
@@ -22,4 +22,4 @@ def material(cases, declarations=""):
 
 
 def values(cases, picture):
-    return {case: tuple(picture[0, i, :2].tolist()) for i, case in enumerate(cases)}
+    return {case: tuple(picture[i // COLUMNS, i % COLUMNS, :2].tolist()) for i, case in enumerate(cases)}

@@ -90,6 +90,7 @@ bool command_fxc(Driver *driver, char **words)
         const char *name;
         UINT flag;
     } FLAGS[] = {{"Od", D3DCOMPILE_SKIP_OPTIMIZATION},
+                 {"WX", D3DCOMPILE_WARNINGS_ARE_ERRORS},
                  {"Gec", D3DCOMPILE_ENABLE_BACKWARDS_COMPATIBILITY},
                  {"Gis", D3DCOMPILE_IEEE_STRICTNESS}};
     UINT flags = 0;
