@@ -26,7 +26,7 @@ static const char *written_name(Arena *arena, Str text)
         if (quote != '"' && quote != '\'')
             return str_dup(arena, str_trim(str_cut(&line, '#')));
         str_cut(&line, quote);
-        return str_dup(arena, str_cut(&line, quote));
+        return memchr(line.ptr, quote, line.len) ? str_dup(arena, str_cut(&line, quote)) : NULL;
     }
     return NULL;
 }

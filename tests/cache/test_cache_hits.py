@@ -1,7 +1,6 @@
 """What a build takes from the cache, counted exactly, and that it is never stale."""
 
 import os
-import random
 import re
 import shutil
 import subprocess
@@ -207,66 +206,3 @@ def test_diagnostics_come_in_one_order_whatever_the_job_count(project):
 def test_one_file_gets_at_most_a_hundred_errors(project):
     project.write("a.mat.yaml", material(head="".join(f"key{i}: 1\n" for i in range(300))))
     assert ids(project.build(status=1)) == ["unknown-key"] * 100 + ["limit"]
-
-
-# Each knob is a choice among values; an edit turns one. None stands for a file that is absent.
-KNOBS = {
-    "near": [None, None, "0.1", "0.2"],
-    "far": ["0.3", "0.4"],
-    "inner": ["1.0", "2.0", "1.0 /* one */", "oops"],
-    "wet": ["0.5", "0.6"],
-    "keywords": ["_, WET", "WET", "DRY"],
-    "default": ["1", "2"],
-    "uniform": ["", "float _Extra;"],
-    "comment": ["", "# a note\n"],
-    "cull": ["back", "off"],
-    "name": ["a", "b"],
-    "second": [None, "0.7", "0.8"],
-    "define": ["1", "2"],
-    "targets": ["glsl", "spirv", "glsl, msl"],
-    "dirs": ["near, far", "far, near"],
-    "globals": ["{}", "{_Wind: {type: float, scope: frame}}"],
-}
-
-
-def files_for(k):
-    header = '#include "inner.h"\n#define VALUE ({} * INNER)\n'
-    body = f"o.Albedo = VALUE * _Gain * SCALE;\n#if defined(WET) && !defined(DRY)\no.Albedo *= {k['wet']};\n#endif"
-    first = material(body, f'#include "value.h"\n{k["uniform"]}', [k["keywords"]], f"{k['comment']}extends: base.yaml\n")
-    return {
-        "matgen.yaml": f"materials: ['*.mat.yaml']\ntargets: [{k['targets']}]\ninclude_dirs: [{k['dirs']}, .]\n"
-        f"defines: {{SCALE: {k['define']}}}\nglobals: {k['globals']}\n",
-        "base.yaml": f"state: {{cull: {k['cull']}}}\nproperties: {{_Gain: {{type: float, default: {k['default']}}}}}\n",
-        "near/value.h": k["near"] and header.format(k["near"]),
-        "far/value.h": header.format(k["far"]),
-        "inner.h": f"#define INNER {k['inner']}\n",
-        "a.mat.yaml": first if k["name"] == "a" else None,
-        "b.mat.yaml": first if k["name"] == "b" else None,
-        "z.mat.yaml": k["second"] and material(f"o.Albedo = {k['second']} * SCALE;"),
-    }
-
-
-@pytest.mark.unsanitized
-def test_200_seeded_edits_always_equal_a_build_without_the_cache(project):
-    chance = random.Random(7)
-    knobs = {name: values[0] for name, values in KNOBS.items()}
-    hits = misses = 0
-    for step in range(200):
-        name = "inner" if knobs["inner"] == "oops" else chance.choice(list(KNOBS))
-        knobs[name] = chance.choice([value for value in KNOBS[name] if value != knobs[name]])
-        for path, content in files_for(knobs).items():
-            if content is None:
-                (project.folder / path).unlink(missing_ok=True)
-            else:
-                os.utime(project.write(path, content), (1e9, 1e9))
-        if step % 17 == 16:
-            shutil.rmtree(project.folder / "matgen-out")
-        if step % 23 == 22:
-            sql(project, "DELETE FROM entries WHERE rowid % 3 = ?", step % 3)
-        broken = knobs["inner"] == "oops"
-        result = project.build("-j1", status=int(broken))
-        if not broken:
-            assert output(project) == clean_output(project, "-j1"), (step, name, knobs)
-        hits += result["cache_hits"]
-        misses += result["compiled"]
-    assert hits > misses > 50

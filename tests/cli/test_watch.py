@@ -12,6 +12,7 @@ import time
 import pytest
 
 from support.project import MATGEN
+from support.rebuilding import POST_FILES, add_post_step, mark_post_file, marks_in_pack
 from support.rebuilding import BORROWER, LENDER, MATERIAL, fragment_text, tint, write_project
 
 PATIENCE = 120
@@ -135,3 +136,13 @@ def test_a_save_during_a_build_starts_another(project, watch):
 def test_bad_usage_ends_it(project):
     write_project(project)
     assert "not both" in project.run("build", "--watch", "--cache", "c", "--no-cache", status=2).stderr
+
+
+def test_a_post_tool_and_each_of_its_files_are_watched(project, watch):
+    write_project(project)
+    add_post_step(project)
+    watcher = watch()
+    assert watcher.errors() == []
+    for count, name in enumerate(POST_FILES, 1):
+        mark_post_file(project, name)
+        assert watcher.errors() == [] and marks_in_pack(project, "matgen-out") == count, name

@@ -1,11 +1,17 @@
 """`post`: a command turns each shader into what the pack holds."""
 
 import json
+import os
+import select
 import shutil
+import signal
 import subprocess
+
+import pytest
 
 from support.packs import plain, read_pack
 from support.project import tree
+from support.tiny import finish, start
 
 GLSLC = ["glslc", "-x", "hlsl", "-fshader-stage={stage}", "-fentry-point={entry}", "{input}", "-o", "{output}"]
 # Logs each call, and gives its other arguments and then its input.
@@ -133,3 +139,53 @@ def test_mistakes_are_reported_at_their_lines(project):
     assert found == list(enumerate(ids, 2))
     set_up(project, GLSLC, emit="files")
     assert [d["id"] for d in project.build()["diagnostics"]] == ["post-unused"]
+
+
+def test_each_file_that_an_argument_names_or_inputs_lists_is_a_part_of_the_tool(project):
+    project.write("a.mat.yaml", plain("a"))
+    named = {"1.txt": "--config=1.txt", "2": "/cfg:2", "3.rsp": "@3.rsp", "4.h": "/FI4.h", "5.h": "-i5.h", "6": "-Wl,--map=6,-x"}
+    files = [*named, "listed.txt", "lib/deep/a.h"]
+    for name in files:
+        project.write(name, "first")
+    command = ["tools/my tool", "{input}", "{output}", *named.values(), "--later=7.txt"]
+    script = '#!/bin/sh\necho call >> calls\ncat [1-7]* listed.txt lib/deep/* > "$2"\n'
+    set_up(project, {"command": command, "inputs": ["listed.txt", "lib"]}, script)
+    project.build()
+    for count, name in enumerate([*files, "7.txt", "lib/deep/b.h"], 1):
+        project.write(name, "second")
+        project.build()
+        assert packed(project)[0].count(b"second") == count, name
+    calls(project)
+    project.write("unrelated.txt", "")
+    assert project.build()["files_written"] == 0 and calls(project) == 0
+    (project.folder / "listed.txt").unlink()
+    error = project.error()
+    assert (error["id"], error["file"]) == ("read", "matgen.yaml") and "listed.txt" in error["message"]
+
+
+def test_what_a_tool_made_while_its_input_changed_is_not_cached(project):
+    project.write("a.mat.yaml", plain("a"))
+    script = '#!/bin/sh\n[ -e edit ] && printf edited > level.txt\ncp level.txt "$2"\n'
+    set_up(project, ["tools/my tool", "{input}", "{output}", "--config=level.txt"], script)
+    project.write("level.txt", "first")
+    edit = project.write("edit", "")
+    assert [(d["severity"], d["id"]) for d in project.build("-j1")["diagnostics"]] == [("warning", "post")]
+    edit.unlink()
+    project.write("level.txt", "first")
+    project.build()
+    assert packed(project) == [b"first", b"first"]
+
+
+@pytest.mark.parametrize("end", ["time_limit", signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_tools_children_end_with_it(project, end):
+    project.write("a.mat.yaml", plain("a"))
+    project.build("-t", "hlsl")  # so that only the tool meets the time limit
+    script = "#!/bin/sh\n(trap '' INT TERM HUP; sleep 600; :) > held &\nwait\n"
+    set_up(project, ["tools/my tool", "{input}", "{output}"], script, time_limit=1 if end == "time_limit" else 600)
+    os.mkfifo(project.folder / "held")
+    process = start(project, "build", "-j1", preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
+    with open(project.folder / "held", "rb") as held:  # it opens once the child runs, and ends when the last one is gone
+        if end != "time_limit":
+            process.send_signal(end)
+        finish(process, 1 if end == "time_limit" else -end)
+        assert select.select([held], [], [], 60)[0] and held.read() == b""

@@ -8,6 +8,7 @@ import threading
 import pytest
 
 from support.project import MATGEN
+from support.rebuilding import POST_FILES, add_post_step, mark_post_file, marks_in_pack
 from support.rebuilding import BORROWER, LENDER, MATERIAL, fragment_text, next_tick, tint, write_project
 
 RULES = {
@@ -164,3 +165,23 @@ def test_a_save_during_the_build_leaves_no_stamp(project, name, text):
     stamp.read_bytes()
     build.join()
     assert not stamp.exists()
+
+
+def test_a_post_tool_and_each_of_its_files_build_once(project, tool_name):
+    write_project(project)
+    add_post_step(project)
+    tool = Tool(project, tool_name, ".")
+    assert tool.builds_once()
+    for count, name in enumerate(POST_FILES, 1):
+        mark_post_file(project, name)
+        assert tool.builds_once() and marks_in_pack(project, "out") == count, name
+
+
+def test_a_material_that_is_added_beside_others_in_the_output_folder_builds_once(project, tool_name):
+    project.write("matgen.yaml", "{materials: [out], targets: glsl}")
+    project.write("out/tint.hlsl", tint(0.25))
+    project.write("out/a.mat.yaml", MATERIAL)
+    tool = Tool(project, tool_name, ".")
+    assert tool.builds_once()
+    project.write("out/b.mat.yaml", MATERIAL)
+    assert tool.builds_once() and list(project.output("out").materials) == ["a", "b"]
