@@ -175,7 +175,7 @@ static Limit find_obstacle(const Planner *planner, const PassDef *def, const Pro
     return limit;
 }
 
-static bool engine_draws(const Project *project, const char *name, const PassDef *def)
+bool engine_draws(const Project *project, const char *name, const PassDef *def)
 {
     VEC_EACH (wanted, project->passes)
         if (text_equal_fold((*wanted)->text, name) ||

@@ -8,6 +8,8 @@
 Plan *plan_create(Reader *reader, const Project *project, const Material *material,
                   const Material *fallback);
 
+/* Whether the project's `passes` allows a pass of this name. `def` may be NULL. */
+bool engine_draws(const Project *project, const char *name, const PassDef *def);
 bool pass_has_stage(const PlannedPass *pass, Stage stage);
 Stage pass_last_stage(const PlannedPass *pass);
 

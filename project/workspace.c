@@ -244,6 +244,20 @@ static bool read_settings(Workspace *workspace, const char *path, const Selectio
     return errors == reader->diags->errors;
 }
 
+static void list_failed_files(Workspace *workspace, const Discovery *discovery)
+{
+    Arena *arena = workspace->reader.arena;
+    Map sound = {.arena = arena};
+    VEC_EACH (item, workspace->items)
+        map_add(&sound, str_from(item->plan->material->source->path));
+    VEC_EACH (doubt, workspace->doubts.all)
+        if (doubt->skipped)
+            map_add(&sound, str_from(doubt->skipped->path));
+    VEC_EACH (file, discovery->files)
+        if (map_add(&sound, str_from(file->path)))
+            VEC_PUSH(arena, workspace->failed_files, file->path);
+}
+
 Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection)
 {
     size_t errors = diags->errors;
@@ -276,6 +290,8 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     workspace->doubts = materials.doubts;
     plan_materials(workspace, &materials);
     workspace->failed = errors != diags->errors;
+    if (workspace->failed)
+        list_failed_files(workspace, &discovery);
     workspace->whole = !partial && !workspace->failed;
     VEC_EACH (path, paths)
         workspace->whole &= fs_info(*path).kind == FS_FOLDER;

@@ -35,6 +35,7 @@ typedef struct Workspace {
     bool whole;
     bool partial;             /* paths chose some of a project's materials */
     bool failed;              /* a material was left out for its errors */
+    Names failed_files;       /* of those materials */
     struct Workspace *entire; /* kept by workspace_entire */
 } Workspace;
 

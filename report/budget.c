@@ -115,7 +115,7 @@ static const char *bytes_cause(const Judge *judge, const MaterialReport *materia
 static const char *why_unmeasured(const Judge *judge, const Subject *subject, Measure measure)
 {
     if (!subject->material && judge->report->workspace->failed)
-        return "a material of the project has errors";
+        return "the count is incomplete, since a material has errors";
     if (measure_is_growth(measure) && !judge->diff)
         return "there is no baseline; give one with --baseline";
     if (measure_is_bytes(measure) && !subject->sizes->known)
@@ -241,9 +241,7 @@ Verdicts budgets_check(const Report *report, const Workspace *chosen, const Diff
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
         if (!(measures >> measure & 1))
             continue;
-        /* With a broken material the command fails anyway, and the others are still to be built. */
-        if (!chosen->failed)
-            judge_subject(&judge, &project, &budgets->total.of[measure], measure);
+        judge_subject(&judge, &project, &budgets->total.of[measure], measure);
         VEC_EACH (material, report->materials) {
             const char *name = material->item->name;
             Subject subject = {material, material->item->variants, &material->sizes,
@@ -254,7 +252,9 @@ Verdicts budgets_check(const Report *report, const Workspace *chosen, const Diff
         }
     }
     check_patterns(&judge, measures);
+    /* With a broken material the command fails anyway, and the others are still to be built. */
     VEC_EACH (verdict, judge.verdicts)
-        announce(judge.arena, chosen->reader.diags, verdict);
+        if (verdict->material || !chosen->failed)
+            announce(judge.arena, chosen->reader.diags, verdict);
     return judge.verdicts;
 }

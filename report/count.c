@@ -8,6 +8,15 @@ static void funnel_add(Funnel *sum, const Funnel *funnel)
         sum->after[step] = count_add(sum->after[step], funnel->after[step]);
 }
 
+static Cut cut_between(Arena *arena, const Solution *solution, const Limit *limit, BddRef before,
+                       BddRef after)
+{
+    Mask taken =
+        mask_without(solution_keywords_in(solution, before), solution_keywords_in(solution, after));
+    return (Cut){limit, bdd_count(solution->bdd, after),
+                 keywords_names(arena, solution->space->keywords, taken)};
+}
+
 /* In the order written. Very many limits are one cut. */
 static void count_cuts(Arena *arena, PassReport *pass, Solution *solution, FunnelStep step)
 {
@@ -21,7 +30,7 @@ static void count_cuts(Arena *arena, PassReport *pass, Solution *solution, Funne
             continue;
         BddRef after = bdd_and(solution->bdd, kept, solution_condition(solution, limit->keep));
         if (after != kept)
-            VEC_PUSH(arena, pass->cuts, (Cut){limit, bdd_count(solution->bdd, after)});
+            VEC_PUSH(arena, pass->cuts, cut_between(arena, solution, limit, kept, after));
         kept = after;
     }
     if (kept == last && !solution->bdd->exhausted)
@@ -30,7 +39,8 @@ static void count_cuts(Arena *arena, PassReport *pass, Solution *solution, Funne
     pass->cuts.count = first;
     if (last != solution->after[step - 1])
         VEC_PUSH(arena, pass->cuts,
-                 (Cut){arena_copy(arena, &all, sizeof all), pass->funnel.after[step]});
+                 cut_between(arena, solution, arena_copy(arena, &all, sizeof all),
+                             solution->after[step - 1], last));
 }
 
 static PassReport count_pass(Arena *arena, Solution *solution)
@@ -67,7 +77,7 @@ static PassReport count_dropped(Arena *arena, Arena *scratch, const Space *space
     PassReport pass = {.name = space->pass};
     pass.funnel.after[STEP_DECLARED] =
         solution ? solution_count(solution, STEP_DECLARED) : COUNT_OVERFLOW;
-    VEC_PUSH(arena, pass.cuts, (Cut){&space->limits.items[space->limits.count - 1], 0});
+    VEC_PUSH(arena, pass.cuts, (Cut){.limit = &space->limits.items[space->limits.count - 1]});
     return pass;
 }
 
@@ -185,6 +195,7 @@ Report *report_count(Workspace *workspace)
     SetSum sum = {.arena = scratch, .index = {.arena = scratch}};
     VEC_EACH (item, workspace->items) {
         MaterialReport material = count_material(arena, item);
+        material.absent = plan_absent_passes(arena, workspace->project, item->plan);
         VEC_PUSH(arena, report->materials, material);
         funnel_add(&report->funnel, &material.funnel);
         VEC_EACH (effect, material.sets)

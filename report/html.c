@@ -1,37 +1,12 @@
 #include "report/json.h"
+#include "report/page.h"
 
-/* In JSON a '<' can only be inside a string, where the escape means the same. Without any, no text
- * can end the element that holds the data. */
-static int write_escaped(const char *text, size_t size, void *page)
+static void write_report(const void *findings, json_dump_callback_t write, void *context)
 {
-    for (Str rest = {text, size}; rest.len;) {
-        bool more = memchr(rest.ptr, '<', rest.len) != NULL;
-        Str plain = str_cut(&rest, '<');
-        buf_add(page, plain.ptr, plain.len);
-        buf_add_text(page, more ? "\\u003c" : "");
-    }
-    return 0;
+    report_write_json(findings, true, write, context);
 }
 
-/* The page names what goes into it as {{file}}, and the report as {{data}}. */
 Str render_html(Arena *arena, const Findings *findings)
 {
-    Buf page = {.arena = arena};
-    Str rest = source_embedded(arena, "report/assets/report.html")->text;
-    for (size_t at; (at = str_find(rest, str_from("{{"))) != SIZE_MAX;) {
-        buf_add(&page, rest.ptr, at);
-        rest = (Str){rest.ptr + at + 2, rest.len - at - 2};
-        Str name = str_cut(&rest, '}');
-        str_cut(&rest, '}');
-        if (str_is(name, "data")) {
-            report_write_json(findings, true, write_escaped, &page);
-        } else {
-            Str part =
-                source_embedded(arena, text_format(arena, "report/assets/%.*s", STR_ARG(name)))
-                    ->text;
-            buf_add(&page, part.ptr, part.len);
-        }
-    }
-    buf_add(&page, rest.ptr, rest.len);
-    return buf_str(&page);
+    return page_create(arena, "report/assets/report.html", write_report, findings);
 }

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-enum { PAGE_ADVICE = 8, PAGE_PROJECT_ROWS = 200 };
-
 typedef struct {
     Arena *scratch;
     const Targets *targets;
@@ -81,14 +79,15 @@ static json_t *pass_json(const Writer *writer, const PassReport *pass)
 {
     json_t *cuts = json_array(), *keywords = json_object();
     VEC_EACH (cut, pass->cuts)
-        json_array_append_new(cuts, with_place(json_pack("{s:o, s:o, s:o}", "step",
-                                                         choice_json(FUNNEL_KEYS, cut->limit->step),
-                                                         "by", json_from_text(cut->limit->label),
-                                                         "left", count_json(writer, cut->left)),
-                                               cut->limit->pos));
+        json_array_append_new(cuts,
+                              with_place(json_pack("{s:o, s:o, s:o, s:o}", "step",
+                                                   choice_json(FUNNEL_KEYS, cut->limit->step), "by",
+                                                   json_from_text(cut->limit->label), "left",
+                                                   count_json(writer, cut->left), "keywords",
+                                                   json_from_names(&cut->keywords)),
+                                         cut->limit->pos));
     VEC_EACH (keyword, pass->keywords)
-        if (!writer->for_page)
-            json_object_set_new(keywords, keyword->name, count_json(writer, keyword->variants));
+        json_object_set_new(keywords, keyword->name, count_json(writer, keyword->variants));
     return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "name", pass->name, "variants",
                      count_json(writer, funnel_built(&pass->funnel)), "funnel",
                      funnel_json(writer, &pass->funnel), "cuts", cuts, "keywords", keywords,
@@ -100,6 +99,16 @@ static json_t *passes_json(const Writer *writer, const PassReports *passes)
     json_t *json = json_array();
     VEC_EACH (pass, *passes)
         json_array_append_new(json, pass_json(writer, pass));
+    return json;
+}
+
+static json_t *absent_json(const AbsentPasses *passes)
+{
+    json_t *json = json_array();
+    VEC_EACH (pass, *passes)
+        json_array_append_new(
+            json,
+            with_place(json_pack("{s:s, s:s}", "name", pass->name, "by", pass->label), pass->pos));
     return json;
 }
 
@@ -115,8 +124,6 @@ static json_t *sets_json(const Writer *writer, const SetEffects *sets, bool summ
 {
     json_t *array = json_array();
     VEC_EACH (effect, *sets) {
-        if (writer->for_page && json_array_size(array) == PAGE_PROJECT_ROWS)
-            break;
         json_t *keywords = json_from_names(&effect->set->keywords);
         if (effect->set->optional)
             json_array_insert_new(keywords, 0, json_string("_"));
@@ -135,9 +142,6 @@ static json_t *advice_json(const Writer *writer, const AdviceList *list, bool su
 {
     json_t *array = json_array();
     VEC_EACH (advice, *list) {
-        if (writer->for_page &&
-            json_array_size(array) == (summed ? PAGE_PROJECT_ROWS : PAGE_ADVICE))
-            break;
         json_t *json =
             json_pack("{s:o, s:s, s:o}", "kind", choice_json(ADVICE_KINDS, advice->kind), "subject",
                       advice->subject, "saves", count_json(writer, advice->saves));
@@ -153,13 +157,13 @@ static json_t *material_json(const Writer *writer, const MaterialReport *materia
 {
     const WorkItem *item = material->item;
     return json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name", json_from_text(item->name), "file",
-        json_from_text(item->plan->material->source->path), "variants",
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name", json_from_text(item->name),
+        "file", json_from_text(item->plan->material->source->path), "variants",
         count_json(writer, item->variants), "funnel", funnel_json(writer, &material->funnel),
         "sizes", sizes_json(writer, &material->sizes), "passes",
         passes_json(writer, &material->passes), "dropped", passes_json(writer, &material->dropped),
-        "sets", sets_json(writer, &material->sets, false), "advice",
-        advice_json(writer, &material->advice, false));
+        "absent", absent_json(&material->absent), "sets", sets_json(writer, &material->sets, false),
+        "advice", advice_json(writer, &material->advice, false));
 }
 
 static json_t *delta_json(const Writer *writer, const Delta *delta)
@@ -278,6 +282,7 @@ void report_write_json(const Findings *findings, bool for_page, json_dump_callba
     write_field(&writer, "advice", advice_json(&writer, &report->advice, true));
     write_field(&writer, "diff", diff_json(&writer, report, findings->diff));
     write_field(&writer, "budgets", verdicts_json(&findings->verdicts));
+    write_field(&writer, "failed", json_from_names(&report->workspace->failed_files));
     write_field(&writer, "diagnostics", json_from_diags(diags));
     write_text(&writer, " \"materials\": [");
     VEC_EACH (material, report->materials) {

@@ -7,7 +7,7 @@
 
 bool count_from_json(const json_t *json, Count *count);
 /* Writes the document piece by piece, so that a large one is never in memory as a tree. `for_page`
- * leaves out what the page does not show, and writes as text the counts that a script would round.
+ * adds the page's sentences and factors, and writes as text the counts that a script would round.
  */
 void report_write_json(const Findings *findings, bool for_page, json_dump_callback_t write,
                        void *context);

@@ -4,6 +4,7 @@
 #define MATGEN_REPORT_REPORT_H
 
 #include "cache/cache.h"
+#include "plan/absent.h"
 #include "project/workspace.h"
 
 typedef struct {
@@ -20,7 +21,8 @@ typedef struct {
 
 typedef struct {
     const Limit *limit;
-    Count left; /* after it */
+    Count left;     /* after it */
+    Names keywords; /* those that no variant has any more */
 } Cut;
 
 typedef struct {
@@ -77,6 +79,7 @@ typedef struct {
     Funnel funnel; /* counts the dropped passes too */
     double estimate;
     PassReports passes, dropped;
+    AbsentPasses absent;
     SetEffects sets;   /* largest factor first */
     AdviceList advice; /* largest saving first */
     Sizes sizes;

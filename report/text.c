@@ -97,6 +97,63 @@ static void print_funnels(Printer *printer)
     sheet_table(&printer->sheet, markdown ? "Largest materials" : NULL, &rows);
 }
 
+/* The passes of one material from which one thing takes the same keywords, or that it leaves out.
+ */
+typedef struct {
+    const char *what;
+    Names passes;
+} Loss;
+
+typedef VEC(Loss) Losses;
+
+static void add_loss(Arena *arena, Losses *losses, const char *what, const char *pass)
+{
+    VEC_EACH (loss, *losses) {
+        if (text_equal(loss->what, what)) {
+            VEC_PUSH(arena, loss->passes, pass);
+            return;
+        }
+    }
+    Loss loss = {.what = what};
+    VEC_PUSH(arena, loss.passes, pass);
+    VEC_PUSH(arena, *losses, loss);
+}
+
+static Losses material_losses(Arena *arena, const MaterialReport *material)
+{
+    Losses losses = {0};
+    VEC_EACH (pass, material->passes)
+        VEC_EACH (cut, pass->cuts)
+            if (cut->keywords.count)
+                add_loss(arena, &losses,
+                         text_format(arena, "no %s, by %s", names_join(arena, &cut->keywords, ", "),
+                                     cut->limit->label),
+                         pass->name);
+    VEC_EACH (pass, material->absent)
+        add_loss(arena, &losses, text_format(arena, "left out by %s", pass->label), pass->name);
+    return losses;
+}
+
+static void print_losses(Printer *printer)
+{
+    Arena *arena = printer->arena;
+    Rows rows = {0};
+    add_row(printer, &rows, "What is absent, and why", "");
+    MaterialRanking ranking = report_ranking(arena, printer->report);
+    VEC_EACH (material, ranking) {
+        Losses losses = material_losses(arena, *material);
+        if (losses.count)
+            add_row(printer, &rows, sheet_quote(&printer->sheet, (*material)->item->name), "");
+        VEC_EACH (loss, losses)
+            add_row(printer, &rows,
+                    sheet_quote(&printer->sheet,
+                                text_format(arena, "  %s: %s",
+                                            names_join(arena, &loss->passes, ", "), loss->what)),
+                    "");
+    }
+    sheet_table(&printer->sheet, NULL, &rows);
+}
+
 static const char *where(const Printer *printer, const char *first, size_t materials)
 {
     if (printer->report->materials.count == 1)
@@ -276,6 +333,10 @@ static void print_caveats(Printer *printer)
 {
     const Report *report = printer->report;
     Count limit = report->workspace->project->max_variants;
+    VEC_EACH (file, report->workspace->failed_files)
+        if (!printer->sheet.markdown || file < report->workspace->failed_files.items + RANKED_ROWS)
+            sheet_paragraph(&printer->sheet, "The counts are incomplete: %s has errors.",
+                            sheet_quote(&printer->sheet, *file));
     if (funnel_built(&report->funnel) > limit)
         sheet_paragraph(&printer->sheet, "A build would be refused: the limit is %s variants.",
                         count_text(printer->arena, limit));
@@ -302,6 +363,7 @@ void render_table(FILE *stream, const Findings *findings)
 {
     Printer printer = printer_start(stream, findings, false);
     print_funnels(&printer);
+    print_losses(&printer);
     print_sets(&printer);
     print_advice(&printer);
     print_diff(&printer);

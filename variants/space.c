@@ -402,8 +402,13 @@ Tally solution_tally_without(const Solution *solution, const KeywordSet *set)
 
 Mask solution_keywords(const Solution *solution, FunnelStep step)
 {
+    return solution_keywords_in(solution, solution->after[step]);
+}
+
+Mask solution_keywords_in(const Solution *solution, BddRef variants)
+{
     bool on[KEYWORD_LIMIT] = {0};
-    bdd_levels_on(solution->bdd, solution->after[step], on);
+    bdd_levels_on(solution->bdd, variants, on);
     Mask mask = {{0}};
     for (uint32_t level = 0; level < solution->bdd->levels; level++)
         mask_set(&mask, on[level] ? solution->keyword_at[level] : -1);

@@ -72,6 +72,7 @@ bool solution_is_narrowed(Solution *solution, FunnelStep step, const Condition *
 BddRef solution_condition(Solution *solution, const Condition *condition);
 /* The keywords that some variant still has after `step`. */
 Mask solution_keywords(const Solution *solution, FunnelStep step);
+Mask solution_keywords_in(const Solution *solution, BddRef variants);
 /* The variants that are left at the end, sorted. Check their count first. */
 Masks solution_list(Arena *arena, const Solution *solution);
 /* A few of those variants, among which each keyword is on and off wherever it can be. */
