@@ -49,7 +49,7 @@ uninstall:
 	$(call installed,remove_file)
 
 DEB_FOLDER ?= $(BUILD)
-MAINTAINER ?= $(and $(DEBFULLNAME),$(DEBEMAIL),$(DEBFULLNAME) <$(DEBEMAIL)>)
+MAINTAINER ?= $(or $(DEBFULLNAME),$(shell id -un)) <$(or $(DEBEMAIL),$(shell id -un)@$(shell uname -n))>
 # What the programs hold of other projects: static libraries, and headers that are code.
 BUILT_IN = $(filter %.a,$(TOOLCHAIN_FILES)) '*/spirv/unified1/spirv.h' $(if $(PREVIEW_CFLAGS),'*/cglm/cglm.h')
 
