@@ -125,6 +125,9 @@ static void count_fixed(Binder *binder, ResourceKind range)
         if (*holder && !same_resource(*holder, binding))
             fail(binder, ID_SLOTS, "reads '%s' and '%s', which share a slot",
                  (*holder)->resource->name, binding->resource->name);
+        if (binding->slot >= limit)
+            fail(binder, ID_SLOTS, "has '%s' in slot %u, and the bindings '%s' have %u",
+                 binding->resource->name, binding->slot, binder->layout->name, limit);
         count += !*holder;
         *holder = binding;
     }

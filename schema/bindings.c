@@ -1,6 +1,7 @@
 #include "schema/bindings.h"
 
 #include "base/path.h"
+#include "interface/bound.h"
 #include "schema/yaml.h"
 
 static const char FOLDER[] = "interface/bindings/";
@@ -135,8 +136,10 @@ static NameRule *rule_for(const Loader *loader, const Node *name)
 {
     BindingLayout *layout = loader->layout;
     VEC_EACH (rule, layout->rules)
-        if (text_equal(rule->name, name->text))
+        if (text_equal(rule->name, name->text)) {
+            rule->pos = name->pos.source->builtin ? rule->pos : name->pos;
             return rule;
+        }
     VEC_PUSH(loader->reader->arena, layout->rules,
              (NameRule){.name = read_identifier(loader->reader, name, "_"), .pos = name->pos});
     return &layout->rules.items[layout->rules.count - 1];
@@ -175,9 +178,17 @@ static void read_array(const Loader *loader, const NodeEntry *entry)
     rule_for(loader, entry->key)->max_count = count;
 }
 
+static bool is_builtin(const char *name)
+{
+    return str_starts_with(str_from(name), "mg_") || str_starts_with(str_from(name), "Matgen");
+}
+
 static void read_name(const Loader *loader, const NodeEntry *entry)
 {
     const char *name = read_identifier(loader->reader, entry->value, "_");
+    if (is_builtin(name))
+        reader_error(loader->reader, entry->value, ID_RESERVED_NAME,
+                     "names that start with 'mg_' or 'Matgen' are matgen's own");
     VEC_EACH (rule, loader->layout->rules)
         if (text_equal(rule->shader_name, name))
             reader_error(loader->reader, entry->value, ID_REPEATED_NAME,
@@ -303,15 +314,24 @@ static const char *find_fault(const BindingLayout *layout, const Resources *inte
 
 void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface)
 {
+    size_t errors = reader->diags->errors;
     Names known = builtin_names(reader->arena, interface);
     VEC_EACH (rule, layout->rules) {
-        Str name = str_from(rule->name);
         const char *fault = find_fault(layout, interface, rule);
-        if ((str_starts_with(name, "mg_") || str_starts_with(name, "Matgen")) &&
-            names_find(&known, rule->name) < 0)
+        if (is_builtin(rule->name) && names_find(&known, rule->name) < 0)
             diag_error(reader->diags, rule->pos, ID_UNKNOWN_VALUE, "nothing is called '%s'%s",
                        rule->name, names_suggest(reader->arena, &known, rule->name));
         else if (fault)
             diag_error(reader->diags, rule->pos, ID_CONTRADICTION, "'%s' %s", rule->name, fault);
+    }
+    if (errors != reader->diags->errors)
+        return;
+    const BoundResources *bound = bound_create(reader->arena, layout, interface);
+    VEC_EACH (resource, bound->all) {
+        unsigned limit = layout->kinds[layout->kinds[resource->kind].range].limit;
+        if (resource->slot >= (int)limit)
+            diag_error(reader->diags, resource->rule->pos, ID_SLOTS,
+                       "'%s' cannot have slot %d: there are %u", resource->rule->name,
+                       resource->slot, limit);
     }
 }

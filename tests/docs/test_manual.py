@@ -11,7 +11,7 @@ import yaml
 from support.project import ROOT
 
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("runtime/*.md"), *ROOT.glob("examples/**/README.md")])
-SCHEMAS = {name: json.loads((ROOT / f"schema/{name}.schema.json").read_text()) for name in ("material", "project", "passes")}
+SCHEMAS = {name: json.loads((ROOT / f"schema/{name}.schema.json").read_text()) for name in ("material", "project", "passes", "bindings")}
 PASSES = yaml.safe_load((ROOT / "schema/passes.yaml").read_text())
 SURFACE = """
     code: |
@@ -97,6 +97,8 @@ def test_the_readme_leads_to_every_page():
         ("materials.md", "Properties", 0, "material/definitions/properties/additionalProperties"),
         ("materials.md", "State", 0, "material/definitions/state"),
         ("projects.md", "Projects", 0, "project"),
+        ("bindings.md", "A layout file", 0, "bindings"),
+        ("bindings.md", "A layout file", 1, "bindings/definitions/kind"),
         ("cache.md", "Settings", 0, "project/definitions/cache"),
         ("reports.md", "Budgets", 0, "project/definitions/budgets"),
         ("reports.md", "Budgets", 1, "project/definitions/budget"),

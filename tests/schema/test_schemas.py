@@ -9,7 +9,7 @@ import yaml
 
 from support.project import ROOT
 
-SCHEMAS = {name: json.loads((ROOT / f"schema/{name}.schema.json").read_text()) for name in ("material", "project", "passes")}
+SCHEMAS = {name: json.loads((ROOT / f"schema/{name}.schema.json").read_text()) for name in ("material", "project", "passes", "bindings")}
 CODE = "code: 'struct Input { float x; }; void surf(Input i, inout SurfaceOutputStandard o) {}'\n"
 
 
@@ -48,7 +48,9 @@ def schema_at(path):
     ("project/definitions/globals/additionalProperties/anyOf/1", "schema/property.c", "GLOBAL_KEYS"),
     ("project/definitions/budgets", "schema/budgets.c", "BUDGETS_KEYS"),
     ("project/definitions/budget", "schema/budgets.h", "MEASURE_KEYS"),
-    ("project/definitions/cache/anyOf/1", "cache/settings.c", "CACHE_KEYS"),
+    ("project/definitions/cache/anyOf/1", "schema/cache_settings.c", "CACHE_KEYS"),
+    ("bindings", "schema/bindings.c", "LAYOUT_KEYS"),
+    ("bindings/properties/kinds", "interface/resources.h", "RESOURCE_KINDS"),
     ("passes", "schema/passes.c", "FILE_KEYS"),
     ("passes/definitions/pass", "schema/passes.c", "PASS_KEYS"),
     ("passes/definitions/group", "schema/passes.c", "GROUP_KEYS"),
@@ -72,6 +74,7 @@ def test_the_projects_own_files_are_valid():
     files = [(path, "material") for path in [*ROOT.glob("examples/**/*.mat.yaml"), *ROOT.glob("cli/**/*.mat.yaml")]]
     files += [(path, "project") for path in [*ROOT.glob("examples/**/matgen.yaml"), ROOT / "cli/starter/matgen.yaml"]]
     files.append((ROOT / "schema/passes.yaml", "passes"))
+    files += [(path, "bindings") for path in ROOT.glob("interface/bindings/*.yaml")]
     assert len(files) > 10
     for path, kind in files:
         jsonschema.validate(yaml.safe_load(path.read_text()), SCHEMAS[kind])

@@ -36,6 +36,42 @@ static json_t *dump_pass(const matgen_pass *pass)
                      variants);
 }
 
+static const char *const KINDS[] = {"block",           "texture",   "sampler",
+                                    "image",           "buffer",    "writable_image",
+                                    "writable_buffer", "attribute", "pair"};
+
+static json_t *dump_binding(const matgen_material *material, const matgen_binding *b)
+{
+    matgen_material owner = *material;
+    matgen_block block;
+    matgen_texture texture;
+    if (!b->in_material)
+        matgen_interface(material->pack, &owner);
+    matgen_block_at(&owner, b->index, &block);
+    matgen_texture_at(&owner, b->index, &texture);
+    return json_pack("{ss ss ss ss ss ss ss si si si si si si ss}", "kind", KINDS[b->kind], "name",
+                     b->name, "shader_name", b->shader_name, "sampler_name", b->sampler_name,
+                     "type", b->type, "sampler", b->sampler, "semantic", b->semantic, "slot",
+                     b->slot, "set", b->set, "binding", b->binding, "size", b->size, "sampler_slot",
+                     b->sampler_slot, "semantic_index", b->semantic_index, "resource",
+                     b->kind == MATGEN_KIND_BLOCK ? block.name : texture.name);
+}
+
+static json_t *with_bindings(json_t *json, const matgen_material *material,
+                             const matgen_module *shader)
+{
+    json_t *bindings = json_array(), *counts = json_object();
+    matgen_binding binding;
+    for (uint32_t i = 0; matgen_binding_at(shader, i, &binding); i++)
+        json_array_append_new(bindings, dump_binding(material, &binding));
+    for (matgen_kind kind = 0; kind < MATGEN_KIND_PAIR; kind++)
+        if (matgen_binding_count(shader, kind))
+            json_object_set_new(counts, KINDS[kind],
+                                json_integer(matgen_binding_count(shader, kind)));
+    json_object_update_new(json, json_pack("{s:o, s:o}", "bindings", bindings, "counts", counts));
+    return json;
+}
+
 static json_t *dump_module(Arena *arena, const matgen_module *shader, ZSTD_DCtx *context)
 {
     void *bytes = arena_alloc(arena, shader->size);
@@ -103,7 +139,8 @@ static json_t *dump_material(Arena *arena, const matgen_material *material, ZSTD
     for (uint32_t i = 0; matgen_pass_at(material, i, &pass); i++)
         json_array_append_new(passes, dump_pass(&pass));
     for (uint32_t i = 0; matgen_module_at(material, i, &shader); i++)
-        json_array_append_new(modules, dump_module(arena, &shader, context));
+        json_array_append_new(
+            modules, with_bindings(dump_module(arena, &shader, context), material, &shader));
     for (uint32_t i = 0; matgen_block_at(material, i, &block); i++)
         json_array_append_new(blocks, dump_block(&block));
     for (uint32_t i = 0; matgen_texture_at(material, i, &t); i++)
