@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "interface/reflect_bound.h"
 #include "plan/pass_state.h"
+#include "schema/instance.h"
 
 static PassKind reflect_kind(Arena *arena, const PassDef *def)
 {
@@ -121,25 +122,6 @@ static ReflectedPass reflect_pass(Arena *arena, const Keywords *keywords, const 
 }
 
 /* The keywords of an instance that sets nothing. */
-static Names default_keywords(Arena *arena, const Material *material)
-{
-    Names names = {0};
-    VEC_EACH (property, material->properties)
-        if (property_keyword(property, &property->value))
-            names_add(arena, &names, property_keyword(property, &property->value));
-    VEC_EACH (program, material->programs) {
-        VEC_EACH (declared, (*program)->keywords.sets) {
-            bool chosen = declared->set.optional;
-            VEC_EACH (keyword, declared->set.keywords)
-                chosen |= names_find(&names, *keyword) >= 0;
-            if (!chosen)
-                names_add(arena, &names, declared->set.keywords.items[0]);
-        }
-    }
-    names_sort(&names);
-    return names;
-}
-
 static void add_programs(Arena *arena, MaterialReflection *out, const Material *material)
 {
     static const char *const BLENDINGS[] = {"opaque", "fade", "premultiplied", "add"};
@@ -171,7 +153,7 @@ MaterialReflection *reflect_material(Arena *arena, const Plan *plan, const Bound
                                 .layout = layout,
                                 .targets = *targets,
                                 .fallback = material->fallback.name,
-                                .default_keywords = default_keywords(arena, material),
+                                .default_keywords = material_default_keywords(arena, material),
                                 .tags = material->tags,
                                 .editor = material->editor,
                                 .lod = (uint32_t)material->lod,

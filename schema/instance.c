@@ -142,3 +142,22 @@ void instances_read(Reader *reader, const Node *node, Material *material)
         VEC_PUSH(arena, material->instances, instance);
     }
 }
+
+Names material_default_keywords(Arena *arena, const Material *material)
+{
+    Names names = {0};
+    VEC_EACH (property, material->properties)
+        if (property_keyword(property, &property->value))
+            names_add(arena, &names, property_keyword(property, &property->value));
+    VEC_EACH (program, material->programs) {
+        VEC_EACH (declared, (*program)->keywords.sets) {
+            bool chosen = declared->set.optional;
+            VEC_EACH (keyword, declared->set.keywords)
+                chosen |= names_find(&names, *keyword) >= 0;
+            if (!chosen)
+                names_add(arena, &names, declared->set.keywords.items[0]);
+        }
+    }
+    names_sort(&names);
+    return names;
+}

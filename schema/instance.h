@@ -8,4 +8,7 @@
  * shader_feature set of its own. */
 void instances_read(Reader *reader, const Node *node, Material *material);
 
+/* Those that the properties' defaults turn on, and the first of each other set without "_". */
+Names material_default_keywords(Arena *arena, const Material *material);
+
 #endif
