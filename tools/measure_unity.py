@@ -2,6 +2,7 @@
 """Measures what share of a folder's Unity shaders matgen builds.
 
 A shader passes when `matgen check` takes it for GLSL, HLSL and MSL, and its GLSL links in Mesa.
+With --fxc, Microsoft's fxc must also compile its HLSL.
 Each file is tried alone, since repositories repeat shader names.
 """
 
@@ -40,11 +41,24 @@ for line in sys.stdin:
     except AssertionError as error:
         sys.exit(str(error).split(": ", 1)[-1])
 """
+FXC_PROGRAM = """
+import sys
+from pathlib import Path
+from support.windows import Refused, Windows
+with Windows(".") as windows:
+    for line in sys.stdin:
+        try:
+            for path, profile in zip(line.rstrip("\\n").split("\\t"), ["vs_5_0", "ps_5_0"]):
+                windows.compile(Path(path).read_text(), profile)
+        except Refused as error:
+            lines = [each for each in str(error).splitlines() if "error" in each] or [str(error)]
+            sys.exit(lines[0].split("): ", 1)[-1])
+"""
 
 
 @dataclass
 class Failure(Exception):
-    stage: str  # "check", "build", "link", "crash" or "hang"
+    stage: str  # "check", "build", "link", "fxc", "crash" or "hang"
     message: str
     place: str = ""
 
@@ -80,11 +94,11 @@ def run_matgen(options: argparse.Namespace, folder: Path, *arguments: str | Path
     raise Failure(stage, f"{error['message']} [{error['id']}]", f"{Path(error.get('file') or '').name}:{error.get('line')}")
 
 
-def glsl_pairs(output: Path, most: int) -> list[str]:
+def sample_pairs(output: Path, target: str, most: int) -> list[str]:
     """Of each pass, up to `most` distinct vertex and fragment pairs, spread over its variants."""
     (entry,) = json.loads((output / "manifest.json").read_bytes())["materials"]
     material: dict[str, Any] = json.loads((output / entry["file"]).read_bytes())
-    files = [str(output / module["files"]["glsl410"]) for module in material["modules"]]
+    files = [str(output / module["files"][target]) for module in material["modules"]]
     chosen = []
     for each_pass in material["passes"]:
         pairs = list(dict.fromkeys(f"{files[v['vertex']]}\t{files[v['fragment']]}" for v in each_pass["variants"]))
@@ -93,20 +107,21 @@ def glsl_pairs(output: Path, most: int) -> list[str]:
     return chosen
 
 
-def link(options: argparse.Namespace, output: Path) -> None:
+def judge(options: argparse.Namespace, folder: Path, stage: str, program: str, pairs: list[str]) -> None:
     try:
         done = subprocess.run(
-            [sys.executable, "-B", "-c", LINK_PROGRAM],
-            input="".join(pair + "\n" for pair in glsl_pairs(output, options.links)).encode(),
+            [sys.executable, "-B", "-c", program],
+            input="".join(pair + "\n" for pair in pairs).encode(),
+            cwd=folder,
             env={**os.environ, "PYTHONPATH": str(ROOT / "tests")},
             capture_output=True,
             timeout=options.timeout,
         )
     except subprocess.TimeoutExpired:
-        raise Failure("link", "no result within the time limit") from None
+        raise Failure(stage, "no result within the time limit") from None
     if done.returncode:
         lines = done.stderr.decode(errors="replace").strip().splitlines()
-        raise Failure("link", lines[-1] if lines else f"status {done.returncode}")
+        raise Failure(stage, lines[-1] if lines else f"status {done.returncode}")
 
 
 def build_sample(options: argparse.Namespace, folder: Path, shader: Path, targets: str, skipped: str) -> None:
@@ -126,9 +141,11 @@ def measure(options: argparse.Namespace, shader: Path) -> Failure | None:
                 build_sample(options, folder, path, "glsl,hlsl,msl", SKIPPED_WHEN_QUICK)
             else:
                 run_matgen(options, folder, "check", path, "-t", "glsl,hlsl,msl")
-                build_sample(options, folder, path, "glsl", SKIPPED_FOR_LINKING)
+                build_sample(options, folder, path, "glsl,hlsl" if options.fxc else "glsl", SKIPPED_FOR_LINKING)
             if options.links:
-                link(options, folder / "out")
+                judge(options, folder, "link", LINK_PROGRAM, sample_pairs(folder / "out", "glsl410", options.links))
+            if options.fxc:
+                judge(options, folder, "fxc", FXC_PROGRAM, sample_pairs(folder / "out", "hlsl50", 1)[: options.fxc])
         except Failure as failure:
             return failure
     return None
@@ -157,6 +174,7 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help="build only a sample of the built-in keywords' variants")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count(), help="shaders tried at once")
     parser.add_argument("--links", type=int, default=4, help="programs linked for each pass (default: 4)")
+    parser.add_argument("--fxc", type=int, default=0, metavar="N", help="give fxc one program of each of the first N passes; run through tests/windows/with-wine.sh")
     parser.add_argument("--timeout", type=float, default=300, help="seconds after which a step counts as a hang")
     parser.add_argument("--passing", type=Path, metavar="FILE", help="list the shaders that pass in FILE")
     options = parser.parse_args()

@@ -7,8 +7,12 @@ export WINEDLLOVERRIDES='d3dcompiler_47=n;mscoree,mshtml,winemenubuilder.exe=d'
 export WINEPREFIX="$MATGEN_BUILD/windows/prefix" WINEDEBUG=-all MATGEN_BUILD
 # Without this Direct3D keeps a thread spinning.
 export WINE_D3D_CONFIG=csmt=0
+# Each shader draws a few pixels once, so Mesa should spend no time on making it fast.
+export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
 exec xvfb-run --auto-servernum sh -c '
     [ -d "$WINEPREFIX" ] || log=$(wine wineboot --init 2>&1) || { echo "$log" >&2; exit 1; }
+    wineserver --wait
+    wineserver --persistent
     "$@"
     status=$?
     wineserver --kill

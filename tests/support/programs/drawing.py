@@ -9,10 +9,12 @@ import numpy as np
 from support import noise_draw
 from support.noise_draw import NoiseDraw
 from support.project import find_modules
+from support.windows import COVERING
 
 ROWS, COLUMNS = 8, noise_draw.SIZE
-INPUTS = np.random.default_rng(1).integers(-24, 25, (4 * ROWS, 4)).astype(np.float32) / 4
-COVERING = np.float32([[-1, -1, 0, 1], [3, -1, 0, 1], [-1, 3, 0, 1]])
+BLOCK = np.random.default_rng(1).integers(-24, 25, (4 * ROWS + 8, 4)).astype(np.float32) / 4
+INPUTS = BLOCK[: 4 * ROWS]  # then two matrices
+PROPERTIES = {"_Inputs": {"type": "vec4", "count": len(INPUTS)}, "_Matrices": {"type": "mat4", "count": 2}}
 FRAME = Path(__file__).with_name("frame.hlsl").read_text()
 TEXTURES = "Texture2D _Flat; SamplerState sampler_Flat; TextureCube _Cube; SamplerState sampler_Cube; sampler2D _Old;\n"
 AS_GLSL = "".join(f"#define {ours}{n} {theirs}vec{n}\n" for n in "234" for ours, theirs in [("float", ""), ("int", "i"), ("uint", "u"), ("bool", "b")]) + """
@@ -48,7 +50,7 @@ def material(programs):
         "language": "hlsl" if hlsl else "glsl",
         "passes": [{"name": "programs", "vertex": "vert", "fragment": "frag"}],
         "keywords": [{"multi_compile": ["_", keyword]} for keyword in programs[0].keywords],
-        "properties": {"_Inputs": {"type": "vec4", "count": len(INPUTS)}},
+        "properties": PROPERTIES,
         "code": body(programs) + stages,
     })
 
@@ -74,7 +76,7 @@ class ProgramDraw(NoiseDraw):
                 self.call("glBindTextureUnit", unit, texture.value)
         self.upload(noise_draw.ARRAY_BUFFER, COVERING)
         self.call("glVertexAttribPointer", 0, 4, noise_draw.FLOAT, 0, 0, None)
-        inputs = self.upload(noise_draw.UNIFORM_BUFFER, np.pad(INPUTS, [(0, 32), (0, 0)]))
+        inputs = self.upload(noise_draw.UNIFORM_BUFFER, BLOCK)
         for slot in range(16):
             self.call("glBindBufferBase", noise_draw.UNIFORM_BUFFER, slot, inputs)
 

@@ -19,6 +19,7 @@ class Expressions:
     def __init__(self, seed, hlsl, keywords):
         self.random, self.hlsl, self.keywords = random.Random(seed), hlsl, keywords
         self.readable = [Value(f"in{i}", Numeric("float", (4,))) for i in range(3)] + [Value("in3", Numeric("int", (4,)))]
+        self.readable += [Value("_Matrices", Array(Numeric("float", (4, 4)), 2))] * (hlsl and self.chance(0.3))
         self.writable, self.functions, self.aliases = [], [], {}
         self.counters = []  # of loops that fxc can unroll: each as a Value, whose `largest` it stays below
         self.palette = [self.fresh_type() for _ in range(3)] + [Numeric("float"), Numeric("float", (self.pick(2, 3, 4),))]
@@ -271,9 +272,8 @@ class Expressions:
 
     def arguments(self, function, depth):
         count = self.random.randint(function.required, len(function.parameters))
-        return listed(self.stored(kind, depth - 1, exact=function.overloaded) if not function.overloaded
-                      else f"({kind}){self.stored(kind, depth - 1, exact=True)}" if self.hlsl else self.stored(kind, depth - 1)
-                      for _, kind in function.parameters[:count])
+        values = [self.stored(kind, depth - 1, exact=function.overloaded) for _, kind in function.parameters[:count]]
+        return listed(self.cast(value, value.type) if function.overloaded else value for value in values)
 
     def call(self, kind, depth):
         callable_ = [("", function) for function in self.functions if not any("out" in qualifier for qualifier, _ in function.parameters)]
@@ -301,7 +301,7 @@ class Expressions:
             self.converting_intrinsic, self.algebra, self.call, self.call, self.overwrite, self.comma]
         while not (value := self.pick(*rules)(kind, depth)):
             pass
-        return value if kind.base in FLOATS else fit(value, ANY_INTEGER**8)
+        return value if kind.base in FLOATS else fit(value, ANY_INTEGER)
 
     def inexact(self, derivatives):
         """A float of a size near 10 at most, on which nothing may depend."""

@@ -165,7 +165,7 @@ class Program(Expressions):
         value, name = self.inexact(self.derivatives), self.name("v")
         start = f"{value.type} {name} = {value};"
         if self.chance(0.15):
-            call = self.pick("{1} = 0; sincos({0}, {2}, {1})", "{2} = modf({0}, {1})", "{2} = frexp(abs({0}) + 0.125, {1})")
+            call = self.pick("sincos({0}, {2}, {1})", "{2} = modf({0}, {1})", *["{2} = frexp({0} + 0.125, {1})"] * (not value.type.is_matrix))
             start = f"{value.type} {name}, other; {call.format(self.stored(value.type, 1, exact=True), 'other', name)}; {name} += other / 4;"
         return [f"{{ {start} {' '.join(f'add({row});' for row in padded(Value(name, value.type), 'float'))} }}"]
 
@@ -195,7 +195,7 @@ class Program(Expressions):
         return self.value(self.pick(BOOL, BOOL, BOOL, INT) if self.hlsl else BOOL, self.pick(1, 1, 2))
 
     def branch(self, depth):
-        lines = [f"{self.attribute('[flatten] ', '')}if ({self.condition()}) {{", *self.block(depth - 1, 2)]
+        lines = [f"{self.attribute('[flatten] ', '[branch] ' * (not self.derivatives))}if ({self.condition()}) {{", *self.block(depth - 1, 2)]
         return [*lines, *(["} else {", *self.block(depth - 1, 1)] if self.chance(0.4) else []), "}"]
 
     def leave(self, _):
@@ -208,7 +208,7 @@ class Program(Expressions):
         bound = turns if known else f"({self.value(INT, 0)} & 3)"
         attribute = self.attribute("[loop] ", "[unroll] " if known and form == "for" else "", f"[unroll({self.pick(2, 3, 4)})] ")
         unrolls = form == "for" and ("unroll" in attribute or (known and not attribute))
-        exits = [exit for exit in self.exits[:1]] + [lambda: "break;", lambda: "break;", lambda: "continue;"]
+        exits = self.exits[:1] + [lambda: "break;", lambda: "break;", lambda: "continue;"]
         with self.scope(exits=exits, derivatives=self.derivatives and unrolls):
             self.introduce(i, INT, writable=False)
             self.counters += [Value(i, INT, turns)] * (known and unrolls)
