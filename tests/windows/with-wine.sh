@@ -9,11 +9,11 @@ export WINEPREFIX="$MATGEN_BUILD/windows/prefix" WINEDEBUG=-all MATGEN_BUILD
 export WINE_D3D_CONFIG=csmt=0
 # Each shader draws a few pixels once, so Mesa should spend no time on making it fast.
 export GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128 LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true
+# Wine's services start here, or they would hold the pipes of the first program that needs them.
 exec xvfb-run --auto-servernum sh -c '
-    [ -d "$WINEPREFIX" ] || log=$(wine wineboot --init 2>&1) || { echo "$log" >&2; exit 1; }
-    wineserver --wait
+    mkdir -p "$WINEPREFIX"
     wineserver --persistent
-    "$@"
+    if wine wineboot </dev/null >"$WINEPREFIX.log" 2>&1; then "$@"; else cat "$WINEPREFIX.log" >&2; false; fi
     status=$?
     wineserver --kill
     exit $status' sh "$@"
