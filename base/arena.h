@@ -1,5 +1,5 @@
-/* Region allocation: everything in an arena is freed at once. Nothing in base/ is thread-safe.
- * Running out of memory ends the process with status 4, so callers never check for NULL. */
+/* Region allocation: everything in an arena is freed at once. An arena is for one thread at a
+ * time. Running out of memory ends the process with status 4, so callers never check for NULL. */
 #ifndef MATGEN_BASE_ARENA_H
 #define MATGEN_BASE_ARENA_H
 

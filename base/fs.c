@@ -1,5 +1,6 @@
 #include "base/fs.h"
 
+#include "base/hash.h"
 #include "base/map.h"
 #include "base/path.h"
 
@@ -13,14 +14,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-FsInfo fs_info(const char *path)
+static FsInfo info_at(int folder, const char *path)
 {
     struct stat info;
-    if (stat(path, &info) != 0)
+    if (fstatat(folder, path, &info, 0) != 0)
         return (FsInfo){.kind = FS_ABSENT};
     FsKind kind = S_ISDIR(info.st_mode) ? FS_FOLDER : FS_OTHER;
     return (FsInfo){S_ISREG(info.st_mode) ? FS_FILE : kind, (uint64_t)info.st_size,
                     (int64_t)info.st_ctim.tv_sec * 1000000000 + info.st_ctim.tv_nsec};
+}
+
+FsInfo fs_info(const char *path)
+{
+    return info_at(AT_FDCWD, path);
+}
+
+void fs_info_all(const char *folder, const char *const *names, size_t count, FsInfo *infos)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (size_t i = 0; i < count; i++)
+        infos[i] = fd < 0 ? (FsInfo){.kind = FS_ABSENT} : info_at(fd, names[i]);
+    if (fd >= 0)
+        close(fd);
 }
 
 static const char *read_all(int fd, size_t limit, Buf *buf)
@@ -84,8 +99,9 @@ const char *fs_update(const char *path, Str content, bool *written)
     Str old;
     bool same = !fs_read(arena, path, content.len, &old) && str_equal(old, content);
     if (!same) {
-        const char *temporary = text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld",
-                                            path_folder(arena, path), (long)getpid());
+        const char *temporary =
+            text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld-%.8s", path_folder(arena, path),
+                        (long)getpid(), hash_hex(hash_of(str_from(path))).text);
         error = fs_write(temporary, content);
         if (!error && rename(temporary, path) != 0) {
             error = strerror(errno);

@@ -16,6 +16,8 @@ typedef struct {
 } FsInfo;
 
 FsInfo fs_info(const char *path); /* follows links */
+/* The same for many entries of one folder, and faster. */
+void fs_info_all(const char *folder, const char *const *names, size_t count, FsInfo *infos);
 const char *fs_read(Arena *arena, const char *path, size_t limit, Str *content);
 /* Writes in place, so a crash can leave a part of the file. */
 const char *fs_write(const char *path, Str content);

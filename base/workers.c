@@ -54,7 +54,6 @@ typedef struct {
 struct Workers {
     Arena *arena;
     WorkerHandler handler;
-    double time_limit;
     WorkerWatch watch;
     int count;
     Worker *all;
@@ -136,6 +135,7 @@ static uint64_t resident_bytes(pid_t pid)
 
 static bool start(Workers *workers, Worker *worker)
 {
+    threads_drain(workers->watch.threads);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
         return false;
@@ -175,12 +175,11 @@ static void stop(Worker *worker)
     *worker = (Worker){0};
 }
 
-Workers *workers_create(int count, WorkerHandler handler, double time_limit)
+Workers *workers_create(int count, WorkerHandler handler)
 {
     Arena *arena = arena_create();
     Workers *workers = NEW(arena, Workers);
-    *workers =
-        (Workers){.arena = arena, .handler = handler, .time_limit = time_limit, .count = count};
+    *workers = (Workers){.arena = arena, .handler = handler, .count = count};
     workers->all = NEW_ARRAY(arena, Worker, (size_t)count);
     workers->polls = NEW_ARRAY(arena, struct pollfd, (size_t)count);
     return workers;
@@ -188,9 +187,23 @@ Workers *workers_create(int count, WorkerHandler handler, double time_limit)
 
 void workers_destroy(Workers *workers)
 {
+    for (int i = 0; i < workers->count; i++) /* so that they end side by side */
+        if (workers->all[i].pid)
+            kill(workers->all[i].pid, SIGKILL);
     for (int i = 0; i < workers->count; i++)
         stop(&workers->all[i]);
     arena_destroy(workers->arena);
+}
+
+void workers_abandon(Workers *workers)
+{
+    for (int i = 0; i < workers->count; i++)
+        if (workers->all[i].assigned.count)
+            stop(&workers->all[i]);
+    workers->waiting = (Queue){0};
+    workers->pending = 0;
+    workers->polled = 0;
+    workers->watch = (WorkerWatch){0};
 }
 
 void workers_watch(Workers *workers, WorkerWatch watch)
@@ -314,7 +327,8 @@ static WorkOutcome diagnose(const Workers *workers, const Worker *worker)
         return WORK_DONE;
     if (limit && resident_bytes(worker->pid) > worker->memory + limit)
         return WORK_OUT_OF_MEMORY;
-    return worker->waited > workers->time_limit ? WORK_TIMED_OUT : WORK_DONE;
+    double time_limit = workers->watch.time_limit;
+    return time_limit && worker->waited > time_limit ? WORK_TIMED_OUT : WORK_DONE;
 }
 
 /* Fails the request that a dead or stuck worker was on, and puts its others back in line. */

@@ -4,6 +4,7 @@
 #define MATGEN_BASE_WORKERS_H
 
 #include "base/str.h"
+#include "base/threads.h"
 
 typedef struct Workers Workers;
 
@@ -30,14 +31,18 @@ typedef struct {
 
 /* Each member is optional. */
 typedef struct {
+    double time_limit;              /* for one request, in seconds */
+    Threads *threads;               /* this process's, which must sleep while a worker starts */
     uint64_t memory_limit;          /* bytes by which a worker may grow; Linux only */
     bool (*is_wanted)(void *tag);   /* asked before a request goes to a worker */
     void (*waiting)(void *context); /* called at least ten times a second during a wait */
     void *context;
 } WorkerWatch;
 
-Workers *workers_create(int count, WorkerHandler handler, double time_limit);
-void workers_destroy(Workers *workers); /* abandons whatever is unfinished */
+Workers *workers_create(int count, WorkerHandler handler);
+void workers_destroy(Workers *workers);
+/* Forgets the watch and whatever is unfinished. Idle workers stay, with their state. */
+void workers_abandon(Workers *workers);
 void workers_watch(Workers *workers, WorkerWatch watch);
 
 /* The request is `head` then `body`. Both must stay valid until its result is returned. */

@@ -8,26 +8,13 @@
 #include "cache/bundle.h"
 #include "cache/overflow.h"
 #include "cache/remote.h"
+#include "cache/unsaved.h"
 #include "cache/upkeep.h"
 
 /* Puts gather in memory and are saved in one short transaction, so a kill loses little and other
  * builds hardly wait. A use is recorded once an hour, so a warm build writes nothing. */
-enum { UNSAVED_BYTES = 4 << 20, USE_SECONDS = 3600 };
+enum { UNSAVED_BYTES = 8 << 20, USE_SECONDS = 3600 };
 static const double UNSAVED_SECONDS = 0.5, POLL_SECONDS = 0.004;
-
-typedef struct {
-    Hash key;
-    Str bytes;
-} Unsaved;
-
-typedef struct {
-    Arena *arena;
-    VEC(Unsaved *) all;
-    Map by_key;
-    size_t bytes;
-    double since;
-    bool matters; /* it holds more than memos */
-} Batch;
 
 struct Cache {
     Arena *arena, *scratch;
@@ -37,10 +24,16 @@ struct Cache {
     ZSTD_CCtx *packer;
     ZSTD_DCtx *unpacker;
 
-    /* A get tries the first three in turn. */
-    Batch unsaved;
+    Threads *threads; /* or NULL */
+
+    /* A get tries these four in turn. Any thread may, so using the store, or changing the others,
+     * takes the mutex. */
+    Mutex *mutex;
+    UnsavedBatch *unsaved, *saving;
     Overflow overflow;
-    Store *store;   /* NULL without a folder */
+    Store *store; /* NULL without a folder */
+
+    Store *writer;  /* a second connection, with threads, so that no get waits for a save */
     Remote *remote; /* or NULL */
 
     int lock;
@@ -69,84 +62,92 @@ static void report_fault(Cache *cache)
                  store->path, FAULTS[store->fault].state, store->reason);
 }
 
-static void save(Cache *cache)
+/* Waits for the batch that is being saved. */
+static void end_save(Cache *cache)
 {
-    Batch *batch = &cache->unsaved;
+    UnsavedBatch *batch = cache->saving;
     if (!batch->all.count)
         return;
-    bool saved = false;
-    if (cache->store) {
-        int64_t date = system_date();
-        store_begin(cache->store);
-        VEC_EACH (entry, batch->all)
-            store_put(cache->store, (*entry)->key, (*entry)->bytes, date);
-        cache->grew = saved = store_commit(cache->store);
-        if (batch->matters)
-            report_fault(cache);
-    }
-    if (!saved)
-        VEC_EACH (entry, batch->all)
-            overflow_put(&cache->overflow, (*entry)->key, (*entry)->bytes);
-    arena_reset(batch->arena);
-    *batch = (Batch){.arena = batch->arena, .by_key = {.arena = batch->arena}};
+    threads_wait(cache->threads, &batch->writing);
+    cache->grew = batch->written;
+    mutex_lock(cache->mutex);
+    if (!batch->written)
+        VEC_EACH (one, batch->all)
+            overflow_put(&cache->overflow, (*one)->key, (*one)->bytes);
+    if (batch->store)
+        store_fail(cache->store, batch->store->fault, batch->store->reason);
+    if (batch->matters)
+        report_fault(cache);
+    cache->saving = unsaved_create();
+    mutex_unlock(cache->mutex);
+    unsaved_destroy(batch);
 }
 
-/* `bytes` must last until they are saved. */
-static void add_unsaved(Cache *cache, Hash key, Str bytes)
+static void start_save(Cache *cache)
 {
-    Batch *batch = &cache->unsaved;
+    UnsavedBatch *batch = cache->unsaved;
     if (!batch->all.count)
-        batch->since = system_seconds();
-    Unsaved *entry = arena_copy(batch->arena, &(Unsaved){key, bytes}, sizeof(Unsaved));
-    VEC_PUSH(batch->arena, batch->all, entry);
-    map_put(&batch->by_key, hash_str(&key), entry);
-    batch->bytes += bytes.len;
-    if (batch->bytes > UNSAVED_BYTES)
-        save(cache);
+        return;
+    end_save(cache);
+    mutex_lock(cache->mutex);
+    cache->unsaved = cache->saving;
+    cache->saving = batch;
+    bool writable = cache->store && !cache->store->fault;
+    mutex_unlock(cache->mutex);
+    Store *store = cache->writer ? cache->writer : cache->store;
+    unsaved_write(batch, cache->threads, writable ? store : NULL);
+    if (!cache->threads)
+        end_save(cache);
 }
 
-static void keep(Cache *cache, Hash key, Str bytes)
+static void keep(Cache *cache, Hash key, Entry entry, Str value, bool matters)
 {
-    /* A large one is saved before this returns, and so needs no copy. */
-    if (bytes.len <= UNSAVED_BYTES)
-        bytes.ptr = arena_copy(cache->unsaved.arena, bytes.ptr, bytes.len);
-    add_unsaved(cache, key, bytes);
+    mutex_lock(cache->mutex);
+    unsaved_add(cache->unsaved, key, entry, value);
+    cache->unsaved->matters |= matters;
+    mutex_unlock(cache->mutex);
+    if (cache->unsaved->bytes > UNSAVED_BYTES)
+        start_save(cache);
+}
+
+static const Unsaved *find_unsaved(const Cache *cache, Hash key)
+{
+    const Unsaved *unsaved = unsaved_find(cache->unsaved, key);
+    return unsaved ? unsaved : unsaved_find(cache->saving, key);
 }
 
 static void ask_unless_here(Cache *cache, Hash key)
 {
-    if (!map_get(&cache->unsaved.by_key, hash_str(&key)) && !overflow_has(&cache->overflow, key) &&
-        !(cache->store && store_has(cache->store, key)))
+    mutex_lock(cache->mutex);
+    bool here = find_unsaved(cache, key) || overflow_has(&cache->overflow, key) ||
+                (cache->store && store_has(cache->store, key));
+    mutex_unlock(cache->mutex);
+    if (!here)
         remote_ask(cache->remote, key);
 }
 
 /* Also what is here already is kept anew: that copy may be damaged. */
-static void unbundle(Cache *cache, const Entry *bundle)
+static void unbundle(Cache *cache, Str bundle)
 {
-    Arena *arena = arena_create(), *scratch = arena_create_in(arena);
-    Wire wire = {0};
-    Bundled item;
-    entry_value(arena, cache->unpacker, bundle, &wire.rest);
-    for (; bundle_next(&wire, &item); arena_reset(scratch)) {
-        cache->unsaved.matters = true;
-        keep(cache, item.key,
-             entry_encode(scratch, cache->packer, item.key, item.entry, item.value));
-    }
-    arena_destroy(arena);
+    Wire wire = {bundle, false};
+    for (Bundled item; bundle_next(&wire, &item);)
+        keep(cache, item.key, item.entry, item.value, true);
 }
 
 /* A root that comes alone has its parts under their own keys, as the first release stored them. */
-static void receive(void *context, Hash key, Str bytes, const Entry *entry)
+static void receive(void *context, Hash key, const Entry *entry)
 {
     Cache *cache = context;
     for (size_t i = 0; i < entry->link_count; i++)
         ask_unless_here(cache, entry->links[i]);
-    if (entry->kind == ENTRY_BUNDLE) {
-        unbundle(cache, entry);
-    } else {
-        cache->unsaved.matters = true;
-        keep(cache, key, bytes);
-    }
+    Arena *arena = arena_create();
+    Str value;
+    bool whole = entry_value(arena, cache->unpacker, entry, &value);
+    if (whole && entry->kind == ENTRY_BUNDLE)
+        unbundle(cache, value);
+    else if (whole)
+        keep(cache, key, *entry, value, true);
+    arena_destroy(arena);
 }
 
 static const char *path_of(Cache *cache, const char *file)
@@ -156,7 +157,7 @@ static const char *path_of(Cache *cache, const char *file)
 
 Cache *cache_open(const CacheSettings *settings, Diags *diags)
 {
-    Arena *arena = arena_create(), *unsaved = arena_create();
+    Arena *arena = arena_create();
     Cache *cache = NEW(arena, Cache);
     *cache = (Cache){.arena = arena,
                      .scratch = arena_create(),
@@ -165,7 +166,9 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
                      .toolchain = library_identity("spirv SPIRV shaderc glslang"),
                      .packer = ZSTD_createCCtx(),
                      .unpacker = ZSTD_createDCtx(),
-                     .unsaved = {.arena = unsaved, .by_key = {.arena = unsaved}},
+                     .mutex = mutex_create(),
+                     .unsaved = unsaved_create(),
+                     .saving = unsaved_create(),
                      .overflow = overflow_create(arena),
                      .lock = -1,
                      .opened = system_date()};
@@ -180,6 +183,13 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
     if (settings->remote.url)
         cache->remote = remote_create(&settings->remote, diags, receive, cache);
     return cache;
+}
+
+void cache_use_threads(Cache *cache, Threads *threads)
+{
+    cache->threads = threads;
+    if (threads && cache->store && !cache->store->fault)
+        cache->writer = store_open(cache->store->path, true);
 }
 
 static void record_uses(Cache *cache, int64_t unless_since)
@@ -249,7 +259,9 @@ void cache_close(Cache *cache)
 {
     if (!cache)
         return;
-    save(cache);
+    start_save(cache);
+    end_save(cache);
+    store_close(cache->writer);
     if (cache->remote)
         remote_destroy(cache->remote);
     if (cache->store)
@@ -259,7 +271,9 @@ void cache_close(Cache *cache)
     overflow_close(&cache->overflow);
     ZSTD_freeCCtx(cache->packer);
     ZSTD_freeDCtx(cache->unpacker);
-    arena_destroy(cache->unsaved.arena);
+    unsaved_destroy(cache->unsaved);
+    unsaved_destroy(cache->saving);
+    mutex_destroy(cache->mutex);
     arena_destroy(cache->scratch);
     arena_destroy(cache->arena);
 }
@@ -269,8 +283,11 @@ void cache_poll(Cache *cache)
     double now = system_seconds();
     if (now - cache->last_poll < POLL_SECONDS)
         return;
-    if (now - cache->unsaved.since > UNSAVED_SECONDS)
-        save(cache);
+    if (threads_done(cache->threads, &cache->saving->writing)) {
+        end_save(cache);
+        if (now - cache->unsaved->since > UNSAVED_SECONDS)
+            start_save(cache);
+    }
     if (cache->remote)
         remote_poll(cache->remote);
     cache->last_poll = system_seconds();
@@ -297,33 +314,49 @@ static Entry linking(const Cache *cache, Arena *arena, EntryKind kind, const Has
     return (Entry){.kind = kind, .links = links, .link_count = count};
 }
 
-static bool find(Cache *cache, Arena *arena, Hash key, bool with_links, Bundled *item)
+typedef enum { FOUND_NOTHING, FOUND_DAMAGED, FOUND_WHOLE } Found;
+
+/* Copies into `arena`, so that the costly part needs no mutex. */
+static Found look_up(Cache *cache, Arena *arena, ZSTD_DCtx *unpacker, Hash key, Bundled *item)
 {
-    const Unsaved *unsaved = map_get(&cache->unsaved.by_key, hash_str(&key));
-    Str bytes = unsaved ? unsaved->bytes : (Str){0};
-    bool in_store = !unsaved && !overflow_get(&cache->overflow, cache->scratch, key, &bytes);
-    if (in_store && !(cache->store && store_get(cache->store, key, &bytes)))
-        return false;
-    Entry *entry = &item->entry;
+    Str bytes = {0};
     item->key = key;
-    bool whole =
-        entry_open(key, bytes, entry) && entry_value(arena, cache->unpacker, entry, &item->value);
-    if (!whole)
+    mutex_lock(cache->mutex);
+    const Unsaved *unsaved = find_unsaved(cache, key);
+    if (unsaved) {
+        item->entry = unsaved->entry;
+        item->entry.links =
+            arena_copy(arena, unsaved->entry.links, unsaved->entry.link_count * sizeof(Hash));
+        item->value = (Str){str_dup(arena, unsaved->value), unsaved->value.len};
+    }
+    bool stored = !unsaved && overflow_get(&cache->overflow, arena, key, &bytes);
+    if (!unsaved && !stored && cache->store && store_get(cache->store, key, &bytes)) {
+        stored = true;
+        bytes.ptr = arena_copy(arena, bytes.ptr, bytes.len);
+        store_release(cache->store);
+    }
+    mutex_unlock(cache->mutex);
+    if (!stored)
+        return unsaved ? FOUND_WHOLE : FOUND_NOTHING;
+    return entry_open(key, bytes, &item->entry) &&
+                   entry_value(arena, unpacker, &item->entry, &item->value)
+               ? FOUND_WHOLE
+               : FOUND_DAMAGED;
+}
+
+static bool find(Cache *cache, Arena *arena, Hash key, Bundled *item)
+{
+    Found found = look_up(cache, arena, cache->unpacker, key, item);
+    if (found == FOUND_DAMAGED)
         diag_warning(cache->diags, (Pos){0}, ID_CACHE_DAMAGED,
                      "the cache has damaged entries; they count as misses");
-    else if (with_links)
-        entry->links = arena_copy(arena, entry->links, entry->link_count * sizeof(Hash));
-    if (in_store)
-        store_release(cache->store);
-    else
-        arena_reset(cache->scratch);
-    return whole;
+    return found == FOUND_WHOLE;
 }
 
 static bool get(Cache *cache, Arena *arena, Hash key, Str *value)
 {
     Bundled item;
-    bool found = find(cache, arena, key, false, &item);
+    bool found = find(cache, arena, key, &item);
     if (found)
         *value = item.value;
     if (found && item.entry.kind == ENTRY_ROOT)
@@ -335,14 +368,38 @@ static void put(Cache *cache, Hash key, Entry entry, Str value, bool matters)
 {
     if (entry.kind == ENTRY_ROOT)
         VEC_PUSH(cache->arena, cache->used, key);
-    cache->unsaved.matters |= matters;
-    keep(cache, key, entry_encode(cache->scratch, cache->packer, key, entry, value));
+    keep(cache, key, entry, value, matters);
     arena_reset(cache->scratch);
 }
 
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value)
 {
     return get(cache, arena, stored_key(cache, key), value);
+}
+
+struct CacheReader {
+    Cache *cache;
+    ZSTD_DCtx *unpacker;
+};
+
+CacheReader *cache_reader_open(Cache *cache, Arena *arena)
+{
+    return arena_copy(arena, &(CacheReader){cache, ZSTD_createDCtx()}, sizeof(CacheReader));
+}
+
+void cache_reader_close(CacheReader *reader)
+{
+    ZSTD_freeDCtx(reader->unpacker);
+}
+
+bool cache_read(CacheReader *reader, Arena *arena, Hash key, Str *value)
+{
+    Bundled item;
+    Cache *cache = reader->cache;
+    if (look_up(cache, arena, reader->unpacker, stored_key(cache, key), &item) != FOUND_WHOLE)
+        return false;
+    *value = item.value;
+    return true;
 }
 
 void cache_put(Cache *cache, Hash key, Str value)
@@ -406,10 +463,10 @@ void cache_share(Cache *cache, Hash key)
     Map seen = {.arena = arena};
     CacheKeys others = {0};
     Bundled root, part;
-    if (find(cache, arena, stored_key(cache, key), true, &root)) {
+    if (find(cache, arena, stored_key(cache, key), &root)) {
         for (size_t i = 0; i < root.entry.link_count; i++, arena_reset(scratch)) {
             const Hash *link = &root.entry.links[i];
-            if (map_add(&seen, hash_str(link)) && find(cache, scratch, *link, true, &part))
+            if (map_add(&seen, hash_str(link)) && find(cache, scratch, *link, &part))
                 bundle_put(&bundle, &part);
             if (bundle.len < BUNDLE_BYTES)
                 continue;

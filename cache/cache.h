@@ -3,6 +3,7 @@
 #ifndef MATGEN_CACHE_CACHE_H
 #define MATGEN_CACHE_CACHE_H
 
+#include "base/threads.h"
 #include "schema/cache_settings.h"
 
 typedef struct Cache Cache;
@@ -10,6 +11,9 @@ typedef VEC(Hash) CacheKeys;
 
 Cache *cache_open(const CacheSettings *settings, Diags *diags);
 void cache_close(Cache *cache); /* saves what was put; accepts NULL */
+/* Lets it save in the background. Call it before the first put; `threads` must outlast the cache.
+ */
+void cache_use_threads(Cache *cache, Threads *threads);
 /* Call it often: it saves what was put a moment ago, and moves uploads on. */
 void cache_poll(Cache *cache);
 
@@ -20,6 +24,12 @@ void cache_put(Cache *cache, Hash key, Str value); /* replaces an earlier value,
  * an entry that lists it among its `parts` is. Neither of these shares anything. */
 void cache_put_part(Cache *cache, Hash key, Str value);
 void cache_put_whole(Cache *cache, Hash key, Str value, const CacheKeys *parts);
+
+/* Gets parts in a chore; all else here is for the main thread. Damage is a miss with no warning. */
+typedef struct CacheReader CacheReader;
+CacheReader *cache_reader_open(Cache *cache, Arena *arena);
+void cache_reader_close(CacheReader *reader);
+bool cache_read(CacheReader *reader, Arena *arena, Hash key, Str *value);
 
 /* The remote. These do nothing without one, and nothing else waits for it. */
 bool cache_has_remote(const Cache *cache);

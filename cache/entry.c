@@ -3,7 +3,7 @@
 #include "base/wire.h"
 
 enum { MAGIC_SIZE = sizeof ENTRY_MAGIC - 1, CHECKED_FROM = MAGIC_SIZE + sizeof(Hash) };
-/* Compression runs in the main process, between the workers' replies. */
+/* Every shader of a cold build passes through it. */
 enum { LEVEL = 1 };
 
 Str entry_encode(Arena *arena, ZSTD_CCtx *packer, Hash key, Entry entry, Str value)

@@ -213,7 +213,7 @@ static void take_entry(Remote *remote, Hash key, Str reply)
     Str bytes = request_unwrap(&remote->settings, reply);
     Entry entry;
     if (entry_open(key, bytes, &entry))
-        remote->receiver(remote->context, key, bytes, &entry);
+        remote->receiver(remote->context, key, &entry);
     else
         diag_warning(remote->diags, (Pos){0}, ID_CACHE_REMOTE,
                      "the remote cache %s sent entries that fail their check; they count as misses",

@@ -10,7 +10,7 @@
 typedef struct Remote Remote;
 
 /* `entry` is what entry_open made of `bytes`, which last for the call. It may call remote_ask. */
-typedef void (*RemoteReceiver)(void *context, Hash key, Str bytes, const Entry *entry);
+typedef void (*RemoteReceiver)(void *context, Hash key, const Entry *entry);
 
 /* Neither loads libcurl nor connects before the first request. */
 Remote *remote_create(const RemoteSettings *settings, Diags *diags, RemoteReceiver receiver,

@@ -75,10 +75,13 @@ static BuildStats build_workspace(const Arguments *arguments, Workspace *workspa
     Progress progress = progress_start(arguments->diags);
     options.progress = arguments_have(arguments, "quiet") ? NULL : progress_update;
     options.context = &progress;
+    options.threads = threads_create(options.jobs);
+    cache_use_threads(cache, options.threads);
     stats = build_run(workspace, cache, &options);
     progress_clear(&progress);
     double start = system_seconds();
     cache_close(cache);
+    threads_destroy(options.threads);
     trace_step(options.trace, "close cache", NULL, start);
     if (!options.check_only && !options.shard_count && !arguments->diags->errors &&
         !system_interrupted())
@@ -110,10 +113,11 @@ static void read_shard(const Arguments *arguments, BuildOptions *options)
             usage_error(arguments, "give --shard or --%s, not both", CONTRARY[i]);
 }
 
-Workspace *cli_build_once(const Arguments *arguments, bool check_only)
+static Workspace *build_once(const Arguments *arguments, bool check_only, Workers *workers)
 {
     const char *trace_path = arguments_value(arguments, "trace");
     BuildOptions options = {.jobs = cli_jobs(arguments),
+                            .workers = workers,
                             .check_only = check_only,
                             .explain = arguments_have(arguments, "explain"),
                             .trace = trace_path ? trace_create(arguments->arena) : NULL};
@@ -132,17 +136,26 @@ Workspace *cli_build_once(const Arguments *arguments, bool check_only)
     return workspace;
 }
 
-static const Workspace *build_round(const Arguments *arguments)
+Workspace *cli_build_once(const Arguments *arguments, bool check_only)
 {
-    return cli_build_once(arguments, false);
+    return build_once(arguments, check_only, NULL);
+}
+
+static const Workspace *build_round(const Arguments *arguments, void *workers)
+{
+    return build_once(arguments, false, workers);
 }
 
 static void run(const Arguments *arguments)
 {
-    if (arguments_have(arguments, "watch") && !arguments_have(arguments, "shard"))
-        cli_watch(arguments, build_round);
-    else
+    if (!arguments_have(arguments, "watch") || arguments_have(arguments, "shard")) {
         cli_build_once(arguments, false);
+        return;
+    }
+    /* They serve every round, since setting the compiler up can cost more than an edit does. */
+    Workers *workers = tasks_create_workers(cli_jobs(arguments));
+    cli_watch(arguments, build_round, workers);
+    workers_destroy(workers);
 }
 
 const Command COMMAND_BUILD = {

@@ -6,9 +6,9 @@
 #include "base/system.h"
 #include "project/changes.h"
 
-static const double SHORTEST_PAUSE = 0.1;
+static const double SHORTEST_PAUSE = 0.015;
 static const double PAUSE_PER_LOOK = 10; /* a large project is polled less often */
-static const double SETTLE_PAUSE = 0.03;
+static const double SETTLE_PAUSE = 0.02;
 
 /* A project that does not open gives no list of inputs, so its diagnostics stand in for them. */
 static Hash opening_state(const Selection *selection)
@@ -54,14 +54,13 @@ static void wait_for_change(const Arguments *arguments, const Workspace *workspa
     }
 }
 
-void cli_watch(const Arguments *arguments, WatchedBuild *build)
+void cli_watch(const Arguments *arguments, WatchedBuild *build, void *context)
 {
-    cli_jobs(arguments); /* no save can mend a bad flag */
     while (!arguments->diags->errors && !system_interrupted()) {
         Arguments round = *arguments;
         round.arena = arena_create();
         round.diags = diags_create(round.arena, stderr);
-        const Workspace *workspace = build(&round);
+        const Workspace *workspace = build(&round, context);
         if (round.diags->status == EXIT_BAD_USAGE) {
             arguments->diags->status = EXIT_BAD_USAGE;
             arguments->diags->errors++;

@@ -5,9 +5,9 @@
 #include "cli/common.h"
 
 /* Gives the workspace that it built, or NULL when the project was unreadable. */
-typedef const Workspace *WatchedBuild(const Arguments *arguments);
+typedef const Workspace *WatchedBuild(const Arguments *arguments, void *context);
 
 /* Builds, and builds again whenever an input changes, until an interrupt. */
-void cli_watch(const Arguments *arguments, WatchedBuild *build);
+void cli_watch(const Arguments *arguments, WatchedBuild *build, void *context);
 
 #endif

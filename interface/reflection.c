@@ -58,8 +58,14 @@ const ReflectedTexture *reflected_texture(const ReflectedResources *resources, c
 const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,
                              const Target *target)
 {
-    return text_format(arena, "shaders/%s.%s.%s", hash_hex(file->hash).text, stage_extension(stage),
-                       target->extension);
+    /* Without printf, since a build that does nothing else names every shader. */
+    HashHex hex = hash_hex(file->hash);
+    Buf path = {.arena = arena};
+    const char *parts[] = {"shaders/", hex.text,         ".", stage_extension(stage),
+                           ".",        target->extension};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        buf_add_text(&path, parts[i]);
+    return buf_str(&path).ptr;
 }
 
 uint32_t reflected_word(ScalarKind scalar, double number)

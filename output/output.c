@@ -3,7 +3,6 @@
 #include "base/fs.h"
 #include "base/lock.h"
 #include "base/path.h"
-#include "cache/module_key.h"
 #include "output/json_read.h"
 #include "output/json_write.h"
 #include "output/reflect.h"
@@ -19,7 +18,8 @@ static bool check_write(Output *output, const char *path, const char *error)
     return !error;
 }
 
-Output *output_open(const Workspace *workspace, Cache *cache, Recompiler recompiler)
+Output *output_open(const Workspace *workspace, Cache *cache, Threads *threads,
+                    Recompiler recompiler)
 {
     Arena *arena = workspace->reader.arena;
     Output *output = NEW(arena, Output);
@@ -29,6 +29,7 @@ Output *output_open(const Workspace *workspace, Cache *cache, Recompiler recompi
         .workspace = workspace,
         .interface = reflect_interface(arena, workspace->generator->interface, workspace->project),
         .cache = cache,
+        .threads = threads,
         .recompiler = recompiler,
         .folder = workspace->project->output,
         .wanted = {.arena = arena}};
@@ -36,13 +37,16 @@ Output *output_open(const Workspace *workspace, Cache *cache, Recompiler recompi
         return NULL;
     output->real_folder = fs_real_path(arena, output->folder);
     output->lock = lock_or_wait(output->diags, output->folder, true);
+    output->shaders = shaders_open(arena, workspace->project, cache, threads);
     return output;
 }
 
 void output_close(Output *output)
 {
-    if (output)
-        fs_unlock(output->lock);
+    if (!output)
+        return;
+    shaders_close(output->shaders);
+    fs_unlock(output->lock);
 }
 
 void output_write(Output *output, const char *path, Str content)
@@ -83,86 +87,80 @@ static void note_seen(Output *output, Arena *scratch, const char *file)
     cache_put_memo(output->cache, seen_key(output, file), KEY_OF(time));
 }
 
-static bool is_intact(Arena *scratch, const char *path, const ModuleFile *file, FsInfo info,
-                      int64_t trusted_before)
+static bool end_shaders(Output *output, ShaderCheck *check)
 {
-    Str content;
-    return info.kind == FS_FILE && info.size == file->size &&
-           (info.changed_ns < trusted_before || (!fs_read(scratch, path, file->size, &content) &&
-                                                 hash_equal(hash_of(content), file->hash)));
-}
-
-typedef struct {
-    const char *path, *full;
-    Hash hash;
-    bool replace;
-} Missing;
-
-static bool add_shaders(Output *output, Arena *scratch, const Built *built, int64_t trusted_before)
-{
-    const Project *project = output->workspace->project;
-    VEC(Missing) missing = {0};
-    CacheKeys keys = {0};
-    VEC_EACH (module, built->modules) {
-        for (size_t i = 0; i < project->targets.count; i++) {
-            const char *path = module_file_path(scratch, &module->files[i], module->stage,
-                                                project->targets.items[i]);
-            if (map_get(&output->wanted, str_from(path)))
-                continue;
-            const char *full = text_format(scratch, "%s/%s", output->folder, path);
-            FsInfo info = fs_info(full);
-            if (is_intact(scratch, full, &module->files[i], info, trusted_before)) {
-                map_add(&output->wanted, str_from(path));
-            } else if (project->emit & EMIT_FILES || info.kind != FS_ABSENT) {
-                VEC_PUSH(scratch, missing,
-                         (Missing){path, full, module->files[i].hash, info.kind != FS_ABSENT});
-                VEC_PUSH(scratch, keys, module_file_key(module->spirv, project->targets.items[i]));
-            }
-        }
-    }
-    if (missing.count)
-        check_write(output, output->folder,
-                    fs_make_folders(path_join(scratch, output->folder, "shaders")));
-    Arena *texts = arena_create();
-    size_t done = 0;
-    for (Str text; done < missing.count && done < keys.count && !output->failed;
-         done++, arena_reset(texts)) {
-        const Missing *file = &missing.items[done];
-        if (!cache_get(output->cache, texts, keys.items[done], &text) ||
-            !hash_equal(hash_of(text), file->hash))
-            break;
-        if (map_add(&output->wanted, str_from(file->path)))
-            output->files_written += check_write(output, file->full,
-                                                 file->replace ? fs_update(file->full, text, NULL)
-                                                               : fs_write(file->full, text));
-    }
-    arena_destroy(texts);
-    return done == missing.count || output->failed;
+    ShaderOutcome outcome = shaders_check_end(check);
+    output->files_written += outcome.written;
+    check_write(output, outcome.path, outcome.error);
+    return !outcome.lost || output->failed;
 }
 
 bool output_mend_shaders(Output *output, const Built *built, const char *file)
 {
+    if (output->failed)
+        return true;
     Arena *scratch = arena_create();
-    bool ok = add_shaders(output, scratch, built, trusted_time(output, scratch, file));
+    int64_t trusted = trusted_time(output, scratch, file);
     arena_destroy(scratch);
-    return ok;
+    return end_shaders(output, shaders_check(output->shaders, built, trusted));
 }
 
-bool output_add(Output *output, const Built *built)
+struct Addition {
+    Output *output;
+    const Built *built;
+    const char *file;
+    bool trusted, unchanged; /* of the JSON that is there */
+    Chore comparing;
+    ShaderCheck *shaders; /* NULL after a write has failed */
+};
+
+static void compare_json(void *context, size_t index)
+{
+    (void)index;
+    Addition *addition = context;
+    Arena *scratch = arena_create();
+    const char *path = path_join(scratch, addition->output->folder, addition->file);
+    Str json;
+    addition->unchanged = !fs_read(scratch, path, SIZE_MAX, &json) &&
+                          hash_equal(hash_of(json), addition->built->json);
+    arena_destroy(scratch);
+}
+
+Addition *output_add(Output *output, const Built *built)
 {
     Arena *scratch = arena_create();
-    const char *file = material_json_path(output->arena, built->item->name),
-               *full = path_join(scratch, output->folder, file);
-    Str json;
-    bool unchanged =
-        !fs_read(scratch, full, SIZE_MAX, &json) && hash_equal(hash_of(json), built->json);
+    const char *file = material_json_path(output->arena, built->item->name);
     int64_t trusted = trusted_time(output, scratch, file);
-    bool ok =
-        (unchanged || cache_get(output->cache, scratch, built_json_key(built->json), &json)) &&
-        add_shaders(output, scratch, built, trusted);
-    if (ok && !unchanged)
+    arena_destroy(scratch);
+    Addition *addition = NEW(output->arena, Addition);
+    *addition = (Addition){output, built, file, .trusted = trusted != 0,
+                           .comparing = {.run = compare_json, .context = addition, .count = 1}};
+    threads_start(output->threads, &addition->comparing);
+    if (!output->failed)
+        addition->shaders = shaders_check(output->shaders, built, trusted);
+    return addition;
+}
+
+bool output_add_is_ready(const Addition *addition)
+{
+    return threads_done(addition->output->threads, &addition->comparing) &&
+           (!addition->shaders || shaders_check_is_done(addition->shaders));
+}
+
+bool output_add_end(Addition *addition)
+{
+    Output *output = addition->output;
+    const Built *built = addition->built;
+    const char *file = addition->file;
+    threads_wait(output->threads, &addition->comparing);
+    Arena *scratch = arena_create();
+    Str json = {0};
+    bool ok = (!addition->shaders || end_shaders(output, addition->shaders)) &&
+              (addition->unchanged ||
+               cache_get(output->cache, scratch, built_json_key(built->json), &json));
+    if (ok && !addition->unchanged)
         output_write(output, file, json);
-    if (ok && !output->failed && !(unchanged && trusted))
+    if (ok && !output->failed && !(addition->unchanged && addition->trusted))
         note_seen(output, scratch, file);
     if (ok) {
         map_add(&output->wanted, str_from(file));
@@ -214,5 +212,5 @@ void output_commit(Output *output, json_t *extra)
     if (output->diags->errors)
         spare_artifacts(output);
     if (!output->failed && !output->spare_all)
-        sweep_output(output->folder, &output->wanted);
+        sweep_output(output->folder, &output->wanted, shaders_unchecked(output->shaders));
 }

@@ -8,6 +8,7 @@
 #include "cache/cache.h"
 #include "output/built.h"
 #include "output/names.h"
+#include "output/shaders.h"
 
 typedef struct {
     const char *name, *file;
@@ -27,22 +28,29 @@ typedef struct {
     const Workspace *workspace;
     const InterfaceReflection *interface;
     Cache *cache;
+    Threads *threads; /* or NULL */
     Recompiler recompiler;
+    ShaderFolder *shaders;
     const char *folder, *real_folder;
     int lock;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
-    Map wanted;                    /* paths, from `folder`, that are not stale */
+    Map wanted; /* paths, from `folder`, that are not stale; `shaders` has more */
     size_t files_written;
     bool spare_all; /* there is no telling which files are stale */
     bool failed;    /* a write failed, which was reported; nothing more is written */
 } Output;
 
 /* Waits for any other build of the same folder. NULL after a diagnostic. */
-Output *output_open(const Workspace *workspace, Cache *cache, Recompiler recompiler);
+Output *output_open(const Workspace *workspace, Cache *cache, Threads *threads,
+                    Recompiler recompiler);
 void output_close(Output *output); /* accepts NULL */
 
+/* A material is added in the background, and each addition must be ended. */
+typedef struct Addition Addition;
+Addition *output_add(Output *output, const Built *built);
+bool output_add_is_ready(const Addition *addition); /* to end without a wait */
 /* False, with nothing reported, when the cache has lost one of its files. */
-bool output_add(Output *output, const Built *built);
+bool output_add_end(Addition *addition);
 /* Writes the missing or damaged shaders of the material whose JSON is `file`. False as above. */
 bool output_mend_shaders(Output *output, const Built *built, const char *file);
 /* Writes a file unless it is unchanged, and marks it wanted. */

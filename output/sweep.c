@@ -69,12 +69,12 @@ static const struct {
               {"", "*" PACK_ENDING, is_our_artifact},
               {"", HEADER_FILE, is_our_artifact}};
 
-void sweep_output(const char *folder, const Map *wanted)
+void sweep_output(const char *folder, const Map *wanted, Names shaders)
 {
     Arena *arena = arena_create(), *scratch = arena_create();
     for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
         const char *place = text_format(arena, "%s/%s", folder, PLACES[i].folder);
-        Names names = fs_list(arena, place);
+        Names names = PLACES[i].is_ours == is_our_shader ? shaders : fs_list(arena, place);
         size_t left = names.count;
         VEC_EACH (name, names) {
             char path[300];

@@ -6,7 +6,8 @@
 
 #include "base/map.h"
 
-/* `wanted` holds paths from `folder`, and the ids of variants whose sources stay. */
-void sweep_output(const char *folder, const Map *wanted);
+/* `wanted` holds paths from `folder`, and the ids of variants whose sources stay. `shaders` are
+ * the names in that folder that may be stale. */
+void sweep_output(const char *folder, const Map *wanted, Names shaders);
 
 #endif

@@ -13,9 +13,14 @@
 enum { AHEAD_MATERIALS = 48, AHEAD_VARIANTS = 16384 };
 
 typedef struct {
-    MaterialJob *job; /* from when it is listed until it is started */
+    const Workspace *workspace;
+    MaterialJob *job; /* while it is listed and not started, and again once it has compiled */
     Inputs inputs;
-    Diags *report; /* held until those before it are printed, so that the order never varies */
+    Chore describing;
+    Str json;
+    const Built *built; /* its record, once that is loaded or stored */
+    Addition *addition; /* of `built` to the output */
+    Diags *report;      /* held until those before it are printed, so that the order never varies */
     bool finished;
 } Turn;
 
@@ -27,6 +32,9 @@ typedef struct {
     Share *shares;  /* NULL unless it is a shard */
     Turn *turns;    /* one for each item */
     size_t listed, started, reported;
+    VEC(Turn *)
+    compiled; /* in that order; those from `written` on are on their way to the output */
+    size_t written;
     BuildProgress progress;
     Map seen_modules;
     VEC(Hash) modules;
@@ -81,15 +89,26 @@ static void count_hit(Build *build, const MaterialJob *job, const Built *built)
     note_progress(build, job->variants.count);
 }
 
+static void load_record(Build *build, Turn *turn)
+{
+    Workspace *workspace = build->workspace;
+    turn->built =
+        record_load(workspace->reader.arena, workspace, build->run.cache, turn->job, &turn->inputs);
+    /* Source files are made from the code, which a record does not hold. */
+    if (turn->built && build->output && !(workspace->project->emit & EMIT_SOURCE))
+        turn->addition = output_add(build->output, turn->built);
+}
+
 static bool take_from_cache(Build *build, Turn *turn, MaterialJob *job)
 {
     Workspace *workspace = build->workspace;
     Cache *cache = build->run.cache;
     double start = system_seconds();
-    const Built *built = record_load(workspace->reader.arena, workspace, cache, job, &turn->inputs);
-    /* Source files are made from the code, which a record does not hold. */
-    bool for_sources = built && build->output && workspace->project->emit & EMIT_SOURCE;
-    bool hit = built && !for_sources && (!build->output || output_add(build->output, built));
+    const Built *built = turn->built;
+    bool for_sources = built && build->output && !turn->addition;
+    bool hit = built && !for_sources && (!build->output || output_add_end(turn->addition));
+    turn->built = NULL;
+    turn->addition = NULL;
     if (hit) {
         job_report(job, turn->report);
         count_hit(build, job, built);
@@ -105,6 +124,7 @@ static void list_ahead(Build *build)
 {
     const Workspace *workspace = build->workspace;
     bool check = build->options->check_only;
+    double start = system_seconds();
     Wanted wanted[AHEAD_MATERIALS];
     size_t count = 0;
     for (Count variants = 0; build->listed < workspace->items.count && count < AHEAD_MATERIALS &&
@@ -116,6 +136,7 @@ static void list_ahead(Build *build)
         Turn *turn = &build->turns[build->listed];
         turn->job = job_create(&workspace->items.items[build->listed],
                                check ? VARIANTS_COVER : VARIANTS_ALL);
+        turn->workspace = workspace;
         turn->job->owner = turn;
         turn->job->share = share;
         turn->inputs = record_inputs(workspace, turn->job);
@@ -126,6 +147,61 @@ static void list_ahead(Build *build)
             build->progress.total -= turn->job->item->variants - turn->job->variants.count;
     }
     sharing_fetch(workspace, build->run.cache, wanted, count, true);
+    for (size_t i = 0; i < count && !check; i++)
+        load_record(build, wanted[i].job->owner);
+    trace_step(build->run.trace, "look up materials", NULL, start);
+}
+
+static void end_turn(Build *build, Turn *turn)
+{
+    if (turn->job)
+        job_destroy(turn->job);
+    turn->job = NULL;
+    turn->finished = true;
+    print_reports(build, false);
+}
+
+static void store_job(Build *build, Turn *turn)
+{
+    Workspace *workspace = build->workspace;
+    MaterialJob *job = turn->job;
+    threads_wait(build->run.threads, &turn->describing);
+    double start = system_seconds();
+    turn->built = record_store(workspace->reader.arena, workspace, build->run.cache, job,
+                               &turn->inputs, turn->json);
+    sharing_put_record(workspace, build->run.cache, job, &turn->inputs);
+    if (build->output && workspace->project->emit & EMIT_SOURCE)
+        job_write_sources(job, build->output);
+    if (build->output) {
+        turn->addition = output_add(build->output, turn->built);
+        artifacts_prepare(build->output, turn->built->json, job->reflection);
+    }
+    trace_step(build->run.trace, "write", job->item->name, start);
+}
+
+/* Moves compiled materials on as their chores end, and waits until at most `most` are left. */
+static void write_compiled(Build *build, size_t most)
+{
+    for (size_t i = build->written; i < build->compiled.count; i++) {
+        Turn *turn = build->compiled.items[i];
+        if (!turn->built && (!most || threads_done(build->run.threads, &turn->describing)))
+            store_job(build, turn);
+    }
+    for (; build->written < build->compiled.count; build->written++) {
+        Turn *turn = build->compiled.items[build->written];
+        bool ready = turn->built && (!turn->addition || output_add_is_ready(turn->addition));
+        if (!ready && build->compiled.count - build->written <= most)
+            break;
+        if (!turn->built)
+            store_job(build, turn);
+        if (!turn->addition || output_add_end(turn->addition))
+            count_job(build, turn->job);
+        else
+            diag_fail(turn->report, EXIT_ENVIRONMENT, (Pos){0}, ID_CACHE,
+                      "the cache lost a file of '%s' during the build; build again",
+                      turn->job->item->name);
+        end_turn(build, turn);
+    }
 }
 
 static MaterialJob *next_job(void *context)
@@ -139,50 +215,45 @@ static MaterialJob *next_job(void *context)
         MaterialJob *job = turn->job;
         if (job && (build->options->check_only || !take_from_cache(build, turn, job)))
             return job;
-        if (job)
-            job_destroy(job);
-        turn->finished = true;
-        print_reports(build, false);
+        end_turn(build, turn);
         cache_poll(build->run.cache);
     }
     return NULL;
 }
 
-static bool store_job(Build *build, Turn *turn, MaterialJob *job)
+static void describe_job(void *context, size_t index)
 {
-    Workspace *workspace = build->workspace;
-    Cache *cache = build->run.cache;
-    if (build->options->check_only || job->share.kind != SHARE_ALL) {
-        sharing_put_parts(cache, job, &turn->inputs);
-        return true;
-    }
-    double start = system_seconds();
-    const Built *built =
-        record_store(workspace->reader.arena, workspace, cache, job, &turn->inputs);
-    sharing_put_record(workspace, cache, job, &turn->inputs);
-    if (build->output && workspace->project->emit & EMIT_SOURCE)
-        job_write_sources(job, build->output);
-    if (build->output)
-        artifacts_prepare(build->output, built->json, job->reflection);
-    bool stored =
-        !build->output || output_add(build->output, built) ||
-        diag_fail(turn->report, EXIT_ENVIRONMENT, (Pos){0}, ID_CACHE,
-                  "the cache lost a file of '%s' during the build; build again", job->item->name);
-    trace_step(build->run.trace, "write", job->item->name, start);
-    return stored;
+    (void)index;
+    Turn *turn = context;
+    turn->json = record_describe(turn->workspace, turn->job);
 }
 
 static void finish_job(void *context, MaterialJob *job)
 {
     Build *build = context;
     Turn *turn = job->owner;
-    if (job_report(job, turn->report) && store_job(build, turn, job))
-        count_job(build, job);
+    turn->job = job;
     /* Variants that failed, or are another shard's, are no longer to be waited for. */
     build->progress.total -= job->listed_variants - job->next_variant;
-    job_destroy(job);
-    turn->finished = true;
-    print_reports(build, false);
+    if (!job_report(job, turn->report)) {
+        end_turn(build, turn);
+    } else if (build->options->check_only || job->share.kind != SHARE_ALL) {
+        sharing_put_parts(build->run.cache, job, &turn->inputs);
+        count_job(build, job);
+        end_turn(build, turn);
+    } else {
+        turn->describing = (Chore){.run = describe_job, .context = turn, .count = 1};
+        threads_start(build->run.threads, &turn->describing);
+        VEC_PUSH(build->workspace->reader.arena, build->compiled, turn);
+        write_compiled(build, (size_t)build->run.jobs);
+    }
+}
+
+static void note_compiled(void *context, size_t more)
+{
+    Build *build = context;
+    note_progress(build, more);
+    write_compiled(build, SIZE_MAX);
 }
 
 static void finish_output(Build *build)
@@ -217,6 +288,8 @@ static void compile_again(void *context, const WorkItem *item)
     compile_run(&(CompileRun){.workspace = build->workspace,
                               .cache = build->run.cache,
                               .jobs = build->run.jobs,
+                              .threads = build->run.threads,
+                              .workers = build->run.workers,
                               .context = &item,
                               .next = only_job,
                               .finished = drop_job});
@@ -235,8 +308,8 @@ static bool prepare(Build *build)
             build->progress.total =
                 count_add(build->progress.total, workspace->items.items[i].variants);
     return options->check_only || options->shard_count ||
-           (build->output =
-                output_open(workspace, build->run.cache, (Recompiler){compile_again, build}));
+           (build->output = output_open(workspace, build->run.cache, build->run.threads,
+                                        (Recompiler){compile_again, build}));
 }
 
 BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *options)
@@ -248,17 +321,24 @@ BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *opt
                              .cache = cache,
                              .trace = options->trace,
                              .jobs = options->jobs,
+                             .threads = options->threads,
+                             .workers = options->workers,
                              .context = &build,
                              .next = next_job,
                              .finished = finish_job,
-                             .progress = note_progress};
+                             .progress = note_compiled};
     if (!workspace->items.count || !prepare(&build))
         return build.stats;
     compile_run(&build.run);
+    write_compiled(&build, 0);
     print_reports(&build, true);
-    for (size_t i = build.started; i < build.listed; i++)
-        if (build.turns[i].job)
-            job_destroy(build.turns[i].job);
+    for (const Turn *turn = build.turns + build.started; turn < build.turns + build.listed;
+         turn++) {
+        if (turn->addition)
+            output_add_end(turn->addition);
+        if (turn->job)
+            job_destroy(turn->job);
+    }
     if (build.output)
         finish_output(&build);
     build.stats.modules = build.modules.count;

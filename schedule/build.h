@@ -4,7 +4,7 @@
 
 #include "cache/cache.h"
 #include "project/workspace.h"
-#include "schedule/trace.h"
+#include "schedule/tasks.h"
 
 /* In variants. */
 typedef struct {
@@ -14,6 +14,8 @@ typedef struct {
 
 typedef struct {
     int jobs;
+    Threads *threads; /* or NULL */
+    Workers *workers; /* from tasks_create_workers, to outlast the build; or NULL */
     bool check_only; /* compile enough variants to cover each pass and keyword, and write nothing */
     bool explain;    /* a note for each material that misses the cache */
     size_t shard_index,

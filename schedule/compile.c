@@ -86,8 +86,9 @@ void compile_run(CompileRun *run)
     assert(run->jobs > 0 && run->next && run->finished);
     Arena *arena = run->workspace->reader.arena;
     Scheduler scheduler = {.run = run, .limit = 2 * (size_t)run->jobs + 2};
-    scheduler.tasks =
-        tasks_create(run->cache, run->trace, run->jobs, run->workspace->project->time_limit);
+    Workers *workers = run->workers ? run->workers : tasks_create_workers(run->jobs);
+    scheduler.tasks = tasks_create(run->cache, run->trace, workers, run->threads,
+                                   run->workspace->project->time_limit);
     scheduler.batches = NEW_ARRAY(arena, Batch *, scheduler.limit);
     run->stats.specialised.arena = arena;
     while (!system_interrupted() && (scheduler.count || !scheduler.exhausted)) {
@@ -101,5 +102,7 @@ void compile_run(CompileRun *run)
         cache_poll(run->cache);
     }
     tasks_destroy(scheduler.tasks);
+    if (!run->workers)
+        workers_destroy(workers);
     abandon(&scheduler);
 }

@@ -143,11 +143,15 @@ static void remember(const Workspace *workspace, Cache *cache, MaterialJob *job,
         cache_put_memo(cache, key, buf_str(&last));
 }
 
-Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
-                    const Inputs *inputs)
+Str record_describe(const Workspace *workspace, MaterialJob *job)
 {
     job->reflection = job_reflect(job, workspace);
-    Str json = material_to_json(job->arena, job->reflection);
+    return material_to_json(job->arena, job->reflection);
+}
+
+Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+                    const Inputs *inputs, Str json)
+{
     VEC_PUSH(job->arena, job->parts, built_json_key(hash_of(json)));
     cache_put_part(cache, built_json_key(hash_of(json)), json);
 

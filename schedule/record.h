@@ -25,9 +25,11 @@ typedef struct {
 Inputs record_inputs(const Workspace *workspace, const MaterialJob *job);
 Hash record_key(const Inputs *inputs);
 
-/* Stores the job's result, and gives it in `arena`. */
+/* Sets the job's reflection, and gives its JSON. It changes only the job, so it may be a chore. */
+Str record_describe(const Workspace *workspace, MaterialJob *job);
+/* Stores the result of a job that is described, and gives it in `arena`. */
 Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
-                    const Inputs *inputs);
+                    const Inputs *inputs, Str json);
 
 typedef struct {
     bool found, current;

@@ -16,6 +16,8 @@ typedef struct {
     Cache *cache;
     Trace *trace; /* or NULL */
     int jobs;
+    Threads *threads; /* those of this process, or NULL */
+    Workers *workers; /* from tasks_create_workers, to outlast the run; or NULL */
 
     void *context;
     MaterialJob *(*next)(void *context); /* NULL when there are no more */

@@ -18,20 +18,29 @@ static void poll_cache(void *cache)
     cache_poll(cache);
 }
 
-Tasks *tasks_create(Cache *cache, Trace *trace, int jobs, double time_limit)
+Workers *tasks_create_workers(int jobs)
+{
+    return workers_create(jobs, job_handle);
+}
+
+Tasks *tasks_create(Cache *cache, Trace *trace, Workers *workers, Threads *threads,
+                    double time_limit)
 {
     Arena *arena = arena_create();
     Tasks *tasks = NEW(arena, Tasks);
-    *tasks = (Tasks){
-        arena, cache, workers_create(jobs, job_handle, time_limit), trace, {.arena = arena}};
-    workers_watch(tasks->workers,
-                  (WorkerWatch){(uint64_t)TASK_MEMORY_MB << 20, is_wanted, poll_cache, cache});
+    *tasks = (Tasks){arena, cache, workers, trace, {.arena = arena}};
+    workers_watch(workers, (WorkerWatch){.time_limit = time_limit,
+                                         .memory_limit = (uint64_t)TASK_MEMORY_MB << 20,
+                                         .threads = threads,
+                                         .is_wanted = is_wanted,
+                                         .waiting = poll_cache,
+                                         .context = cache});
     return tasks;
 }
 
 void tasks_destroy(Tasks *tasks)
 {
-    workers_destroy(tasks->workers);
+    workers_abandon(tasks->workers);
     arena_destroy(tasks->arena);
 }
 

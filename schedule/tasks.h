@@ -33,8 +33,10 @@ typedef struct {
     Map running;
 } Tasks;
 
-Tasks *tasks_create(Cache *cache, Trace *trace, int jobs, double time_limit);
-void tasks_destroy(Tasks *tasks);
+Workers *tasks_create_workers(int jobs);
+Tasks *tasks_create(Cache *cache, Trace *trace, Workers *workers, Threads *threads,
+                    double time_limit);
+void tasks_destroy(Tasks *tasks); /* abandons those that are unfinished */
 
 /* A task that the cache answers is done before this returns. Tasks must outlive their `done`. */
 void tasks_start(Tasks *tasks, const TaskList *list);

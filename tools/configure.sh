@@ -72,7 +72,7 @@ for cross in "$(pkg-config --libs-only-L spirv-cross-c-shared) $(printf -- '-lsp
 done
 
 echo "LIBRARY_CFLAGS := $cflags"
-echo "LIBRARY_LIBS := $shaderc $tools $cross $rpath $(pkg-config --libs $modules) -ldl -lm"
+echo "LIBRARY_LIBS := $shaderc $tools $cross $rpath $(pkg-config --libs $modules) -ldl -lm -pthread"
 echo "ALLOCATOR := $allocator"
 # shaderc cannot tell its version, so the libraries' own bytes identify the toolchain.
 echo TOOLCHAIN_FILES := $linked

@@ -1,0 +1,234 @@
+#include "output/shaders.h"
+
+#include "base/fs.h"
+#include "base/path.h"
+#include "cache/module_key.h"
+
+#include <assert.h>
+
+enum { FILES_PER_SLICE = 256, NAMES_PER_SLICE = 8192 };
+
+struct ShaderFolder {
+    Arena *arena;
+    const Project *project;
+    Cache *cache;
+    Threads *threads;
+    const char *path;
+    bool in_use; /* it exists, or will */
+    Map owners;  /* by a file's name: the check that sees to it */
+
+    Chore listing;
+    Arena *listing_arena;
+    Names listed;
+};
+
+typedef struct {
+    const BuiltModule *module;
+    size_t target; /* among the project's */
+} Shader;
+
+typedef struct {
+    size_t written;
+    bool lost;
+    const char *name, *error;
+} Slice;
+
+struct ShaderCheck {
+    ShaderFolder *folder;
+    const Built *built;
+    int64_t trusted_before;
+    Chore chore;
+    bool ended, sound; /* sound: each file that it owns is as it should be */
+
+    Arena *arena; /* of the rest, until it ends */
+    Names names;  /* of the files that it owns */
+    VEC(Shader) shaders;
+    Slice *slices;
+    VEC(ShaderCheck *) others; /* which own some of its files, and had not ended */
+};
+
+static void list_folder(void *context, size_t index)
+{
+    (void)index;
+    ShaderFolder *folder = context;
+    folder->listed = fs_list(folder->listing_arena, folder->path);
+}
+
+ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, Threads *threads)
+{
+    ShaderFolder *folder = NEW(arena, ShaderFolder);
+    *folder = (ShaderFolder){.arena = arena,
+                             .project = project,
+                             .cache = cache,
+                             .threads = threads,
+                             .path = path_join(arena, project->output, "shaders"),
+                             .owners = {.arena = arena},
+                             .listing_arena = arena_create_in(arena)};
+    bool exists = fs_info(folder->path).kind != FS_ABSENT;
+    folder->in_use = exists || project->emit & EMIT_FILES;
+    folder->listing = (Chore){.run = list_folder, .context = folder, .count = exists};
+    threads_start(threads, &folder->listing);
+    return folder;
+}
+
+void shaders_close(ShaderFolder *folder)
+{
+    threads_wait(folder->threads, &folder->listing);
+}
+
+static bool is_intact(const ShaderCheck *check, Arena *scratch, size_t index, FsInfo info)
+{
+    const Shader *shader = &check->shaders.items[index];
+    const ModuleFile *file = &shader->module->files[shader->target];
+    Str content;
+    return info.kind == FS_FILE && info.size == file->size &&
+           (info.changed_ns < check->trusted_before ||
+            (!fs_read(scratch, path_join(scratch, check->folder->path, check->names.items[index]),
+                      file->size, &content) &&
+             hash_equal(hash_of(content), file->hash)));
+}
+
+static void write_shader(const ShaderCheck *check, Arena *scratch, CacheReader *reader,
+                         size_t index, bool replace)
+{
+    const ShaderFolder *folder = check->folder;
+    const Shader *shader = &check->shaders.items[index];
+    Slice *slice = &check->slices[index / FILES_PER_SLICE];
+    Hash key =
+        module_file_key(shader->module->spirv, folder->project->targets.items[shader->target]);
+    Str text;
+    slice->lost = !cache_read(reader, scratch, key, &text) ||
+                  !hash_equal(hash_of(text), shader->module->files[shader->target].hash);
+    if (slice->lost || (!slice->written && (slice->error = fs_make_folders(folder->path))))
+        return;
+    slice->name = check->names.items[index];
+    const char *path = path_join(scratch, folder->path, slice->name);
+    slice->error = replace ? fs_update(path, text, NULL) : fs_write(path, text);
+    slice->written += !slice->error;
+}
+
+static void check_slice(void *context, size_t index)
+{
+    const ShaderCheck *check = context;
+    const Slice *slice = &check->slices[index];
+    size_t first = index * FILES_PER_SLICE, count = check->names.count - first;
+    count = count < FILES_PER_SLICE ? count : FILES_PER_SLICE;
+    FsInfo infos[FILES_PER_SLICE];
+    fs_info_all(check->folder->path, check->names.items + first, count, infos);
+    Arena *arena = arena_create(), *scratch = arena_create();
+    CacheReader *reader = NULL;
+    for (size_t i = 0; i < count && !slice->lost && !slice->error; i++, arena_reset(scratch)) {
+        bool exists = infos[i].kind != FS_ABSENT;
+        if (exists ? is_intact(check, scratch, first + i, infos[i])
+                   : !(check->folder->project->emit & EMIT_FILES))
+            continue;
+        reader = reader ? reader : cache_reader_open(check->folder->cache, arena);
+        write_shader(check, scratch, reader, first + i, exists);
+    }
+    if (reader)
+        cache_reader_close(reader);
+    arena_destroy(scratch);
+    arena_destroy(arena);
+}
+
+static void claim(ShaderCheck *check, Shader shader)
+{
+    ShaderFolder *folder = check->folder;
+    const char *name = path_name(
+        module_file_path(check->arena, &shader.module->files[shader.target], shader.module->stage,
+                         folder->project->targets.items[shader.target]));
+    ShaderCheck *owner = map_get(&folder->owners, str_from(name));
+    if (!owner || (owner->ended && !owner->sound)) {
+        map_put(&folder->owners, str_from(name), check);
+        VEC_PUSH(check->arena, check->names, name);
+        VEC_PUSH(check->arena, check->shaders, shader);
+    } else if (owner != check && !owner->ended) {
+        VEC_PUSH(check->arena, check->others, owner);
+    }
+}
+
+ShaderCheck *shaders_check(ShaderFolder *folder, const Built *built, int64_t trusted_before)
+{
+    ShaderCheck *check = NEW(folder->arena, ShaderCheck);
+    *check = (ShaderCheck){folder, built, trusted_before, .arena = arena_create()};
+    if (folder->in_use)
+        VEC_EACH (module, built->modules)
+            for (size_t i = 0; i < folder->project->targets.count; i++)
+                claim(check, (Shader){module, i});
+    size_t slices = (check->names.count + FILES_PER_SLICE - 1) / FILES_PER_SLICE;
+    check->slices = NEW_ARRAY(folder->arena, Slice, slices);
+    check->chore = (Chore){.run = check_slice, .context = check, .count = slices};
+    threads_start(folder->threads, &check->chore);
+    return check;
+}
+
+bool shaders_check_is_done(const ShaderCheck *check)
+{
+    return threads_done(check->folder->threads, &check->chore);
+}
+
+/* Of the files that it owns. */
+static ShaderOutcome wait_for(ShaderCheck *check)
+{
+    ShaderFolder *folder = check->folder;
+    ShaderOutcome outcome = {0};
+    if (!check->ended)
+        threads_wait(folder->threads, &check->chore);
+    for (const Slice *slice = check->slices; slice < check->slices + check->chore.count; slice++) {
+        outcome.written += slice->written;
+        outcome.lost |= slice->lost;
+        outcome.error = outcome.error ? outcome.error : slice->error;
+    }
+    check->sound = !outcome.lost && !outcome.error;
+    check->ended = true;
+    return outcome;
+}
+
+ShaderOutcome shaders_check_end(ShaderCheck *check)
+{
+    assert(check->arena);
+    ShaderFolder *folder = check->folder;
+    ShaderOutcome outcome = wait_for(check);
+    for (const Slice *slice = check->slices; outcome.error && !outcome.path; slice++)
+        if (slice->error)
+            outcome.path =
+                slice->name ? path_join(folder->arena, folder->path, slice->name) : folder->path;
+    bool let_down = false;
+    VEC_EACH (other, check->others) {
+        if (!(*other)->ended)
+            wait_for(*other);
+        let_down |= !(*other)->sound;
+    }
+    arena_destroy(check->arena);
+    check->arena = NULL;
+    if (!let_down || !check->sound)
+        return outcome;
+    /* This time it owns the files that the other left. */
+    ShaderOutcome again =
+        shaders_check_end(shaders_check(folder, check->built, check->trusted_before));
+    again.written += outcome.written;
+    return again;
+}
+
+static void forget_checked(void *context, size_t index)
+{
+    ShaderFolder *folder = context;
+    Names *names = &folder->listed;
+    for (size_t i = index * NAMES_PER_SLICE; i < names->count && i / NAMES_PER_SLICE == index; i++)
+        if (map_get(&folder->owners, str_from(names->items[i])))
+            names->items[i] = NULL;
+}
+
+Names shaders_unchecked(ShaderFolder *folder)
+{
+    threads_wait(folder->threads, &folder->listing);
+    threads_run(folder->threads, (Chore){.run = forget_checked,
+                                         .context = folder,
+                                         .count = 1 + folder->listed.count / NAMES_PER_SLICE});
+    Names names = {0};
+    VEC_EACH (name, folder->listed)
+        if (*name)
+            VEC_PUSH(folder->arena, names, *name);
+    folder->listed = names;
+    return names;
+}
