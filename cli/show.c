@@ -182,9 +182,7 @@ static void print_job(void *context, MaterialJob *job)
     if (compiled && arguments_have(show->arguments, "target")) {
         print_targets(show, job);
     } else if (compiled) {
-        Str text = stage_readable_text(
-            job->arena, job_stage_source(job, job->arena, variant, show->stage),
-            job->item->plan->keywords, mask_or(variant->keywords, variant->pass->fixed));
+        Str text = job_stage_file(job, job->arena, variant, show->stage);
         fwrite(text.ptr, 1, text.len, stdout);
     }
     job_destroy(job);

@@ -7,8 +7,8 @@
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
 
-/* shaderc does this much for HLSL unasked, to make it legal. The specialiser does the rest. */
-static const char *const GLSL_PASSES[] = {
+/* To one function in SSA form. The specialiser does the rest. */
+static const char *const PASSES[] = {
     "--wrap-opkill",
     "--eliminate-dead-branches",
     "--merge-return",
@@ -21,10 +21,6 @@ static const char *const GLSL_PASSES[] = {
     "--ssa-rewrite",
     "--simplify-instructions",
 };
-
-/* What that leaves in memory: vectors that are written a component at a time. */
-static const char *const HLSL_PASSES[] = {"--convert-local-access-chains",
-                                          "--eliminate-dead-code-aggressive", "--ssa-rewrite"};
 
 static const shaderc_shader_kind KINDS[] = {
     [STAGE_VERTEX] = shaderc_vertex_shader, [STAGE_FRAGMENT] = shaderc_fragment_shader};
@@ -53,21 +49,18 @@ static bool parse_message(Arena *arena, Str line, CompilerMessage *message)
         message->text =
             str_trim((Str){message->text.ptr + quote_end + 3, message->text.len - quote_end - 3});
     }
-    if (str_is(message->text, "Expected"))
-        message->text = str_from(text_format(arena, "expected '%.*s'", STR_ARG(message->word)));
-    else if (message->word.len)
+    if (message->word.len)
         message->text = str_from(
             text_format(arena, "'%.*s': %.*s", STR_ARG(message->word), STR_ARG(message->text)));
     return true;
 }
 
-/* Errors after the first only follow from it. Cg code truncates vectors freely and means it. */
+/* Errors after the first only follow from it. */
 static bool parse_log(Arena *arena, const char *log, CompilerMessages *messages)
 {
     for (Str rest = str_from(str_dup(arena, str_from(log))); rest.len;) {
         CompilerMessage message;
-        if (!parse_message(arena, str_cut(&rest, '\n'), &message) ||
-            str_find(message.text, str_from("implicit truncation")) != SIZE_MAX)
+        if (!parse_message(arena, str_cut(&rest, '\n'), &message))
             continue;
         VEC_PUSH(arena, *messages, message);
         if (message.severity == DIAG_ERROR)
@@ -76,48 +69,62 @@ static bool parse_log(Arena *arena, const char *log, CompilerMessages *messages)
     return false;
 }
 
-static Module *fail(Arena *arena, CompilerMessages *messages, const char *text)
+static void fail(Arena *arena, CompilerMessages *messages, const char *text)
 {
     VEC_PUSH(arena, *messages, (CompilerMessage){.severity = DIAG_ERROR, .text = str_from(text)});
-    return NULL;
 }
 
-static Module *finish(Arena *arena, Language language, Str spirv, CompilerMessages *messages)
+static Str run_shaderc(Frontend *frontend, Arena *arena, Stage stage, Str text,
+                       CompilerMessages *messages)
 {
-    spirv = sidestep_optimiser(arena, spirv);
-    const uint32_t *words = (const uint32_t *)spirv.ptr;
-    size_t count = spirv.len / 4;
-    uint32_t *optimised =
-        language == LANGUAGE_GLSL
-            ? spirv_optimise(words, count, GLSL_PASSES, COUNT_OF(GLSL_PASSES), &count)
-            : spirv_optimise(words, count, HLSL_PASSES, COUNT_OF(HLSL_PASSES), &count);
-    Module *module = optimised ? module_from_spirv(arena, optimised, count) : NULL;
-    free(optimised);
-    const char *error = module ? module_normalise(module) : "the optimiser cannot handle this code";
-    return error ? fail(arena, messages, error) : module;
-}
-
-Module *frontend_compile(Frontend *frontend, Arena *arena, Language language, Stage stage, Str text,
-                         CompilerMessages *messages)
-{
-    shaderc_compile_options_t options = shaderc_compile_options_initialize();
-    shaderc_compile_options_set_source_language(options, language == LANGUAGE_HLSL
-                                                             ? shaderc_source_language_hlsl
-                                                             : shaderc_source_language_glsl);
     shaderc_compilation_result_t result = shaderc_compile_into_spv(
-        (shaderc_compiler_t)frontend, text.ptr, text.len, KINDS[stage], "s", "main", options);
+        (shaderc_compiler_t)frontend, text.ptr, text.len, KINDS[stage], "s", "main", NULL);
     const char *log = shaderc_result_get_error_message(result);
     bool failed = parse_log(arena, log, messages);
-    Module *module = NULL;
+    Str spirv = {0};
     if (!failed &&
-        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success)
-        module = finish(arena, language,
-                        (Str){shaderc_result_get_bytes(result), shaderc_result_get_length(result)},
-                        messages);
-    else if (!failed)
+        shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success) {
+        spirv.len = shaderc_result_get_length(result);
+        spirv.ptr = arena_copy(arena, shaderc_result_get_bytes(result), spirv.len);
+    } else if (!failed) {
         fail(arena, messages, text_format(arena, "the compiler failed: %s", log));
+    }
     shaderc_result_release(result);
-    shaderc_compile_options_release(options);
+    return spirv;
+}
+
+/* glslang parses the built-in functions of a version on its first use in a process, and those of
+ * 4.50 take three times as long as those of 4.40. So 4.50 is only for code that needs it. */
+Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
+                   CompilerMessages *messages)
+{
+    if (str_starts_with(text, "#version 450")) {
+        char *older = str_dup(arena, text);
+        older[strlen("#version 4")] = '4';
+        Str spirv = run_shaderc(frontend, arena, stage, (Str){older, text.len}, messages);
+        if (spirv.len)
+            return spirv;
+        messages->count = 0;
+    }
+    return run_shaderc(frontend, arena, stage, text, messages);
+}
+
+Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text,
+                         CompilerMessages *messages)
+{
+    Str spirv = frontend_spirv(frontend, arena, stage, text, messages);
+    if (!spirv.len)
+        return NULL;
+    spirv = sidestep_optimiser(arena, spirv);
+    size_t count;
+    uint32_t *optimised = spirv_optimise((const uint32_t *)spirv.ptr, spirv.len / 4, PASSES,
+                                         COUNT_OF(PASSES), &count);
+    Module *module = optimised ? module_from_spirv(arena, optimised, count) : NULL;
+    free(optimised);
+    if (module)
+        module_normalise(module);
+    else
+        fail(arena, messages, "the optimiser cannot handle this code");
     return module;
 }
 

@@ -1,4 +1,4 @@
-/* Source text to one inlined SPIR-V function in SSA form, with keywords still open. This is the
+/* GLSL to one inlined SPIR-V function in SSA form, with keywords still open. This is the
  * only place that knows shaderc. */
 #ifndef MATGEN_COMPILER_FRONTEND_H
 #define MATGEN_COMPILER_FRONTEND_H
@@ -6,7 +6,6 @@
 #include "base/severity.h"
 #include "compiler/spirv/module.h"
 #include "interface/target.h"
-#include "interface/types.h"
 
 typedef struct Frontend Frontend;
 
@@ -20,8 +19,11 @@ typedef struct {
 typedef VEC(CompilerMessage) CompilerMessages;
 
 Frontend *frontend_create(void); /* lasts as long as the process */
+/* The SPIR-V as the compiler gives it; empty on failure. */
+Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
+                   CompilerMessages *messages);
 /* NULL on failure, and then the last message is the error. */
-Module *frontend_compile(Frontend *frontend, Arena *arena, Language language, Stage stage, Str text,
+Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text,
                          CompilerMessages *messages);
 /* For a compiled stage_create_probe(): whether the surface function writes Normal. */
 bool probe_writes_normal(const Module *module);

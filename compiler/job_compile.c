@@ -2,11 +2,10 @@
 
 #include "compiler/spirv/specialise.h"
 
-Str job_compile(Arena *arena, JobKind kind, Language language, Stage stage)
+Str job_compile(Arena *arena, JobKind kind, Stage stage)
 {
     Buf head = {.arena = arena};
     wire_put_u32(&head, kind);
-    wire_put_u32(&head, language);
     wire_put_u32(&head, stage);
     return buf_str(&head);
 }
@@ -14,11 +13,10 @@ Str job_compile(Arena *arena, JobKind kind, Language language, Stage stage)
 void job_run_compile(void **state, JobKind kind, Wire *request, Buf *reply)
 {
     Frontend *frontend = *state = *state ? *state : frontend_create();
-    Language language = wire_u32(request);
     Stage stage = wire_u32(request);
     CompilerMessages messages = {0};
     const Module *module =
-        frontend_compile(frontend, reply->arena, language, stage, request->rest, &messages);
+        frontend_compile(frontend, reply->arena, stage, request->rest, &messages);
     wire_put_u32(reply, module != NULL);
     wire_put_u32(reply, (uint32_t)messages.count);
     VEC_EACH (message, messages) {

@@ -10,9 +10,9 @@ typedef struct {
     const Program *program;
     const Library *library;
     Mask tested, on;
-    const Decls *decls;     /* NULL when it has errors */
-    const Span *translated; /* HLSL only, once a variant needs it: see cg_translate() */
-    Diags *diags;           /* held back until a variant that is built needs the unit */
+    Part *part;      /* NULL when it could not be read at all */
+    bool is_checked; /* that waits until a variant needs it */
+    Diags *diags;    /* held back until then */
 } Unit;
 
 typedef VEC(const Unit *) Units;
@@ -27,7 +27,8 @@ typedef struct {
     Map programs;
 } MaterialCode;
 
-/* The user's declaration, else the library's, else NULL. */
-const Decl *unit_find(const Unit *unit, Str name, DeclKind kind);
+/* Lets the part see the material's uniforms, textures and keywords. A template has `users`. */
+void code_supply(const MaterialCode *code, Part *part, Part *users);
+bool code_has_resource(const void *code, Str name);
 
 #endif

@@ -1,40 +1,31 @@
 #include "generator/declare.h"
 
-#include "generator/cg.h"
+#include "generator/uniforms.h"
+#include "language/glsl/piece.h"
 
 typedef struct {
-    Glue *glue;
+    Arena *arena;
+    const Resources *resources;
     Reach *reach;
-    bool hlsl;
     bool blocks[RESOURCE_LIMIT]; /* by id */
-    Map copied;                  /* the uniforms that have a variable of their own */
-    Tokens textures, variables;
+    Map plain;                   /* the members that code reads under their own names */
+    Tokens rest;                 /* what follows the blocks */
     Buf loads;
 } Declarer;
 
-static void add_text(Declarer *declarer, Tokens *out, Pos pos, const char *text)
+static void add_line(Declarer *declarer, Tokens *out, const char *text)
 {
-    Tokens tokens = tokens_from_text(declarer->glue->arena, str_from(text), pos);
-    tokens_append(declarer->glue->arena, out, SPAN_OF(tokens));
+    VEC_PUSH(declarer->arena, *out, (Token){.text = str_from(text), .kind = TOKEN_LINE});
 }
 
-static const char *spelling(const Declarer *declarer, const ValueType *type)
+static const char *spelling(const ValueType *type)
 {
-    return type->spelling[declarer->hlsl ? LANGUAGE_HLSL : LANGUAGE_GLSL];
-}
-
-static const char *binding_prefix(const Declarer *declarer, unsigned set, unsigned binding,
-                                  const char *packing)
-{
-    if (declarer->hlsl)
-        return text_format(declarer->glue->arena, "[[vk::binding(%u, %u)]]", binding, set);
-    return text_format(declarer->glue->arena, "layout(%sset = %u, binding = %u) uniform", packing,
-                       set, binding);
+    return type->spelling[LANGUAGE_GLSL];
 }
 
 static const char *array_suffix(const Declarer *declarer, uint32_t count)
 {
-    return count ? text_format(declarer->glue->arena, "[%u]", count) : "";
+    return count ? text_format(declarer->arena, "[%u]", count) : "";
 }
 
 /* Targets disagree on the size of a bool, so a block holds it as a uint. */
@@ -45,137 +36,192 @@ static const ValueType *stored_type(const Property *property)
                                                            : type;
 }
 
+/* Only a name that the stage uses is declared plainly: any other could hide a function. */
+static const char *member_name(const Declarer *declarer, const Property *property)
+{
+    Str name = str_from(property->name);
+    return str_starts_with(name, "mg_") || map_get(&declarer->plain, name)
+               ? property->name
+               : text_format(declarer->arena, UNIFORM_PREFIX "%s", property->name);
+}
+
 static void declare_block(Declarer *declarer, const Block *block, Tokens *out)
 {
-    Buf text = {.arena = declarer->glue->arena};
-    buf_format(&text, "%s %s%s {", binding_prefix(declarer, block->rate, block->id, "std140, "),
-               declarer->hlsl ? "cbuffer " : "", block->name);
+    Buf text = {.arena = declarer->arena};
+    buf_format(&text, "layout(std140, set = %u, binding = %u) uniform %s {", block->rate, block->id,
+               block->name);
     VEC_EACH (member, block->members) {
         const Property *property = &member->property;
-        bool instances = block->id == BLOCK_INSTANCE_PROPERTIES;
-        /* Only a name that the stage uses is declared plainly: any other could hide a function. */
-        bool plain = str_starts_with(str_from(property->name), "mg_") ||
-                     (map_get(&declarer->reach->resource_by_name, str_from(property->name)) &&
-                      !map_get(&declarer->copied, str_from(property->name)));
-        buf_format(&text, " %s %s%s%s%s", spelling(declarer, stored_type(property)),
-                   plain && !instances ? "" : UNIFORM_PREFIX, property->name,
-                   instances ? "_instances" : "", array_suffix(declarer, property->count));
-        if (declarer->hlsl)
-            buf_format(&text, " : packoffset(c%u.%c)", member->offset / 16,
-                       "xyzw"[member->offset % 16 / 4]);
-        buf_add_text(&text, ";");
+        buf_format(&text, "\n    %s %s%s;", spelling(stored_type(property)),
+                   block->id == BLOCK_INSTANCE_PROPERTIES
+                       ? text_format(declarer->arena, UNIFORM_PREFIX "%s_instances", property->name)
+                       : member_name(declarer, property),
+                   array_suffix(declarer, property->count));
     }
-    buf_add_text(&text, " };");
-    add_text(declarer, out, (Pos){0}, text.ptr);
+    for (Str rest = buf_str(&text); rest.len;)
+        add_line(declarer, out, str_dup(declarer->arena, str_cut(&rest, '\n')));
+    add_line(declarer, out, "};");
 }
 
-static bool cannot_declare(Declarer *declarer, const ResourceUse *use, const char *why)
+static void refuse(Declarer *declarer, const External *use, const char *why)
 {
-    Pos pos = use->declared && use->declared->pos.source && !use->declared->pos.source->builtin
-                  ? use->declared->pos
-                  : use->pos;
-    return diag_error(declarer->glue->diags, pos, ID_UNIFORM, "'%.*s' %s", STR_ARG(use->name), why);
+    const Symbol *symbol = use->symbol;
+    bool is_declared = symbol->declared && pos_is_users(symbol->self.pos);
+    part_report(symbol->table->part, declarer->reach->diags, DIAG_ERROR,
+                is_declared || !use->at ? &(Token){.pos = symbol->self.pos} : use->at, ID_UNIFORM,
+                text_format(declarer->arena, "'%.*s' %s", STR_ARG(symbol->self.name), why));
 }
 
-static void declare_texture(Declarer *declarer, const ResourceUse *use, const Texture *texture,
-                            const ValueType *wanted)
+static const ValueType *wanted_type(const External *use)
 {
-    const char *type = spelling(declarer, texture->property.type);
-    Str element = use->declared ? use->declared->element : (Str){0};
-    if (wanted && !text_equal(spelling(declarer, wanted), type))
-        cannot_declare(
-            declarer, use,
-            text_format(declarer->glue->arena, "is a %s elsewhere", texture->property.type->name));
-    else if (element.len && !str_starts_with(element, "float"))
-        cannot_declare(declarer, use, "holds integers; only float textures are supported");
-    add_text(declarer, &declarer->textures, use->pos,
-             text_format(
-                 declarer->glue->arena, "%s %s%s %s;",
-                 binding_prefix(declarer, texture->rate, texture->id, ""), type,
-                 element.len ? text_format(declarer->glue->arena, "<%.*s>", STR_ARG(element)) : "",
-                 texture->property.name));
+    return uniform_stored_type(type_innermost(use->symbol->self.type));
 }
 
-static void declare_uniform(Declarer *declarer, const ResourceUse *use, const Block *block,
-                            const Property *property, const ValueType *wanted)
+static bool is_same_type(const ValueType *a, const ValueType *b)
 {
-    Glue *glue = declarer->glue;
-    const ValueType *stored = stored_type(property);
-    wanted = wanted ? wanted : property->type;
-    bool same_type = text_equal(spelling(declarer, wanted), spelling(declarer, stored));
-    bool is_array = use->declared ? use->declared->count != 0 : property->count != 0;
-    declarer->blocks[block->id] = true;
-    if (is_array != (property->count != 0) ||
-        (!same_type &&
-         (is_array || type_is_texture(wanted) || wanted->columns > 1 || stored->columns > 1))) {
-        cannot_declare(declarer, use,
-                       text_format(glue->arena, "is a %s%s elsewhere", property->type->name,
-                                   property->count ? " array" : ""));
-        return;
-    }
-    bool renamed = declarer->hlsl && cg_is_reserved(use->name);
-    if (str_starts_with(use->name, "mg_") ||
-        (same_type && !use->assigned && !property->instanced && !renamed))
-        return;
-    map_add(&declarer->copied, use->name);
-    const char *shared = text_format(glue->arena, UNIFORM_PREFIX "%s", property->name);
-    add_text(declarer, &declarer->variables, use->pos,
-             text_format(glue->arena, "%s%s %s%s = %s;", declarer->hlsl ? "static " : "",
-                         spelling(declarer, wanted), property->name,
-                         array_suffix(declarer, property->count),
-                         glue_convert(glue, shared, stored, wanted)));
-    if (property->instanced) {
-        declarer->blocks[BLOCK_INSTANCE_PROPERTIES] = true;
-        buf_format(&declarer->loads, " %s = %s;", property->name,
-                   glue_convert(glue, text_format(glue->arena, "%s_instances[mg_index]", shared),
-                                property->type, wanted));
+    return text_equal(spelling(a), spelling(b));
+}
+
+static bool needs_copy(const External *use, const Property *property)
+{
+    return !type_is_texture(property->type) &&
+           (use->is_written || property->instanced ||
+            !is_same_type(wanted_type(use), stored_type(property)));
+}
+
+static bool has_namesake(const Reach *reach, const External *use)
+{
+    Str name = use->symbol->self.name;
+    VEC_EACH (other, reach->externals)
+        if (*other != use && str_equal((*other)->symbol->self.name, name))
+            return true;
+    VEC_EACH (symbol, reach->symbols)
+        if (str_equal((*symbol)->self.name, name))
+            return true;
+    return false;
+}
+
+/* One that is read from its block gets its name later, as another use may settle the member's. */
+static void choose_name(Declarer *declarer, External *use, size_t index)
+{
+    Str name = use->symbol->self.name;
+    const Property *property = uniform_property(declarer->resources, name);
+    bool plain = use->is_spelt || (!glsl_is_reserved(name) && !has_namesake(declarer->reach, use));
+    if (!needs_copy(use, property)) {
+        if (plain)
+            map_add(&declarer->plain, name);
+    } else if (plain && !str_starts_with(name, "mg_")) {
+        use->name = str_dup(declarer->arena, name);
+    } else {
+        use->name = text_format(declarer->arena, "mg_copy%zu", index);
     }
 }
 
-static void declare_use(Declarer *declarer, const ResourceUse *use)
+static void declare_texture(Declarer *declarer, const External *use, const Texture *texture)
 {
-    const Resources *resources = &declarer->glue->code->resources;
-    const Block *block;
-    const Uniform *uniform = resources_uniform(resources, use->name, &block);
-    const Texture *texture = resources_texture(resources, use->name);
-    const Field *field = use->declared;
-    const ValueType *wanted =
-        field ? type_spelt(declarer->hlsl ? LANGUAGE_HLSL : LANGUAGE_GLSL, field->type) : NULL;
-    if (field && !wanted)
-        cannot_declare(declarer, use,
-                       text_format(declarer->glue->arena,
-                                   "is a uniform of type '%.*s', which is unsupported: use "
-                                   "scalars, vectors, matrices, arrays of them, and textures",
-                                   STR_ARG(field->type)));
-    else if (texture)
-        declare_texture(declarer, use, texture, wanted);
-    else if (uniform)
-        declare_uniform(declarer, use, block, &uniform->property, wanted);
-    else if (field && field->count)
-        cannot_declare(declarer, use,
-                       "is an array that cannot be a uniform: it needs one constant size of at "
-                       "most 4096, and no textures");
+    Type type = use->symbol->self.type;
+    bool compares = use->is_compared || text_ends_with(spelling(texture->property.type), "Shadow");
+    if (type.kind != TYPE_TEXTURE || !is_same_type(wanted_type(use), texture->property.type))
+        refuse(declarer, use,
+               text_format(declarer->arena, "is a %s elsewhere", texture->property.type->name));
+    else if (type.scalar != SCALAR_FLOAT)
+        refuse(declarer, use, "holds integers; only float textures are supported");
+    else if (compares && (use->is_read || use->is_loose))
+        refuse(declarer, use, "is read with a comparison, and so can be read in no other way");
     else
-        cannot_declare(declarer, use,
-                       "is declared under too rare a mix of keywords to be laid out; declare it "
-                       "outside the #if");
+        add_line(declarer, &declarer->rest,
+                 text_format(declarer->arena, "layout(set = %u, binding = %u) uniform %s %s;",
+                             texture->rate, texture->id,
+                             glsl_texture_type(declarer->arena, type, compares), use->name));
 }
 
-void declare_resources(Glue *glue, Reach *reach, Tokens *out)
+/* An array that the code declares with another size is cut, or filled up with zeros. */
+static const char *array_copy(Declarer *declarer, const Property *property, uint32_t count)
 {
-    Declarer declarer = {.glue = glue,
-                         .reach = reach,
-                         .hlsl = glue->unit->program->language == LANGUAGE_HLSL,
-                         .copied = {.arena = glue->arena},
-                         .loads = {.arena = glue->arena}};
-    VEC_EACH (use, reach->resources)
-        declare_use(&declarer, *use);
-    VEC_EACH (block, glue->code->resources.blocks)
+    Buf text = {.arena = declarer->arena};
+    const char *type = spelling(property->type);
+    buf_format(&text, "%s[](", type);
+    for (uint32_t i = 0; i < count; i++) {
+        buf_add_text(&text, i ? ", " : "");
+        if (i < property->count)
+            buf_format(&text, "%s[%u]", member_name(declarer, property), i);
+        else
+            buf_format(&text, "%s(0)", type);
+    }
+    buf_add_text(&text, ")");
+    return text.ptr;
+}
+
+static void declare_uniform(Declarer *declarer, const External *use, const Property *property)
+{
+    Arena *arena = declarer->arena;
+    const ValueType *stored = stored_type(property), *wanted = wanted_type(use);
+    uint32_t count = use->symbol->self.type.count;
+    if (!count != !property->count ||
+        (!is_same_type(wanted, stored) &&
+         (count || type_is_texture(wanted) || wanted->columns > 1 || stored->columns > 1))) {
+        refuse(declarer, use,
+               text_format(arena, "is a %s%s elsewhere", property->type->name,
+                           property->count ? " array" : ""));
+        return;
+    }
+    if (!needs_copy(use, property))
+        return;
+    const char *member = member_name(declarer, property);
+    add_line(declarer, &declarer->rest,
+             text_format(arena, "%s %s%s = %s;", spelling(wanted), use->name,
+                         array_suffix(declarer, count),
+                         count == property->count
+                             ? value_converted(arena, LANGUAGE_GLSL, member, stored, wanted)
+                             : array_copy(declarer, property, count)));
+    if (property->instanced) {
+        const char *own =
+            text_format(arena, UNIFORM_PREFIX "%s_instances[mg_index]", property->name);
+        declarer->blocks[BLOCK_INSTANCE_PROPERTIES] = true;
+        buf_format(&declarer->loads, " %s = %s;", use->name,
+                   value_converted(arena, LANGUAGE_GLSL, own, property->type, wanted));
+    }
+}
+
+static void declare_use(Declarer *declarer, External *use)
+{
+    Str name = use->symbol->self.name;
+    const Block *block;
+    const Uniform *uniform = resources_uniform(declarer->resources, name, &block);
+    const Texture *texture = resources_texture(declarer->resources, name);
+    if (!use->name)
+        use->name = member_name(declarer, uniform ? &uniform->property : &texture->property);
+    if (uniform) {
+        declarer->blocks[block->id] = true;
+        declare_uniform(declarer, use, &uniform->property);
+    } else {
+        declare_texture(declarer, use, texture);
+    }
+}
+
+void declare_resources(const MaterialCode *code, Reach *reach, Tokens *out)
+{
+    Arena *arena = reach->arena;
+    Declarer declarer = {arena, &code->resources, reach, .plain = {.arena = arena},
+                         .loads = {.arena = arena}};
+    for (size_t i = 0; i < reach->externals.count; i++) {
+        External *use = reach->externals.items[i];
+        const Property *property = uniform_property(&code->resources, use->symbol->self.name);
+        uint32_t count = use->symbol->self.type.count;
+        if (use->symbol->kind != SYMBOL_UNIFORM)
+            continue;
+        /* A whole array has one type in GLSL only at one size. */
+        use->is_written |= count != property->count && (use->is_loose || count > property->count);
+        choose_name(&declarer, use, i);
+    }
+    VEC_EACH (use, reach->externals)
+        if ((*use)->symbol->kind == SYMBOL_UNIFORM)
+            declare_use(&declarer, *use);
+    VEC_EACH (block, code->resources.blocks)
         if (declarer.blocks[block->id])
             declare_block(&declarer, block, out);
-    tokens_append(glue->arena, out, SPAN_OF(declarer.textures));
-    tokens_append(glue->arena, out, SPAN_OF(declarer.variables));
-    add_text(&declarer, out, (Pos){0},
-             text_format(glue->arena, "void mg_load_instance_properties(uint mg_index) {%s }",
+    tokens_append(arena, out, SPAN_OF(declarer.rest));
+    add_line(&declarer, out,
+             text_format(arena, "void mg_load_instance_properties(uint mg_index) {%s }",
                          buf_str(&declarer.loads).ptr));
 }

@@ -1,5 +1,8 @@
 #include "generator/generator.h"
 
+#include "generator/uniforms.h"
+#include "language/glsl/foreign.h"
+#include "language/hlsl/hlsl.h"
 #include "schema/interface.h"
 
 Generator *generator_create(Reader *reader, const Project *project)
@@ -20,29 +23,57 @@ bool generator_run_file(Preprocessor *preprocessor, const char *name)
     return preprocess_code(preprocessor, &(Code){.source = source, .text = source->text});
 }
 
+void generator_read(Part *part, Language language, Span tokens)
+{
+    if (tokens_check(part->diags, language, tokens))
+        (language == LANGUAGE_HLSL ? hlsl_read : foreign_read)(part, tokens);
+}
+
+/* Every other name that the library does not declare is a keyword. */
+static Symbol *supply_library(void *context, Part *part, const Token *name, Symbol *outer)
+{
+    const Generator *generator = context;
+    Str text = name->text;
+    if (str_starts_with(text, "mg_"))
+        return uniform_symbol(part, generator->interface, text);
+    for (size_t i = 0; i < text.len; i++)
+        if (text.ptr[i] >= 'a')
+            return outer;
+    return switch_symbol(part, text);
+}
+
+static void define(Macros *macros, const char *name, const char *value)
+{
+    Tokens line = tokens_from_text(
+        macros->arena, str_from(text_format(macros->arena, "%s %s", name, value)), (Pos){0});
+    macros_define(macros, SPAN_OF(line));
+}
+
 const Library *generator_library(Generator *generator, Language language)
 {
     Library *library = &generator->libraries[language];
-    if (library->decls)
+    if (library->part)
         return library;
     Arena *arena = generator->arena;
     Includes *includes =
         includes_create(arena, generator->sources, &generator->project->include_dirs);
     Preprocessor pp = {.macros = macros_create(arena, generator->diags, NULL),
                        .includes = includes};
-    generator_run_file(&pp, language == LANGUAGE_HLSL ? "prelude.hlsl" : "prelude.glsl");
+    if (language == LANGUAGE_HLSL)
+        define(pp.macros, "MG_UNITY", "1");
     generator_run_file(&pp, "library.hlsl");
-    library->decls = decls_read(arena, generator->diags, language, SPAN_OF(pp.out));
+    library->part = part_create(arena, generator->diags, NULL);
+    library->part->supplier = supply_library;
+    library->part->context = generator;
+    hlsl_read(library->part, SPAN_OF(pp.out));
     library->macros = pp.macros;
 
     pp = (Preprocessor){.macros = macros_create(arena, generator->diags, library->macros),
                         .includes = includes};
-    generator_run_file(&pp, "private.hlsl");
-    VEC_EACH (define, generator->project->defines) {
-        Tokens line = tokens_from_text(
-            arena, str_from(text_format(arena, "%s %s", define->name, define->value)), (Pos){0});
-        macros_define(pp.macros, SPAN_OF(line));
-    }
+    if (language == LANGUAGE_GLSL)
+        generator_run_file(&pp, "prelude.glsl");
+    VEC_EACH (given, generator->project->defines)
+        define(pp.macros, given->name, given->value);
     library->user_macros = pp.macros;
     return library;
 }

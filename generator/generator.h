@@ -3,16 +3,16 @@
 #define MATGEN_GENERATOR_GENERATOR_H
 
 #include "interface/resources.h"
-#include "language/decls.h"
 #include "language/preprocess.h"
+#include "language/symbols.h"
 #include "schema/project.h"
 
-/* The library, preprocessed for one language. A stage gets only the declarations that it reaches,
- * so the library's size costs no compile time. */
+/* The library, as the materials of one language see it. It is HLSL for both. Its functions are
+ * typed when first called, and a stage gets only those that it reaches. */
 typedef struct {
     const Macros *macros;      /* for templates */
     const Macros *user_macros; /* for the user's code: the public ones and the project's defines */
-    const Decls *decls;
+    Part *part;
 } Library;
 
 typedef struct {
@@ -28,5 +28,8 @@ Generator *generator_create(Reader *reader, const Project *project); /* NULL aft
 const Library *generator_library(Generator *generator, Language language); /* read on first use */
 /* Preprocesses a file of generator/shaders/. */
 bool generator_run_file(Preprocessor *preprocessor, const char *name);
+
+/* Adds the declarations of preprocessed code to the part. */
+void generator_read(Part *part, Language language, Span tokens);
 
 #endif

@@ -1,11 +1,8 @@
 #include "generator/glue.h"
 
-enum { MAX_LEAVES = 1024, MAX_STRUCT_DEPTH = 8 };
+#include "generator/uniforms.h"
 
-static Language language_of(const Glue *glue)
-{
-    return glue->unit->program->language;
-}
+enum { MAX_LEAVES = 1024 };
 
 void glue_define(Glue *glue, Pos pos, const char *name, const char *body)
 {
@@ -16,50 +13,54 @@ void glue_define(Glue *glue, Pos pos, const char *name, const char *body)
     tokens_append(glue->arena, &glue->macros, SPAN_OF(line));
 }
 
-const Decl *glue_function(Glue *glue, NameRef name, const char *role)
+const Symbol *glue_function(Glue *glue, NameRef name, const char *role)
 {
-    const Decl *function = unit_find(glue->unit, str_from(name.name), DECL_FUNCTION);
+    const Symbol *function = part_find(glue->unit->part, str_from(name.name), WANT_FUNCTION);
     if (function)
         return function;
     Names known = {0};
-    VEC_EACH (decl, glue->unit->decls->all)
-        if ((*decl)->kind == DECL_FUNCTION)
-            VEC_PUSH(glue->arena, known, str_dup(glue->arena, (*decl)->self.name));
+    VEC_EACH (symbol, glue->unit->part->globals.all)
+        if ((*symbol)->kind == SYMBOL_FUNCTION)
+            VEC_PUSH(glue->arena, known, str_dup(glue->arena, (*symbol)->self.name));
     diag_error(glue->diags, name.pos, ID_MISSING_FUNCTION, "the code defines no %s function '%s'%s",
                role, name.name, names_suggest(glue->arena, &known, name.name));
     return NULL;
 }
 
-static void add_leaves(Glue *glue, const Field *field, const char *path, int depth, Leaves *leaves)
+const char *glue_type(Glue *glue, Type type)
 {
-    const ValueType *type = type_spelt(language_of(glue), field->type);
-    const Decl *structure = type ? NULL : unit_find(glue->unit, field->type, DECL_STRUCT);
-    if ((!structure && (!type || type_is_texture(type))) || field->count > MAX_LEAVES ||
-        leaves->count > MAX_LEAVES || depth > MAX_STRUCT_DEPTH) {
-        diag_error(glue->diags, field->pos, ID_UNSUPPORTED,
-                   "'%.*s' of type '%.*s' cannot pass between stages", STR_ARG(field->name),
-                   STR_ARG(field->type));
+    const char *name = text_format(glue->arena, "mg_type%zu", glue->template->all.count);
+    symbol_declare(&glue->template->globals, SYMBOL_TYPE, (Field){str_from(name), .type = type});
+    return name;
+}
+
+/* `leaf` has the path and the field that the value of `type` is at. */
+static void add_leaves(Glue *glue, Type type, Leaf *leaf, Leaves *leaves)
+{
+    if (type.kind < TYPE_SCALAR || type.kind > TYPE_STRUCT || leaves->count > MAX_LEAVES ||
+        (type.kind == TYPE_ARRAY && (!type.count || type.count > MAX_LEAVES))) {
+        diag_error(glue->diags, leaf->field->pos, ID_UNSUPPORTED,
+                   "'%.*s' of type '%s' cannot pass between stages", STR_ARG(leaf->field->name),
+                   type_text(glue->arena, leaf->field->type));
         return;
     }
-    int part = 0;
-    for (uint32_t i = 0; i < (field->count ? field->count : 1) && leaves->count <= MAX_LEAVES;
-         i++) {
-        const char *element = field->count ? text_format(glue->arena, "%s[%u]", path, i) : path;
-        if (structure) {
-            VEC_EACH (member, structure->fields)
-                add_leaves(glue, member,
-                           text_format(glue->arena, "%s.%.*s", element, STR_ARG(member->name)),
-                           depth + 1, leaves);
-        } else if (type->columns == 1) {
-            VEC_PUSH(glue->arena, *leaves, (Leaf){element, type, field, part++});
+    if (type.kind == TYPE_SCALAR || type.kind == TYPE_VECTOR) {
+        leaf->type = uniform_stored_type(type);
+        VEC_PUSH(glue->arena, *leaves, *leaf);
+        leaf->part++;
+        return;
+    }
+    const char *path = leaf->path;
+    size_t errors = glue->diags->errors;
+    for (size_t i = 0; i < type_part_count(type) && errors == glue->diags->errors; i++) {
+        if (type.kind == TYPE_STRUCT) {
+            const Field *member = &type.structure->fields.items[i];
+            Leaf inner = {text_format(glue->arena, "%s.%.*s", path, STR_ARG(member->name)),
+                          .field = member, .qualifiers = leaf->qualifiers | member->qualifiers};
+            add_leaves(glue, member->type, &inner, leaves);
         } else {
-            bool by_rows = language_of(glue) == LANGUAGE_HLSL;
-            const ValueType *vector =
-                type_shaped(type->scalar, by_rows ? type->columns : type->rows, 1);
-            for (int k = 0; k < (by_rows ? type->rows : type->columns); k++)
-                VEC_PUSH(
-                    glue->arena, *leaves,
-                    (Leaf){text_format(glue->arena, "%s[%d]", element, k), vector, field, part++});
+            leaf->path = text_format(glue->arena, "%s[%zu]", path, i);
+            add_leaves(glue, type_part(type, i), leaf, leaves);
         }
     }
 }
@@ -67,56 +68,73 @@ static void add_leaves(Glue *glue, const Field *field, const char *path, int dep
 Leaves glue_leaves(Glue *glue, const Field *field, const char *path)
 {
     Leaves leaves = {0};
-    add_leaves(glue, field, path, 0, &leaves);
+    add_leaves(glue, field->type, &(Leaf){path, .field = field, .qualifiers = field->qualifiers},
+               &leaves);
     return leaves;
 }
 
 const char *glue_zero(Glue *glue, const Field *field, const char *path)
 {
-    if (language_of(glue) == LANGUAGE_HLSL && !field->count)
-        return text_format(glue->arena, "%s = (%.*s)0;", path, STR_ARG(field->type));
-    Buf out = {.arena = glue->arena};
-    Leaves leaves = glue_leaves(glue, field, path);
-    VEC_EACH (leaf, leaves)
-        buf_format(&out, "%s = %s;", leaf->path,
-                   glue_convert(glue, "0", type_named("int"), leaf->type));
-    return buf_str(&out).ptr;
+    return text_format(glue->arena, "%s = (%s)0;", path, glue_type(glue, field->type));
 }
 
 const char *glue_convert(Glue *glue, const char *expression, const ValueType *from,
                          const ValueType *to)
 {
-    const char *spelling = to->spelling[language_of(glue)];
-    if (from->rows > to->rows)
-        expression = text_format(glue->arena, "(%s).%.*s", expression, to->rows, "xyzw");
-    if (from->rows > 1 && from->rows < to->rows) {
-        Buf padded = {.arena = glue->arena};
-        for (int i = from->rows; i < to->rows; i++)
-            buf_format(&padded, ", %d", i == 3);
-        return text_format(glue->arena, "%s(%s%s)", spelling, expression, padded.ptr);
-    }
-    if (from->scalar == to->scalar && from->rows >= to->rows)
-        return expression;
-    return text_format(glue->arena, language_of(glue) == LANGUAGE_HLSL ? "((%s)(%s))" : "%s(%s)",
-                       spelling, expression);
+    return value_converted(glue->arena, LANGUAGE_HLSL, expression, from, to);
 }
 
-const char *glue_link(Glue *glue, const Leaf *leaf)
+Link *glue_link(Glue *glue, const Leaf *leaf)
 {
-    int location = LINK_FIRST_FREE + glue->link_count++;
+    int location = LINK_FIRST_FREE + (int)glue->links.count;
     if (location == LINK_LIMIT)
         diag_error(glue->diags, leaf->field->pos, ID_LIMIT,
                    "more than the limit of %d values pass between the stages",
                    LINK_LIMIT - LINK_FIRST_FREE);
+    Link *link = NEW(glue->arena, Link);
+    *link = (Link){text_format(glue->arena, "mg_link%d", location), leaf->type, leaf->qualifiers};
     if (leaf->type->scalar == SCALAR_BOOL)
-        diag_error(glue->diags, leaf->field->pos, ID_UNSUPPORTED,
-                   "a bool cannot pass between stages; make '%.*s' an int",
-                   STR_ARG(leaf->field->name));
-    const char *name = text_format(glue->arena, "mg_link%d", location);
-    bool flat = leaf->field->flat || leaf->type->scalar != SCALAR_FLOAT;
-    buf_format(&glue->links, " X(%d, %s, %s, %s)", location, flat ? "MG_FLAT" : "MG_SMOOTH",
-               leaf->type->spelling[language_of(glue)], name);
-    return name;
+        link->type = type_shaped(SCALAR_UINT, leaf->type->rows, 1);
+    VEC_PUSH(glue->arena, glue->links, link);
+    return link;
+}
+
+static const char *interpolation_of(Glue *glue, const Link *link)
+{
+    unsigned qualifiers = link->qualifiers;
+    if (qualifiers & IS_FLAT || link->type->scalar != SCALAR_FLOAT)
+        return "MG_FLAT";
+    return text_format(glue->arena, "%s %s",
+                       qualifiers & IS_NOPERSPECTIVE ? "noperspective" : "MG_SMOOTH",
+                       qualifiers & IS_SAMPLE     ? "sample"
+                       : qualifiers & IS_CENTROID ? "centroid"
+                                                  : "");
+}
+
+void glue_interface(Glue *glue, unsigned target_count)
+{
+    Buf links = {.arena = glue->arena}, targets = links, integers = links;
+    for (size_t i = 0; i < glue->links.count; i++) {
+        const Link *link = glue->links.items[i];
+        buf_format(&links, " X(%zu, %s, %s, %s)", LINK_FIRST_FREE + i, interpolation_of(glue, link),
+                   link->type->spelling[LANGUAGE_HLSL], link->name);
+    }
+    for (unsigned i = 0; i < target_count; i++) {
+        const char *type = glue->targets[i] ? glue->targets[i]->spelling[LANGUAGE_HLSL] : NULL;
+        buf_format(&targets, " X(%u, %s, mg_%starget%u)", i, type ? type : "float4",
+                   type ? "integer_" : "", i);
+        if (type)
+            buf_format(&integers, " X(%s, mg_integer_target%u)", type, i);
+    }
+    glue_define(glue, (Pos){0}, "MG_USER_LINKS(X)", buf_str(&links).ptr);
+    glue_define(glue, (Pos){0}, "MG_TARGETS(X)", buf_str(&targets).ptr);
+    glue_define(glue, (Pos){0}, "MG_INTEGER_TARGETS(X)", buf_str(&integers).ptr);
+    glue_define(glue, (Pos){0}, "MG_TARGET_COUNT", text_format(glue->arena, "%u", target_count));
+}
+
+const char *glue_frag_coord(const Glue *glue)
+{
+    return glue->unit->program->language == LANGUAGE_HLSL ? "mg_pixel_position()" : "mg_frag_coord";
 }
 
 bool leaf_has_semantic(const Leaf *leaf, const char *names, unsigned index)

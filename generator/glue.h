@@ -1,5 +1,6 @@
-/* Glue is the macros through which the templates in generator/shaders/ call the user's code. This
- * file has what surface programs and hand-written passes share. */
+/* Glue is the macros through which the templates in generator/shaders/ call the user's code. They
+ * are HLSL, whatever the user writes. This file has what surface programs and hand-written passes
+ * share. */
 #ifndef MATGEN_GENERATOR_GLUE_H
 #define MATGEN_GENERATOR_GLUE_H
 
@@ -12,26 +13,38 @@ enum { LINK_FIRST_FREE = 12, LINK_LIMIT = 64 };
 typedef struct {
     const char *path; /* an expression */
     const ValueType *type;
-    const Field *field; /* the innermost member or parameter */
-    int part;           /* among that field's leaves: a matrix has one per row */
+    const Field *field;  /* the innermost member or parameter */
+    int part;            /* among that field's leaves: a matrix has one per row */
+    unsigned qualifiers; /* of the field, and of those around it */
 } Leaf;
 
 typedef VEC(Leaf) Leaves;
+
+/* A varying of the user's. */
+typedef struct {
+    const char *name; /* of the variable that holds it in both stages */
+    const ValueType *type;
+    unsigned qualifiers;
+} Link;
 
 typedef struct {
     Arena *arena;
     Diags *diags;
     const MaterialCode *code;
     const Unit *unit;
+    Part *template;
     Tokens macros; /* #define lines */
-    Buf links;
-    int link_count;
+    VEC(Link *) links;
+    /* What each render target holds, when that is not floats. */
+    const ValueType *targets[PASS_MAX_OUTPUTS];
 } Glue;
 
 /* An error in the macro's expansion is reported at `pos`. */
 void glue_define(Glue *glue, Pos pos, const char *name, const char *body);
 /* The function that `name` refers to, or NULL after a diagnostic. */
-const Decl *glue_function(Glue *glue, NameRef name, const char *role);
+const Symbol *glue_function(Glue *glue, NameRef name, const char *role);
+/* A name for the type, whatever language and namespace it is of. */
+const char *glue_type(Glue *glue, Type type);
 
 Leaves glue_leaves(Glue *glue, const Field *field, const char *path);
 const char *glue_zero(Glue *glue, const Field *field, const char *path); /* statements */
@@ -39,13 +52,17 @@ const char *glue_zero(Glue *glue, const Field *field, const char *path); /* stat
  */
 const char *glue_convert(Glue *glue, const char *expression, const ValueType *from,
                          const ValueType *to);
-/* Adds a varying and gives the name of the variable that holds it in both stages. */
-const char *glue_link(Glue *glue, const Leaf *leaf);
+Link *glue_link(Glue *glue, const Leaf *leaf);
 /* Whether the leaf has the semantic, in any letter case. A matrix's rows count on from its index.
  */
 bool leaf_has_semantic(const Leaf *leaf, const char *names, unsigned index);
 /* Statements that fill `path` from the vertex attributes, and that write it back to them. */
 void glue_attributes(Glue *glue, const Field *field, const char *path, Buf *read, Buf *write_back);
+
+/* SV_POSITION in a fragment stage. Its w is as each language has it. */
+const char *glue_frag_coord(const Glue *glue);
+/* Defines the lists of varyings and of `target_count` render targets. */
+void glue_interface(Glue *glue, unsigned target_count);
 
 /* `tangent_normal`: the surface function writes Normal. */
 void glue_surface(Glue *glue, bool tangent_normal);

@@ -4,7 +4,7 @@
 
 typedef struct {
     Leaf leaf;
-    const char *link;
+    Link *link;
 } Varying;
 
 typedef struct {
@@ -18,6 +18,59 @@ typedef struct {
     Leaves outputs;
 } Call;
 
+typedef enum { VERTEX_OUTPUT, PIXEL_INPUT, PIXEL_OUTPUT } Direction;
+
+/* main.glsl moves the variable to or from the target's own when the macro is defined. */
+typedef struct {
+    const char *semantics;
+    Direction direction;
+    const char *type, *variable, *macro, *value;
+} SystemValue;
+
+static const SystemValue SYSTEM_VALUES[] = {
+    {"PSIZE", VERTEX_OUTPUT, "float", "mg_point_size", "MG_WRITES_POINT_SIZE", "1"},
+    {"SV_Coverage", PIXEL_INPUT, "uint", "mg_coverage_in", "MG_READS_COVERAGE", "1"},
+    {"SV_SampleIndex", PIXEL_INPUT, "uint", "mg_sample_index", "MG_READS_SAMPLE_INDEX", "1"},
+    {"SV_PrimitiveID", PIXEL_INPUT, "uint", "mg_primitive", "MG_READS_PRIMITIVE", "1"},
+    {"SV_Coverage", PIXEL_OUTPUT, "uint", "mg_coverage", "MG_WRITES_COVERAGE", "1"},
+    {"SV_Depth DEPTH", PIXEL_OUTPUT, "float", "mg_frag_depth", "MG_WRITES_DEPTH", "depth_any"},
+    {"SV_DepthLessEqual", PIXEL_OUTPUT, "float", "mg_frag_depth", "MG_WRITES_DEPTH", "depth_less"},
+    {"SV_DepthGreaterEqual", PIXEL_OUTPUT, "float", "mg_frag_depth", "MG_WRITES_DEPTH",
+     "depth_greater"},
+};
+
+/* Each macro is the number of them. */
+static const struct {
+    const char *semantic, *variable, *macro;
+} DISTANCES[] = {{"SV_ClipDistance", "mg_clip_distances", "MG_CLIP_DISTANCES"},
+                 {"SV_CullDistance", "mg_cull_distances", "MG_CULL_DISTANCES"}};
+
+static const SystemValue *system_value(Glue *glue, const Leaf *leaf, Direction direction)
+{
+    for (const SystemValue *row = SYSTEM_VALUES; row < SYSTEM_VALUES + COUNT_OF(SYSTEM_VALUES);
+         row++) {
+        if (row->direction == direction && leaf_has_semantic(leaf, row->semantics, 0)) {
+            glue_define(glue, leaf->field->pos, row->macro, row->value);
+            return row;
+        }
+    }
+    return NULL;
+}
+
+static void define_distances(Glue *glue, const Leaf *leaf, Buf *body, int *counts)
+{
+    enum { MOST = 8 };
+    for (size_t kind = 0; kind < COUNT_OF(DISTANCES); kind++)
+        for (unsigned index = 0; index < MOST; index++)
+            if (leaf_has_semantic(leaf, DISTANCES[kind].semantic, index))
+                for (int i = 0; i < leaf->type->rows; i++)
+                    buf_format(body, "%s[%d] = %s[%d];", DISTANCES[kind].variable, counts[kind]++,
+                               leaf->path, i);
+    if (counts[0] + counts[1] > MOST)
+        diag_error(glue->diags, leaf->field->pos, ID_LIMIT,
+                   "a vertex can have at most %d clip and cull distances", MOST);
+}
+
 static const char *parameter_name(Glue *glue, size_t index)
 {
     return text_format(glue->arena, "mg_argument%zu", index);
@@ -30,21 +83,20 @@ static void add_outputs(Glue *glue, Call *call, const Field *field, const char *
         VEC_PUSH(glue->arena, call->outputs, *leaf);
 }
 
-static Call plan_call(Glue *glue, const Decl *function)
+static Call plan_call(Glue *glue, const Symbol *function)
 {
     Call call = {.locals = {.arena = glue->arena}, .call = {.arena = glue->arena}};
-    if (!str_is(function->self.type, "void")) {
-        buf_format(&call.call, "%.*s mg_result = ", STR_ARG(function->self.type));
+    if (function->self.type.kind != TYPE_VOID) {
+        buf_format(&call.call, "%s mg_result = ", glue_type(glue, function->self.type));
         add_outputs(glue, &call, &function->self, "mg_result");
     }
     buf_format(&call.call, "%.*s(", STR_ARG(function->self.name));
-    for (size_t i = 0; i < function->fields.count; i++) {
-        const Field *field = &function->fields.items[i];
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        const Field *field = &function->parameters.items[i]->self;
         const char *name = parameter_name(glue, i);
-        buf_format(&call.locals, "%.*s %s%s;", STR_ARG(field->type), name,
-                   field->count ? text_format(glue->arena, "[%u]", field->count) : "");
+        buf_format(&call.locals, "%s %s;", glue_type(glue, field->type), name);
         buf_format(&call.call, "%s%s", i ? ", " : "", name);
-        if (field->out)
+        if (field->qualifiers & IS_OUT)
             add_outputs(glue, &call, field, name);
     }
     buf_add_text(&call.call, ");");
@@ -58,28 +110,37 @@ static bool is_position(const Leaf *leaf)
     return str_in(leaf->field->name, "position pos vertex") || text_equal(leaf->path, "mg_result");
 }
 
-static void define_vertex(Stages *stages, const Decl *function)
+static void define_vertex(Stages *stages, const Symbol *function)
 {
     Glue *glue = stages->glue;
     Call call = plan_call(glue, function);
     Buf body = call.locals, unused = {.arena = glue->arena};
-    for (size_t i = 0; i < function->fields.count; i++)
-        if (function->fields.items[i].in)
-            glue_attributes(glue, &function->fields.items[i], parameter_name(glue, i), &body,
-                            &unused);
+    for (size_t i = 0; i < function->parameters.count; i++)
+        if (function->parameters.items[i]->self.qualifiers & IS_IN)
+            glue_attributes(glue, &function->parameters.items[i]->self, parameter_name(glue, i),
+                            &body, &unused);
     buf_add_text(&body, call.call.ptr);
     bool has_position = false;
+    int distances[COUNT_OF(DISTANCES)] = {0};
     VEC_EACH (leaf, call.outputs) {
+        const SystemValue *system = system_value(glue, leaf, VERTEX_OUTPUT);
+        if (system)
+            buf_format(&body, "%s = %s;", system->variable, leaf->path);
         if (is_position(leaf) && !has_position) {
             has_position = true;
             buf_format(&body, "mg_clip_position = %s;",
                        glue_convert(glue, leaf->path, leaf->type, type_named("vec4")));
         } else {
             Varying varying = {*leaf, glue_link(glue, leaf)};
-            buf_format(&body, "%s = %s;", varying.link, leaf->path);
+            buf_format(&body, "%s = %s;", varying.link->name, leaf->path);
+            define_distances(glue, leaf, &body, distances);
             VEC_PUSH(glue->arena, stages->varyings, varying);
         }
     }
+    for (size_t i = 0; i < COUNT_OF(DISTANCES); i++)
+        if (distances[i])
+            glue_define(glue, (Pos){0}, DISTANCES[i].macro,
+                        text_format(glue->arena, "%d", distances[i]));
     if (!has_position)
         diag_error(glue->diags, function->self.pos, ID_SIGNATURE,
                    "the vertex function gives no clip position: mark it ': SV_POSITION', or call "
@@ -119,25 +180,31 @@ static const char *fragment_input(Stages *stages, const Leaf *leaf)
                             leaf->type);
     if (leaf_has_semantic(leaf, "SV_IsFrontFace", 0))
         return glue_convert(glue, "mg_front_facing", type_named("bool"), leaf->type);
-    if (varying)
-        return glue_convert(glue, varying->link, varying->leaf.type, leaf->type);
+    const SystemValue *system = system_value(glue, leaf, PIXEL_INPUT);
+    if (system)
+        return glue_convert(glue, system->variable, type_named(system->type), leaf->type);
+    if (varying) {
+        varying->link->qualifiers |= leaf->qualifiers;
+        return glue_convert(glue, varying->link->name, varying->link->type, leaf->type);
+    }
     if (is_position(leaf))
-        return glue_convert(glue, "mg_frag_coord", type_named("vec4"), leaf->type);
+        return glue_convert(glue, glue_frag_coord(glue), type_named("vec4"), leaf->type);
     diag_warning(glue->diags, leaf->field->pos, ID_ATTRIBUTE,
                  "the vertex function does not give '%.*s', so it is zero",
                  STR_ARG(leaf->field->name));
     return glue_convert(glue, "0", type_named("int"), leaf->type);
 }
 
-static unsigned define_fragment(Stages *stages, const Decl *function)
+static unsigned define_fragment(Stages *stages, const Symbol *function)
 {
     Glue *glue = stages->glue;
     Call call = plan_call(glue, function);
     Buf body = call.locals;
-    for (size_t i = 0; i < function->fields.count; i++) {
-        Leaves leaves = glue_leaves(glue, &function->fields.items[i], parameter_name(glue, i));
+    for (size_t i = 0; i < function->parameters.count; i++) {
+        Leaves leaves =
+            glue_leaves(glue, &function->parameters.items[i]->self, parameter_name(glue, i));
         VEC_EACH (leaf, leaves)
-            if (function->fields.items[i].in)
+            if (function->parameters.items[i]->self.qualifiers & IS_IN)
                 buf_format(&body, "%s = %s;", leaf->path, fragment_input(stages, leaf));
     }
     buf_add_text(&body, call.call.ptr);
@@ -147,17 +214,21 @@ static unsigned define_fragment(Stages *stages, const Decl *function)
         while (leaf->field->semantic.len && target < PASS_MAX_OUTPUTS &&
                !leaf_has_semantic(leaf, "SV_Target COLOR", target))
             target++;
-        if (leaf_has_semantic(leaf, "SV_Depth DEPTH", 0)) {
-            glue_define(glue, leaf->field->pos, "MG_WRITES_DEPTH", "1");
-            buf_format(&body, "mg_frag_depth = %s;",
-                       glue_convert(glue, leaf->path, leaf->type, type_named("float")));
+        const SystemValue *system = system_value(glue, leaf, PIXEL_OUTPUT);
+        if (system) {
+            buf_format(&body, "%s = %s;", system->variable, leaf->path);
         } else if (target < PASS_MAX_OUTPUTS) {
-            buf_format(&body, "mg_target%u = %s;", target,
-                       glue_convert(glue, leaf->path, leaf->type, type_named("vec4")));
+            ScalarKind scalar = leaf->type->scalar;
+            bool is_integer = scalar == SCALAR_INT || scalar == SCALAR_UINT;
+            const ValueType *type = type_shaped(is_integer ? scalar : SCALAR_FLOAT, 4, 1);
+            glue->targets[target] = is_integer ? type : NULL;
+            buf_format(&body, "mg_%starget%u = %s;", is_integer ? "integer_" : "", target,
+                       glue_convert(glue, leaf->path, leaf->type, type));
             targets = target < targets ? targets : target + 1;
         } else {
-            diag_error(glue->diags, leaf->field->pos, ID_UNSUPPORTED,
-                       "a fragment function can write SV_Target0 to SV_Target7 and SV_Depth");
+            diag_error(
+                glue->diags, leaf->field->pos, ID_UNSUPPORTED,
+                "a fragment function can write SV_Target0 to SV_Target7, SV_Depth and SV_Coverage");
         }
     }
     glue_define(glue, function->self.pos, "MG_RUN_FRAGMENT", body.ptr);
@@ -167,8 +238,9 @@ static unsigned define_fragment(Stages *stages, const Decl *function)
 unsigned glue_hand_written(Glue *glue)
 {
     Stages stages = {.glue = glue};
-    const Decl *vertex = glue_function(glue, glue->unit->program->entries[STAGE_VERTEX], "vertex");
-    const Decl *fragment =
+    const Symbol *vertex =
+        glue_function(glue, glue->unit->program->entries[STAGE_VERTEX], "vertex");
+    const Symbol *fragment =
         glue_function(glue, glue->unit->program->entries[STAGE_FRAGMENT], "fragment");
     if (!vertex || !fragment)
         return 0;

@@ -14,9 +14,9 @@ static const struct {
     {"screenPos", "mg_screen_position", "vec4"},
 };
 
-static const char *name_of(Glue *glue, Str text)
+static bool is_struct_named(Type type, const char *name)
 {
-    return str_dup(glue->arena, text);
+    return type.kind == TYPE_STRUCT && str_is(type.structure->name, name);
 }
 
 static const char *pixel_input(Glue *glue, const Leaf *leaf, bool from_vertex_function)
@@ -33,7 +33,7 @@ static const char *pixel_input(Glue *glue, const Leaf *leaf, bool from_vertex_fu
     if (leaf_has_semantic(leaf, "SV_IsFrontFace", 0))
         return glue_convert(glue, "mg_front_facing", type_named("bool"), leaf->type);
     if (leaf_has_semantic(leaf, "SV_Position VPOS", 0))
-        return glue_convert(glue, "mg_frag_coord", type_named("vec4"), leaf->type);
+        return glue_convert(glue, glue_frag_coord(glue), type_named("vec4"), leaf->type);
     return NULL;
 }
 
@@ -63,13 +63,13 @@ static void define_input(Glue *glue, const Field *input, bool from_vertex_functi
         const char *value = pixel_input(glue, leaf, from_vertex_function);
         const char *sent = value ? NULL : vertex_input(glue, leaf, from_vertex_function);
         if (sent) {
-            value = glue_link(glue, leaf);
+            value = glue_link(glue, leaf)->name;
             buf_format(&send, "%s = %s;", value, sent);
         }
         if (value)
             buf_format(&receive, "%s = %s;", leaf->path, value);
     }
-    glue_define(glue, input->pos, "MG_INPUT", name_of(glue, input->type));
+    glue_define(glue, input->pos, "MG_INPUT", glue_type(glue, input->type));
     glue_define(glue, input->pos, "MG_SEND_INPUT", buf_str(&send).ptr);
     glue_define(glue, input->pos, "MG_RECEIVE_INPUT", receive.ptr);
 }
@@ -78,62 +78,66 @@ static void define_input(Glue *glue, const Field *input, bool from_vertex_functi
 static bool define_vertex_function(Glue *glue)
 {
     const Option *option = program_option(glue->unit->program, "vertex");
-    const Decl *function =
+    const Symbol *function =
         option ? glue_function(glue, (NameRef){option->value, option->pos}, "vertex") : NULL;
     if (!function)
         return false;
-    size_t count = function->fields.count;
-    if (count < 1 || count > 2 || (count == 2 && !function->fields.items[1].out))
+    size_t count = function->parameters.count;
+    if (count < 1 || count > 2 ||
+        (count == 2 && !(function->parameters.items[1]->self.qualifiers & IS_OUT)))
         return diag_error(
             glue->diags, function->self.pos, ID_SIGNATURE,
             "a vertex function is '%s(inout appdata_full v)', or has 'out Input o' as well",
             option->value);
-    const Field *data = &function->fields.items[0];
+    const Field *data = &function->parameters.items[0]->self;
     Buf read = {.arena = glue->arena}, write_back = {.arena = glue->arena};
     glue_attributes(glue, data, "mg_data", &read, &write_back);
     glue_define(glue, function->self.pos, "MG_MODIFY_VERTEX",
-                text_format(glue->arena, "%.*s mg_data; %s %s(mg_data%s); %s", STR_ARG(data->type),
-                            read.ptr, option->value, count == 2 ? ", mg_input" : "",
-                            buf_str(&write_back).ptr));
+                text_format(glue->arena, "%s mg_data; %s %s(mg_data%s); %s",
+                            glue_type(glue, data->type), read.ptr, option->value,
+                            count == 2 ? ", mg_input" : "", buf_str(&write_back).ptr));
     return count == 2;
 }
 
 static bool define_output(Glue *glue, const Field *output)
 {
     const Program *program = glue->unit->program;
-    const Decl *structure = unit_find(glue->unit, output->type, DECL_STRUCT);
-    if (!structure)
-        return diag_error(glue->diags, output->pos, ID_SIGNATURE, "there is no struct '%.*s'",
-                          STR_ARG(output->type));
-    if (program->model && program->model->output && !str_is(output->type, program->model->output))
+    const char *given = type_text(glue->arena, output->type);
+    if (output->type.kind != TYPE_STRUCT)
+        return diag_error(glue->diags, output->pos, ID_SIGNATURE, "there is no struct '%s'", given);
+    if (program->model && program->model->output &&
+        !is_struct_named(output->type, program->model->output))
         return diag_error(glue->diags, output->pos, ID_SIGNATURE,
-                          "the lighting model %s shades a %s, not a %.*s", program->model->name,
-                          program->model->output, STR_ARG(output->type));
+                          "the lighting model %s shades a %s, not a %s", program->model->name,
+                          program->model->output, given);
+    const Struct *structure = output->type.structure;
     Names required = names_split(glue->arena, "Albedo Normal Emission Alpha", " ");
     VEC_EACH (name, required)
-        if (!decl_field(structure, str_from(*name)))
-            return diag_error(glue->diags, structure->self.pos, ID_SIGNATURE,
+        if (!struct_field(structure, str_from(*name)))
+            return diag_error(glue->diags, structure->pos, ID_SIGNATURE,
                               "a surface's output struct needs a member '%s'", *name);
-    VEC_EACH (member, structure->fields)
-        glue_define(glue, member->pos,
-                    text_format(glue->arena, "MG_OUTPUT_HAS_%.*s", STR_ARG(member->name)), "1");
-    glue_define(glue, output->pos, "MG_OUTPUT", name_of(glue, output->type));
+    for (; structure; structure = struct_base(structure))
+        VEC_EACH (member, structure->fields)
+            glue_define(glue, member->pos,
+                        text_format(glue->arena, "MG_OUTPUT_HAS_%.*s", STR_ARG(member->name)), "1");
+    glue_define(glue, output->pos, "MG_OUTPUT", glue_type(glue, output->type));
     glue_define(glue, output->pos, "MG_ZERO_OUTPUT", glue_zero(glue, output, "mg_surface"));
     return true;
 }
 
-static const Decl *lighting_function(Glue *glue, const char *model, const char *suffix,
-                                     const char *macro)
+static const Symbol *lighting_function(Glue *glue, const char *model, const char *suffix,
+                                       const char *macro)
 {
     const char *name = text_format(glue->arena, "Lighting%s%s", model, suffix);
     const Unit *unit = glue->unit;
-    const Decl *function = unit->program->model /* a custom one takes no part of a namesake */
-                               ? unit_find(unit, str_from(name), DECL_FUNCTION)
-                               : decls_find(unit->decls, str_from(name), DECL_FUNCTION);
+    const Symbol *function =
+        unit->program->model /* a custom one takes no part of a namesake */
+            ? part_find(unit->part, str_from(name), WANT_FUNCTION)
+            : table_find(&unit->part->globals, str_from(name), WANT_FUNCTION, SIZE_MAX);
     if (function) {
         glue_define(glue, function->self.pos, macro, name);
         glue_define(glue, function->self.pos, text_format(glue->arena, "%s_ARITY", macro),
-                    text_format(glue->arena, "%zu", function->fields.count));
+                    text_format(glue->arena, "%zu", function->parameters.count));
     }
     return function;
 }
@@ -146,8 +150,8 @@ static void define_lighting(Glue *glue)
         glue_define(glue, program->lighting.pos, "MG_UNLIT", "1");
         return;
     }
-    const Decl *forward = lighting_function(glue, model, "", "MG_LIGHTING");
-    const Decl *gi = lighting_function(glue, model, "_GI", "MG_LIGHTING_GI");
+    const Symbol *forward = lighting_function(glue, model, "", "MG_LIGHTING");
+    const Symbol *gi = lighting_function(glue, model, "_GI", "MG_LIGHTING_GI");
     lighting_function(glue, model, "_Deferred", "MG_LIGHTING_DEFERRED");
     lighting_function(glue, model, "_PrePass", "MG_LIGHTING_PREPASS");
     if (!forward) {
@@ -160,8 +164,9 @@ static void define_lighting(Glue *glue)
             model, model, names_suggest(glue->arena, &known, model));
         return;
     }
-    size_t count = forward->fields.count;
-    bool takes_gi = count && str_is(forward->fields.items[count - 1].type, "UnityGI");
+    size_t count = forward->parameters.count;
+    bool takes_gi =
+        count && is_struct_named(forward->parameters.items[count - 1]->self.type, "UnityGI");
     if (count < (takes_gi ? 2U : 3U) || count > (takes_gi ? 3U : 4U))
         diag_error(glue->diags, forward->self.pos, ID_SIGNATURE,
                    "a lighting function takes (s, lightDir, [viewDir,] atten) or (s, [viewDir,] "
@@ -185,10 +190,10 @@ static void define_hooks(Glue *glue)
                  {"finalprepass", "MG_FINAL_PREPASS", 3}};
     for (size_t i = 0; i < COUNT_OF(HOOKS); i++) {
         const Option *option = program_option(glue->unit->program, HOOKS[i].option);
-        const Decl *function =
+        const Symbol *function =
             option ? glue_function(glue, (NameRef){option->value, option->pos}, option->name)
                    : NULL;
-        if (function && function->fields.count != HOOKS[i].parameters)
+        if (function && function->parameters.count != HOOKS[i].parameters)
             diag_error(glue->diags, function->self.pos, ID_SIGNATURE,
                        "a %s function takes %zu parameters", option->name, HOOKS[i].parameters);
         else if (function)
@@ -204,10 +209,11 @@ void glue_surface(Glue *glue, bool tangent_normal)
     const Program *program = glue->unit->program;
     if (!program->surface.name)
         return;
-    const Decl *surface = glue_function(glue, program->surface, "surface");
+    const Symbol *surface = glue_function(glue, program->surface, "surface");
     if (!surface)
         return;
-    if (surface->fields.count != 2 || !surface->fields.items[1].out ||
+    if (surface->parameters.count != 2 ||
+        !(surface->parameters.items[1]->self.qualifiers & IS_OUT) ||
         !layout_input_struct(glue->unit)) {
         diag_error(
             glue->diags, surface->self.pos, ID_SIGNATURE,
@@ -218,8 +224,8 @@ void glue_surface(Glue *glue, bool tangent_normal)
     }
     glue_define(glue, surface->self.pos, "MG_SURFACE", program->surface.name);
     glue_define(glue, surface->self.pos, "MG_TANGENT_NORMAL", tangent_normal ? "1" : "0");
-    define_input(glue, &surface->fields.items[0], define_vertex_function(glue));
-    if (define_output(glue, &surface->fields.items[1])) {
+    define_input(glue, &surface->parameters.items[0]->self, define_vertex_function(glue));
+    if (define_output(glue, &surface->parameters.items[1]->self)) {
         define_lighting(glue);
         define_hooks(glue);
     }

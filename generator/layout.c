@@ -1,10 +1,14 @@
 #include "generator/layout.h"
 
+#include "generator/uniforms.h"
+#include "language/literal.h"
+
 #include <stdlib.h>
 
 typedef struct {
     MaterialCode *code;
     Arena *arena;
+    const Map *names_used;
     Properties all;
     size_t given; /* how many of `all` came from the material and not from its code */
 } Layouter;
@@ -25,13 +29,14 @@ const char *layout_uv_texture(Arena *arena, const Properties *properties, Str me
     return property && type_is_texture(property->type) ? name + 1 : name;
 }
 
-const Decl *layout_input_struct(const Unit *unit)
+const Struct *layout_input_struct(const Unit *unit)
 {
     const char *name = unit->program->surface.name;
-    const Decl *surface = name ? decls_find(unit->decls, str_from(name), DECL_FUNCTION) : NULL;
-    return surface && surface->fields.count
-               ? unit_find(unit, surface->fields.items[0].type, DECL_STRUCT)
-               : NULL;
+    const Symbol *surface =
+        name ? table_find(&unit->part->globals, str_from(name), WANT_FUNCTION, SIZE_MAX) : NULL;
+    Type input =
+        surface && surface->parameters.count ? surface->parameters.items[0]->self.type : (Type){0};
+    return input.kind == TYPE_STRUCT ? input.structure : NULL;
 }
 
 static Property *find(const Layouter *layouter, const char *name)
@@ -98,27 +103,26 @@ static void add_given(Layouter *layouter, const Material *material)
     layouter->given = layouter->all.count;
 }
 
-static Value initial_value(Arena *arena, const Unit *unit, const Field *field,
+static Value initial_value(Arena *arena, const Unit *unit, const Field *field, Span initialiser,
                            const ValueType *type)
 {
     Value value = {.texture = ""};
     if (type_is_texture(type))
         return value;
     const char *name = str_dup(arena, field->name);
-    if (!field->initialiser.count && type == type_named("vec4") &&
-        text_ends_with(name, "_TexelSize")) {
+    if (!initialiser.count && type == type_named("vec4") && text_ends_with(name, "_TexelSize")) {
         value.texture = NULL;
         for (int i = 0; i < 4; i++) /* a default texture has one texel */
             VEC_PUSH(arena, value.numbers, 1);
         return value;
     }
-    if (!field->initialiser.count)
+    if (!initialiser.count)
         return type == type_named("vec4") &&
                        (text_ends_with(name, "_ST") || text_ends_with(name, "_HDR"))
                    ? identity_transform(arena)
                    : (Value){0};
     Value given;
-    if (!decls_constants(arena, unit->decls, field->initialiser, &given) || !given.numbers.count)
+    if (!literal_numbers(unit->part, initialiser, &given) || !given.numbers.count)
         return (Value){0};
     value.texture = NULL;
     bool by_rows = unit->program->language == LANGUAGE_HLSL, lone = given.numbers.count == 1;
@@ -135,23 +139,20 @@ static Value initial_value(Arena *arena, const Unit *unit, const Field *field,
     return value;
 }
 
-/* A uniform that cannot be laid out is left for the stage that uses it to report. */
-static void add_declared(Layouter *layouter, const Unit *unit, const Field *field, bool instanced)
+static void add_declared(Layouter *layouter, const Unit *unit, const Field *field, Span initialiser)
 {
-    const ValueType *type = type_spelt(unit->program->language, field->type);
+    const ValueType *type = uniform_stored_type(type_innermost(field->type));
     const char *name = str_dup(layouter->arena, field->name);
+    uint32_t count = field->type.count;
+    bool instanced = str_is(field->semantic, "MG_INSTANCED") && !count;
     Property *known = find(layouter, name);
-    if (!type || field->count > PROPERTY_MAX_COUNT || (field->count && type_is_texture(type)) ||
-        layouter->all.count > 2 * PROPERTY_LIMIT)
+    if (layouter->all.count > 2 * PROPERTY_LIMIT)
         return;
     if (!known && !interface_has(layouter, name) &&
-        !decls_find(unit->library->decls, field->name, DECL_VARIABLE)) {
-        Property property = {.name = name,
-                             .pos = field->pos,
-                             .type = type,
-                             .count = field->count,
-                             .instanced = instanced};
-        property.value = initial_value(layouter->arena, unit, field, type);
+        !part_find(unit->library->part, field->name, 1 << SYMBOL_STATIC)) {
+        Property property = {
+            .name = name, .pos = field->pos, .type = type, .count = count, .instanced = instanced};
+        property.value = initial_value(layouter->arena, unit, field, initialiser, type);
         VEC_PUSH(layouter->arena, layouter->all, property);
     } else if (known) {
         bool from_code = known >= layouter->all.items + layouter->given;
@@ -160,27 +161,41 @@ static void add_declared(Layouter *layouter, const Unit *unit, const Field *fiel
                                   : from_code && type->rows > known->type->rows &&
                                         type->columns == known->type->columns)
             known->type = type;
-        if (from_code && known->count && field->count > known->count)
-            known->count = field->count;
+        if (from_code && known->count && count > known->count)
+            known->count = count;
     }
+}
+
+/* A uniform that cannot be laid out is an error only where it is used. One of a struct or a typedef
+ * takes room only if some code names it, so that such a declaration alone moves nothing. */
+static void add_uniform(Layouter *layouter, const Unit *unit, const Symbol *uniform)
+{
+    const Field *self = &uniform->self;
+    bool is_one = uniform_is_one_property(self->type);
+    if ((!is_one || self->qualifiers & IS_ALIASED) && !map_get(layouter->names_used, self->name))
+        return;
+    if (is_one) {
+        add_declared(layouter, unit, self, uniform->source);
+        return;
+    }
+    Fields properties = uniform_properties(layouter->arena, self);
+    VEC_EACH (property, properties)
+        add_declared(layouter, unit, property, (Span){0});
 }
 
 static void add_from_code(Layouter *layouter, const Unit *unit)
 {
-    VEC_EACH (decl, unit->decls->all)
-        if ((*decl)->kind == DECL_UNIFORM)
-            VEC_EACH (field, (*decl)->fields)
-                add_declared(layouter, unit, field,
-                             str_is(field->semantic, "MG_INSTANCED") && !field->count);
-    const Decl *input = layout_input_struct(unit);
-    if (!input)
-        return;
-    VEC_EACH (member, input->fields) {
-        int set;
-        const char *texture =
-            layout_uv_texture(layouter->arena, &layouter->all, member->name, &set);
-        if (texture)
-            add_transform(layouter, texture, member->pos);
+    VEC_EACH (symbol, unit->part->all)
+        if ((*symbol)->kind == SYMBOL_UNIFORM)
+            add_uniform(layouter, unit, *symbol);
+    for (const Struct *input = layout_input_struct(unit); input; input = struct_base(input)) {
+        VEC_EACH (member, input->fields) {
+            int set;
+            const char *texture =
+                layout_uv_texture(layouter->arena, &layouter->all, member->name, &set);
+            if (texture)
+                add_transform(layouter, texture, member->pos);
+        }
     }
 }
 
@@ -202,7 +217,7 @@ static void add_material(Layouter *layouter, const Material *material, const Uni
 {
     add_given(layouter, material);
     VEC_EACH (unit, *units)
-        if ((*unit)->decls && is_lent(layouter, *unit) == lent)
+        if ((*unit)->part && is_lent(layouter, *unit) == lent)
             add_from_code(layouter, *unit);
     if (layouter->all.count > layouter->given)
         qsort(layouter->all.items + layouter->given, layouter->all.count - layouter->given,
@@ -210,7 +225,7 @@ static void add_material(Layouter *layouter, const Material *material, const Uni
 }
 
 /* When there are many, textures that no running code names are left out, and so take no slot. */
-static void add_textures(Layouter *layouter, const Map *names_used)
+static void add_textures(Layouter *layouter)
 {
     Resources *resources = &layouter->code->resources;
     unsigned wanted = 0;
@@ -218,7 +233,8 @@ static void add_textures(Layouter *layouter, const Map *names_used)
         wanted += type_is_texture(property->type);
     VEC_EACH (property, layouter->all) {
         if (!type_is_texture(property->type) ||
-            (wanted > resources->low_ids && !map_get(names_used, str_from(property->name))))
+            (wanted > resources->low_ids &&
+             !map_get(layouter->names_used, str_from(property->name))))
             continue;
         unsigned id = resources_free_id(resources, LOW_IDS);
         if (id == RESOURCE_LIMIT) {
@@ -268,12 +284,12 @@ static void fill_blocks(Layouter *layouter)
 bool layout_create(MaterialCode *code, const Units *units, const Map *names_used)
 {
     size_t errors = code->diags->errors;
-    Layouter layouter = {.code = code, .arena = code->arena};
+    Layouter layouter = {.code = code, .arena = code->arena, .names_used = names_used};
     code->resources = resources_copy(code->arena, code->generator->interface);
     add_material(&layouter, code->plan->material, units, false);
     if (code->plan->lender)
         add_material(&layouter, code->plan->lender, units, true);
-    add_textures(&layouter, names_used);
+    add_textures(&layouter);
     fill_blocks(&layouter);
     return errors == code->diags->errors;
 }

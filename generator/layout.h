@@ -13,6 +13,6 @@ bool layout_create(MaterialCode *code, const Units *units, const Map *names_used
  * member is not of that kind. */
 const char *layout_uv_texture(Arena *arena, const Properties *properties, Str member, int *set);
 /* The Input struct of the unit's surface function, or NULL. */
-const Decl *layout_input_struct(const Unit *unit);
+const Struct *layout_input_struct(const Unit *unit);
 
 #endif

@@ -1,13 +1,18 @@
 #include "generator/stage.h"
 
-#include "generator/cg.h"
 #include "generator/declare.h"
-#include "language/glsl_arguments.h"
+#include "generator/glue.h"
+#include "generator/uniforms.h"
+#include "language/glsl/write.h"
 
 #include <assert.h>
 
-/* Lines of compiler text before the first token: #version, and the constants. */
-enum { HEADER_LINES = 2 };
+static const char HEADER[] = "#version 450\n"
+                             "#extension GL_EXT_control_flow_attributes : enable\n"
+                             "#extension GL_ARB_derivative_control : enable\n"
+                             "#extension GL_ARB_shader_texture_image_samples : enable\n";
+/* Lines of compiler text before the first token: those, and the constants. */
+enum { HEADER_LINES = 5 };
 
 typedef struct {
     const Source *pass_source; /* NULL for a hand-written pass */
@@ -16,93 +21,140 @@ typedef struct {
     bool tangent_normal;
 } Recipe;
 
-static const Decls *expand_template(MaterialCode *code, Glue *glue, Recipe recipe)
+/* Adds what the preprocessor has given since the last call. */
+static void read_output(Preprocessor *pp, Part *template, Language language)
 {
-    const Unit *unit = glue->unit;
+    generator_read(template, language, SPAN_OF(pp->out));
+    pp->out = (Tokens){0};
+}
+
+static bool read_pass(Preprocessor *pp, Glue *glue, const Source *source)
+{
+    bool is_glsl = glue->unit->program->language == LANGUAGE_GLSL && !source->builtin &&
+                   !text_ends_with(source->path, ".hlsl");
+    if (is_glsl &&
+        !(generator_run_file(pp, "prelude.glsl") && generator_run_file(pp, "words.glsl")))
+        return false;
+    if (!preprocess_code(pp, &(Code){.source = source, .text = source->text}))
+        return false;
+    read_output(pp, glue->template, is_glsl ? LANGUAGE_GLSL : LANGUAGE_HLSL);
+    uniforms_settle(glue->template, &glue->code->resources, true);
+    return true;
+}
+
+/* Gives the entry point, or NULL after a diagnostic. */
+static Symbol *expand_template(Glue *glue, Recipe recipe)
+{
+    size_t errors = glue->diags->errors;
     if (recipe.pass_source)
         glue_surface(glue, recipe.tangent_normal);
     else
         recipe.targets = glue_hand_written(glue);
-    Buf targets = {.arena = glue->arena};
-    for (unsigned i = 0; i < recipe.targets; i++)
-        buf_format(&targets, " X(%u)", i);
-    glue_define(glue, (Pos){0}, "MG_TARGETS(X)", buf_str(&targets).ptr);
-    glue_define(glue, (Pos){0}, "MG_TARGET_COUNT", text_format(glue->arena, "%u", recipe.targets));
-    glue_define(glue, (Pos){0}, "MG_USER_LINKS(X)", buf_str(&glue->links).ptr);
+    glue_interface(glue, recipe.targets);
     glue_define(glue, (Pos){0}, STAGES[recipe.stage].macro, "1");
 
-    Preprocessor pp = {.macros = macros_create(glue->arena, glue->diags, unit->library->macros),
-                       .includes = code->includes};
-    const Source *source = recipe.pass_source;
-    bool ok = preprocess_tokens(&pp, SPAN_OF(glue->macros)) &&
-              generator_run_file(&pp, source ? "surface.hlsl" : "hand_written.hlsl") &&
-              (!source || preprocess_code(&pp, &(Code){.source = source, .text = source->text})) &&
-              generator_run_file(&pp, unit->program->language == LANGUAGE_HLSL ? "main.hlsl"
-                                                                               : "main.glsl");
-    return ok ? decls_read(glue->arena, glue->diags, unit->program->language, SPAN_OF(pp.out))
-              : NULL;
+    Preprocessor pp = {.macros =
+                           macros_create(glue->arena, glue->diags, glue->unit->library->macros),
+                       .includes = glue->code->includes};
+    if (errors != glue->diags->errors || !preprocess_tokens(&pp, SPAN_OF(glue->macros)) ||
+        !generator_run_file(&pp, recipe.pass_source ? "surface.hlsl" : "hand_written.hlsl"))
+        return NULL;
+    read_output(&pp, glue->template, LANGUAGE_HLSL);
+    if ((recipe.pass_source && !read_pass(&pp, glue, recipe.pass_source)) ||
+        !generator_run_file(&pp, "main.glsl"))
+        return NULL;
+    read_output(&pp, glue->template, LANGUAGE_GLSL);
+    if (recipe.pass_source && recipe.stage == STAGE_FRAGMENT &&
+        !part_find(glue->template, str_from("mg_fragment"), WANT_FUNCTION))
+        diag_error(glue->diags, (Pos){recipe.pass_source, 0}, ID_MISSING_FUNCTION,
+                   "a pass's source must define 'mg_fragment'");
+    return errors == glue->diags->errors
+               ? table_find(&glue->template->globals, str_from("main"), WANT_FUNCTION, SIZE_MAX)
+               : NULL;
 }
 
-static Reach *reach_main(Arena *arena, MaterialCode *code, const Unit *unit, const Decls *template)
+static Reach *reach_for(Arena *arena, const MaterialCode *code, Stage stage)
 {
-    Reach *reach = reach_create(arena, code, unit, template);
-    reach_name(reach, PART_TEMPLATE, str_from("main"));
+    Reach *reach = reach_create(arena, code->diags, STAGES[stage].writes_targets);
+    reach->is_supplied = code_has_resource;
+    reach->context = code;
     return reach;
 }
 
-/* Functions of the vertex stage are left out, as they may use what only that stage has. */
-static void reach_unused_code(Arena *arena, MaterialCode *code, const Unit *unit, Reach *reach)
+static void reach_function(Reach *reach, const Unit *unit, const char *name)
 {
-    Reach *vertex = reach_create(arena, code, unit, reach->parts[PART_TEMPLATE]);
+    Symbol *function = name ? part_find(unit->part, str_from(name), WANT_FUNCTION) : NULL;
+    if (function)
+        reach_add(reach, function);
+}
+
+/* Only the compiler can check GLSL, so it gets what could not be read, and with `whole` what
+ * nothing calls. Functions of the vertex stage are left out: they may use what only that has. */
+static void reach_unused_glsl(const MaterialCode *code, const Unit *unit, Reach *reach, bool whole)
+{
+    Reach *vertex = reach_for(reach->arena, code, STAGE_VERTEX);
     const Option *option = program_option(unit->program, "vertex");
-    if (option)
-        reach_name(vertex, PART_USER, str_from(option->value));
+    reach_function(vertex, unit, option && whole ? option->value : NULL);
     VEC_EACH (program, code->plan->material->programs)
-        if ((*program)->entries[STAGE_VERTEX].name)
-            reach_name(vertex, PART_USER, str_from((*program)->entries[STAGE_VERTEX].name));
-    reach_rest_of_user(reach, vertex);
+        reach_function(vertex, unit, whole ? (*program)->entries[STAGE_VERTEX].name : NULL);
+    VEC_EACH (symbol, unit->part->all)
+        if ((*symbol)->kind == SYMBOL_OTHER ||
+            (whole && symbol_is_foreign(*symbol) && !reach_has(vertex, *symbol)))
+            reach_add(reach, *symbol);
+}
+
+/* A keyword that the material lacks is never on. */
+static void declare_switches(MaterialCode *code, const Reach *reach, StageSource *source)
+{
+    VEC_EACH (entry, reach->externals) {
+        const External *use = *entry;
+        if (use->symbol->kind != SYMBOL_SWITCH)
+            continue;
+        int keyword = keywords_find(code->plan->keywords, use->symbol->self.name);
+        const char *name = keyword < 0 ? "false" : code->plan->keywords->names.items[keyword];
+        if (keyword >= 0)
+            VEC_PUSH(code->arena, source->constants, keyword);
+        (*entry)->name = name;
+    }
+    if (source->constants.count > STAGE_MAX_CONSTANTS)
+        diag_error(code->diags, source->pos, ID_LIMIT,
+                   "a stage can test at most %d keywords with 'if'; test the others with '#if'",
+                   STAGE_MAX_CONSTANTS);
 }
 
 static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, Recipe recipe,
                            bool whole)
 {
     size_t errors = code->diags->errors;
-    Glue glue = {.arena = arena,
-                 .diags = code->diags,
-                 .code = code,
-                 .unit = unit,
-                 .links = {.arena = arena}};
-    const Decls *template = expand_template(code, &glue, recipe);
-    if (!template || errors != code->diags->errors)
+    Glue glue = {arena, code->diags, code, unit,
+                 .template = part_create(arena, code->diags, unit->library->part)};
+    glue.template->pos = unit->program->pos;
+    code_supply(code, glue.template, unit->part);
+    Symbol *main = expand_template(&glue, recipe);
+    if (!main)
         return NULL;
-    Reach *reach = reach_main(arena, code, unit, template);
-    if (whole)
-        reach_unused_code(arena, code, unit, reach);
+    Reach *reach = reach_for(arena, code, recipe.stage);
+    reach_add(reach, main);
+    if (unit->program->language == LANGUAGE_GLSL)
+        reach_unused_glsl(code, unit, reach, whole);
+    diags_append(code->diags, unit->diags); /* of what only this stage reaches */
+    if (errors != code->diags->errors)
+        return NULL;
     StageSource *source = NEW(arena, StageSource);
     *source = (StageSource){
         .language = unit->program->language, .stage = recipe.stage, .pos = unit->program->pos};
-    declare_resources(&glue, reach, &source->tokens);
-    for (Part part = 0; part < PART_COUNT; part++)
-        reach_write(reach, part, &source->tokens);
-    if (source->language == LANGUAGE_HLSL) {
-        cg_check_samplers(code->diags, &code->resources, unit, SPAN_OF(source->tokens));
-        cg_rename_reserved(arena, &code->resources, SPAN_OF(source->tokens));
-    } else {
-        source->tokens = glsl_order_arguments(arena, unit->decls, SPAN_OF(source->tokens));
-    }
-    VEC_EACH (keyword, reach->keyword_order)
-        VEC_PUSH(code->arena, source->constants, *keyword);
-    if (source->constants.count > STAGE_MAX_CONSTANTS)
-        diag_error(code->diags, source->pos, ID_LIMIT,
-                   "a stage can test at most %d keywords with 'if'; test the others with '#if'",
-                   STAGE_MAX_CONSTANTS);
-    return errors == code->diags->errors ? source : NULL;
+    declare_resources(code, reach, &source->tokens);
+    declare_switches(code, reach, source);
+    if (errors != code->diags->errors)
+        return NULL;
+    glsl_write(arena, reach, &source->tokens);
+    return source;
 }
 
 StageSource *stage_create(Arena *arena, MaterialCode *code, const Unit *unit,
                           const PlannedPass *pass, Stage stage, bool tangent_normal)
 {
-    assert(unit->decls && pass_has_stage(pass, stage));
+    assert(unit->part && pass_has_stage(pass, stage));
     Recipe recipe = {.stage = stage, .tangent_normal = tangent_normal};
     if (!program_is_hand_written(unit->program)) {
         recipe.pass_source = pass->def->source;
@@ -122,14 +174,11 @@ StageSource *stage_create_probe(Arena *arena, MaterialCode *code, const Unit *un
 
 Str stage_compiler_text(Arena *arena, const StageSource *source, const Keywords *keywords)
 {
-    bool hlsl = source->language == LANGUAGE_HLSL;
     Buf text = {.arena = arena};
-    buf_add_text(&text, hlsl ? "\n" : "#version 450\n");
+    buf_add_text(&text, HEADER);
     for (size_t i = 0; i < source->constants.count; i++)
-        buf_format(&text,
-                   hlsl ? "[[vk::constant_id(%zu)]] const bool %s = false; "
-                        : "layout(constant_id = %zu) const bool %s = false; ",
-                   i, keywords->names.items[source->constants.items[i]]);
+        buf_format(&text, "layout(constant_id = %zu) const bool %s = false; ", i,
+                   keywords->names.items[source->constants.items[i]]);
     VEC_EACH (token, source->tokens) {
         char *line = buf_extend(&text, token->text.len + 1);
         line[0] = '\n';
@@ -168,13 +217,11 @@ uint64_t stage_constant_values(const StageSource *source, Mask on)
 
 Str stage_readable_text(Arena *arena, const StageSource *source, const Keywords *keywords, Mask on)
 {
-    bool hlsl = source->language == LANGUAGE_HLSL;
     Buf text = {.arena = arena};
-    buf_format(&text, "%s#pragma shader_stage(%s)\n\n", hlsl ? "" : "#version 450\n",
-               stage_name(source->stage));
+    buf_format(&text, "%s#pragma shader_stage(%s)\n\n", HEADER, stage_name(source->stage));
     VEC_EACH (keyword, source->constants)
-        buf_format(&text, "%sconst bool %s = %s;\n", hlsl ? "static " : "",
-                   keywords->names.items[*keyword], mask_has(&on, *keyword) ? "true" : "false");
+        buf_format(&text, "const bool %s = %s;\n", keywords->names.items[*keyword],
+                   mask_has(&on, *keyword) ? "true" : "false");
     buf_add_text(&text, "\n");
     tokens_print(&text, SPAN_OF(source->tokens));
     return buf_str(&text);

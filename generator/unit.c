@@ -1,7 +1,8 @@
 #include "generator/unit.h"
 
-#include "generator/cg.h"
 #include "generator/layout.h"
+#include "generator/uniforms.h"
+#include "language/hlsl/hlsl.h"
 
 typedef struct {
     VEC(Mask) tests; /* the distinct `tested` masks */
@@ -31,6 +32,14 @@ static bool can_have_fog(const Program *program)
     return !program_is_hand_written(program) || program_option(program, "multi_compile_fog");
 }
 
+static bool passes_a_limit(const Diags *diags)
+{
+    VEC_EACH (diagnostic, diags->all)
+        if (diagnostic->id == ID_LIMIT)
+            return true;
+    return false;
+}
+
 static Unit *make_unit(Generator *generator, Includes *includes, const Keywords *keywords,
                        const Program *program, Mask on)
 {
@@ -47,13 +56,14 @@ static Unit *make_unit(Generator *generator, Includes *includes, const Keywords 
               generator_run_file(&pp, "unity/no_fog.hlsl");
     VEC_EACH (code, program->code)
         ok = ok && preprocess_code(&pp, code);
-    if (ok && program->language == LANGUAGE_HLSL)
-        pp.out = cg_respell(arena, diags, SPAN_OF(pp.out));
-    const Decls *decls = ok ? decls_read(arena, diags, program->language, SPAN_OF(pp.out)) : NULL;
-    *unit = (Unit){
-        program, unit->library, pp.tested, mask_and(on, pp.tested), diags->errors ? NULL : decls,
-        NULL,    diags};
-    if (!unit->decls)
+    Part *part = part_create(arena, diags, unit->library->part);
+    part->pos = program->pos;
+    if (ok)
+        generator_read(part, program->language, SPAN_OF(pp.out));
+    ok = ok && (!diags->errors || (part->all.count && !passes_a_limit(diags)));
+    *unit = (Unit){program,          unit->library, pp.tested, mask_and(on, pp.tested),
+                   ok ? part : NULL, false,         diags};
+    if (!ok)
         arena_reset(arena); /* or each outcome of the #ifs would keep all that a limit allows */
     return unit;
 }
@@ -114,7 +124,7 @@ static void warn_of_unread_keywords(MaterialCode *code, const Program *program, 
 {
     Mask tested = {{0}};
     VEC_EACH (unit, *units) {
-        if (!(*unit)->decls && (*unit)->program == program)
+        if ((*unit)->diags->errors && (*unit)->program == program)
             return;
         tested = mask_or(tested, (*unit)->tested);
     }
@@ -133,16 +143,29 @@ static void warn_of_unread_keywords(MaterialCode *code, const Program *program, 
     }
 }
 
+typedef VEC(Str) Words;
+
+/* Adds the names in the symbol's code to the set, and to `fresh` those that are new to it. */
+static void add_names(Arena *arena, const Symbol *symbol, Map *names, Words *fresh)
+{
+    Span code = symbol_is_foreign(symbol) ? symbol->foreign : symbol->source;
+    if (symbol->kind == SYMBOL_UNIFORM)
+        return;
+    VEC_EACH (token, code)
+        if (token->kind == TOKEN_NAME && map_add(names, token->text))
+            VEC_PUSH(arena, *fresh, token->text);
+    VEC_EACH (parameter, symbol->parameters)
+        add_names(arena, *parameter, names, fresh);
+}
+
 static Map names_used_by(Arena *arena, const Units *units)
 {
     Map names = {.arena = arena};
+    Words fresh = {0};
     VEC_EACH (unit, *units)
-        if ((*unit)->decls)
-            VEC_EACH (decl, (*unit)->decls->all)
-                if ((*decl)->kind != DECL_UNIFORM)
-                    VEC_EACH (token, (*decl)->tokens)
-                        if (token->kind == TOKEN_NAME)
-                            map_add(&names, token->text);
+        if ((*unit)->part)
+            VEC_EACH (symbol, (*unit)->part->all)
+                add_names(arena, *symbol, &names, &fresh);
     return names;
 }
 
@@ -156,28 +179,30 @@ static bool is_entry(const Program *program, Str name)
     VEC_EACH (option, program->keywords.options)
         if (option->value && str_is(name, option->value))
             return true;
-    return program->strict || str_starts_with(name, "Lighting");
+    return program->strict;
 }
 
-/* Adds the names in the code that the unit's entry points reach. */
+/* Adds the names in the code that the unit's entry points may reach. It goes by names alone, as the
+ * code can be typed only once the layout is known. */
 static void add_reached_names(Arena *arena, const Unit *unit, Map *names)
 {
-    DeclList reached = {0};
-    Map seen = {.arena = arena};
-    VEC_EACH (decl, unit->decls->all)
-        if ((*decl)->kind != DECL_UNIFORM && is_entry(unit->program, (*decl)->self.name))
-            VEC_PUSH(arena, reached, *decl);
-    for (size_t i = 0; i < reached.count; i++) {
-        Span tokens = reached.items[i]->tokens;
-        VEC_EACH (token, tokens) {
-            if (token->kind != TOKEN_NAME || !map_add(&seen, token->text))
-                continue;
-            map_add(names, token->text);
-            DeclList named = decls_named(unit->decls, token->text);
-            VEC_EACH (decl, named)
-                if ((*decl)->kind != DECL_UNIFORM)
-                    VEC_PUSH(arena, reached, *decl);
-        }
+    Map seen = {.arena = arena}, by_name = {.arena = arena};
+    Words fresh = {0};
+    VEC_EACH (symbol, unit->part->all) {
+        Str name = (*symbol)->self.name;
+        Symbols *namesakes = map_get(&by_name, name);
+        if (!namesakes)
+            map_put(&by_name, name, namesakes = NEW(arena, Symbols));
+        VEC_PUSH(arena, *namesakes, *symbol);
+        if (is_entry(unit->program, name) || str_starts_with(name, "Lighting"))
+            add_names(arena, *symbol, &seen, &fresh);
+    }
+    for (size_t i = 0; i < fresh.count; i++) {
+        const Symbols *namesakes = map_get(&by_name, fresh.items[i]);
+        map_add(names, fresh.items[i]);
+        if (namesakes)
+            VEC_EACH (symbol, *namesakes)
+                add_names(arena, *symbol, &seen, &fresh);
     }
 }
 
@@ -203,26 +228,48 @@ MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const 
             warn_of_unread_keywords(code, *program, &units, &names_used);
     Map reached = {.arena = arena};
     VEC_EACH (unit, units)
-        if ((*unit)->decls)
+        if ((*unit)->part)
             add_reached_names(arena, *unit, &reached);
     return layout_create(code, &units, &reached) ? code : NULL;
+}
+
+static bool is_lighting(Arena *arena, const Program *program, Str name)
+{
+    const char *model = program->lighting.name;
+    return model && (str_is(name, text_format(arena, "Lighting%s", model)) ||
+                     str_is(name, text_format(arena, "Lighting%s_GI", model)));
+}
+
+/* Types all that the entry points reach, so that one run reports the errors of every stage. */
+static void check_unit(MaterialCode *code, Unit *unit)
+{
+    Part *part = unit->part;
+    unit->is_checked = true;
+    code_supply(code, part, NULL);
+    uniforms_settle(part, &code->resources, false);
+    VEC_EACH (symbol, part->all) {
+        Str name = (*symbol)->self.name;
+        if ((*symbol)->kind != SYMBOL_UNIFORM &&
+            (is_entry(unit->program, name) ||
+             (str_starts_with(name, "Lighting") && is_lighting(part->arena, unit->program, name))))
+            hlsl_check(*symbol, unit->diags);
+    }
 }
 
 const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)
 {
     bool is_new;
     Unit *unit = find_unit(code, pass->program, mask_or(variant, pass->fixed), &is_new);
-    if (unit->decls && !unit->translated && unit->program->language == LANGUAGE_HLSL)
-        unit->translated = cg_translate(code->arena, unit->diags, &code->resources, unit);
-    VEC_EACH (diagnostic, unit->diags->all)
-        diag_add(code->diags, *diagnostic);
+    if (unit->part && !unit->is_checked)
+        check_unit(code, unit);
+    diags_append(code->diags, unit->diags);
     return unit->diags->errors ? NULL : unit;
 }
 
 static bool defines_lighting(Arena *arena, const Unit *unit, const char *model, const char *suffix)
 {
     Str name = str_from(text_format(arena, "Lighting%s%s", model, suffix));
-    return unit->decls && decls_find(unit->decls, name, DECL_FUNCTION);
+    return unit->part && table_find(&unit->part->globals, name, WANT_FUNCTION, SIZE_MAX);
 }
 
 void generator_inspect_lighting(Generator *generator, Material *material)

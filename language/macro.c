@@ -1,5 +1,7 @@
 #include "language/macro.h"
 
+#include "language/type.h"
+
 #include "base/path.h"
 
 typedef struct {
@@ -290,8 +292,8 @@ static bool is_declared_over(const Macro *macro, const Token *name, const Tokens
     if (!macro->of_library || !out->count || !name->pos.source || name->pos.source->builtin)
         return false;
     Str before = out->items[out->count - 1].text;
-    return str_is(before, "void") || type_spelt(LANGUAGE_HLSL, before) ||
-           type_spelt(LANGUAGE_GLSL, before);
+    Type type;
+    return type_builtin(LANGUAGE_HLSL, before, &type) || type_builtin(LANGUAGE_GLSL, before, &type);
 }
 
 static bool expand(Macros *macros, Frame bottom, Tokens *out)

@@ -189,6 +189,24 @@ void origin_explain(Diags *diags, const Origin *origin)
             diag_note(diags, origin->pos, ID_ORIGIN, "included from here");
 }
 
+bool tokens_check(Diags *diags, Language language, Span tokens)
+{
+    size_t errors = diags->errors;
+    VEC_EACH (token, tokens) {
+        bool is_character = token->text.len == 3 && token->text.ptr[0] == '\'';
+        if ((token->kind != TOKEN_INVALID && token->text.ptr[0] != '#') ||
+            (is_character && language == LANGUAGE_HLSL))
+            continue;
+        if (str_starts_with(token->text, "/*"))
+            diag_error(diags, token->pos, ID_SYNTAX, "this comment has no '*/'");
+        else
+            diag_error(diags, token->pos, ID_SYNTAX, "stray '%.*s' in the code",
+                       STR_ARG(token->text));
+        origin_explain(diags, token->origin);
+    }
+    return errors == diags->errors;
+}
+
 static bool is_mark(const Token *token, const char *marks)
 {
     return token->kind == TOKEN_PUNCTUATION && token->text.len == 1 &&
@@ -231,6 +249,10 @@ void tokens_print(Buf *out, Span span)
     bool fresh_line = true;
     for (size_t i = 0; i < span.count; i++) {
         const Token *token = &span.items[i];
+        if (token->kind == TOKEN_LINE) {
+            buf_format(out, "%.*s\n", STR_ARG(token->text));
+            continue;
+        }
         braces -= is_mark(token, "}");
         if (fresh_line)
             buf_format(out, "%*s", braces > 0 ? 4 * braces : 0, "");

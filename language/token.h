@@ -12,6 +12,7 @@ typedef enum {
     TOKEN_PUNCTUATION,
     TOKEN_INVALID, /* a stray character, or a comment that never ends */
     TOKEN_DROPPED, /* read by matgen, and not for the compiler */
+    TOKEN_LINE,    /* a whole line that matgen wrote */
 } TokenKind;
 
 /* An #include or a macro of the user's that brought a token in. The library's leave no trace. */
@@ -27,10 +28,8 @@ typedef struct {
     const Origin *origin; /* NULL when the material itself has the token */
     uint8_t kind;
     bool starts_line, after_space;
-    bool final;   /* a macro's name inside its own expansion: never expanded */
-    bool users;   /* outside the user's code: it names something of the user's, if there is one */
-    bool local;   /* names a parameter or a local variable */
-    bool written; /* names a variable that is changed here */
+    bool final; /* a macro's name inside its own expansion: never expanded */
+    bool users; /* outside the user's code: it names something of the user's, if there is one */
 } Token;
 
 typedef VEC(Token) Tokens;
@@ -54,6 +53,9 @@ void tokens_push(Arena *arena, Tokens *tokens, Token token);
 
 /* Notes on how a token came to be, to follow a diagnostic at the token. */
 void origin_explain(Diags *diags, const Origin *origin);
+
+/* Reports what is no token of the language. False when there was any. */
+bool tokens_check(Diags *diags, Language language, Span tokens);
 
 /* The index of the bracket that closes the (, [ or { at `open`; `span.count` when none does. */
 size_t span_closing(Span span, size_t open);

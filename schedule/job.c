@@ -1,5 +1,7 @@
 #include "schedule/job.h"
 
+#include "compiler/readable.h"
+
 #include <assert.h>
 
 MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
@@ -12,6 +14,7 @@ MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
                          .first_failure = SIZE_MAX,
                          .bindings = {.arena = arena},
                          .modules = {.arena = arena},
+                         .readable = {.arena = arena},
                          .normal_space = {.arena = arena}};
     VEC_EACH (pass, item->plan->passes) {
         if (choice == VARIANTS_NONE)
@@ -72,6 +75,30 @@ StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *var
     const Unit *unit = code_unit(job->code, variant->pass, variant->keywords);
     return stage_create(arena, job->code, unit, variant->pass, stage,
                         map_get(&job->normal_space, KEY_OF(unit)) != NULL);
+}
+
+Str job_stage_file(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage)
+{
+    const Keywords *keywords = job->item->plan->keywords;
+    const StageSource *source = job_stage_source(job, arena, variant, stage);
+    Mask on = mask_or(variant->keywords, variant->pass->fixed);
+    if (source->language == LANGUAGE_GLSL)
+        return stage_readable_text(arena, source, keywords, on);
+    Str text = stage_compiler_text(arena, source, keywords);
+    Hash key = hash_of(text);
+    const char *body = map_get(&job->readable, hash_str(&key));
+    if (!body) {
+        body = str_dup(job->arena, readable_hlsl(arena, stage, text));
+        map_put(&job->readable, hash_str(&key), body);
+    }
+    Buf file = {.arena = arena};
+    buf_format(&file, "#pragma shader_stage(%s)\n\n", stage_name(stage));
+    for (size_t i = 0; i < source->constants.count; i++)
+        buf_format(&file, "#define " READABLE_CONSTANT "%zu %s // %s\n", i,
+                   mask_has(&on, source->constants.items[i]) ? "true" : "false",
+                   keywords->names.items[source->constants.items[i]]);
+    buf_format(&file, "\n%s", body);
+    return buf_str(&file);
 }
 
 const char *job_describe(const MaterialJob *job, const Variant *variant)

@@ -57,6 +57,7 @@ typedef struct {
     Map bindings;                /* by what the stages of a variant use: a StageBinding for each */
     Map modules;                 /* by id */
     Map normal_space;            /* by unit: present when its surface function writes Normal */
+    Map readable;                /* by the hash of a stage's text: its HLSL */
     size_t next_variant, open_batches;
     /* One for each batch. Those up to the first with an error count, whichever finished first. */
     VEC(Diags *) batch_diags;
@@ -74,9 +75,11 @@ bool job_report(const MaterialJob *job, Diags *diags);
 
 const BoundResources *job_bound(MaterialJob *job, const Project *project); /* once it has `code` */
 
-/* These two are for a job that has compiled. */
+/* These are for a job that has compiled. */
 ShaderModules job_list_modules(MaterialJob *job); /* in order of first use */
 StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage);
+/* The stage as one file in the language of the user's code, which glslc compiles. */
+Str job_stage_file(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage);
 
 /* "pass P of 'M' with A B" */
 const char *job_describe(const MaterialJob *job, const Variant *variant);

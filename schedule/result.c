@@ -56,19 +56,17 @@ MaterialReflection *job_reflect(MaterialJob *job, const Workspace *workspace)
 
 void job_write_sources(MaterialJob *job, Output *output)
 {
-    const Keywords *keywords = job->item->plan->keywords;
     Arena *scratch = arena_create();
     VEC_EACH (variant, job->variants) {
         HashHex id = hash_hex(reflect_variant(scratch, job->item, variant).id);
         for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
             if (!variant->modules[stage])
                 continue;
-            const StageSource *source = job_stage_source(job, scratch, variant, stage);
+            bool hlsl = variant->pass->program->language == LANGUAGE_HLSL;
             output_write(output,
                          text_format(scratch, "source/%s.%s.%s", id.text, stage_extension(stage),
-                                     source->language == LANGUAGE_HLSL ? "hlsl" : "glsl"),
-                         stage_readable_text(scratch, source, keywords,
-                                             mask_or(variant->keywords, variant->pass->fixed)));
+                                     hlsl ? "hlsl" : "glsl"),
+                         job_stage_file(job, scratch, variant, stage));
         }
         arena_reset(scratch);
     }

@@ -56,8 +56,7 @@ static void add_compile_task(Batch *batch, Pipeline *pipeline, Compilation *comp
     const StageSource *source = make_source(batch, scratch, pipeline, compilation);
     if (source) {
         bool probe = !compilation;
-        Str head = job_compile(batch->arena, probe ? JOB_PROBE : JOB_COMPILE, source->language,
-                               source->stage);
+        Str head = job_compile(batch->arena, probe ? JOB_PROBE : JOB_COMPILE, source->stage);
         Str text = stage_compiler_text(batch->arena, source, batch->job->item->plan->keywords);
         step_add_task(batch,
                       (Task){STEP_KEY(job_run_compile, "source", hash_mix(hash_of(text), head)),

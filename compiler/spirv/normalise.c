@@ -5,7 +5,6 @@
 typedef struct {
     Module *module;
     VEC(Inst *) out, hoisted;
-    Id *combined; /* by image type: its sampled-image type */
 } Normaliser;
 
 static void put(Normaliser *normaliser, Inst *inst)
@@ -66,48 +65,6 @@ static void put_decoration(Normaliser *normaliser, Inst *inst)
     }
 }
 
-static Id combined_type(Normaliser *normaliser, Id image)
-{
-    if (!normaliser->combined[image]) {
-        Inst *type = inst_create(normaliser->module, SpvOpTypeSampledImage, 0, &image, 1, 1);
-        normaliser->combined[image] = module_define(normaliser->module, type);
-        put(normaliser, type);
-    }
-    return normaliser->combined[image];
-}
-
-/* As against a storage image, which has no sampler. */
-static bool is_texture_type(const Inst *type)
-{
-    enum { SAMPLED_OPERAND = 5, WITHOUT_SAMPLER = 2 };
-    return type->op == SpvOpTypeImage && type->args[SAMPLED_OPERAND] != WITHOUT_SAMPLER;
-}
-
-/* A texture variable becomes a combined sampler, and the separate sampler is left unused. */
-static const char *put_image_use(Normaliser *normaliser, Inst *inst)
-{
-    Module *module = normaliser->module;
-    if (inst->op == SpvOpTypePointer && is_texture_type(module->defs[inst->args[1]])) {
-        inst->args[1] = combined_type(normaliser, inst->args[1]);
-    } else if (inst->op == SpvOpLoad && is_texture_type(module->defs[inst->type])) {
-        const Inst *variable = module_variable(module, inst->args[0]);
-        if (!variable || variable->args[0] != SpvStorageClassUniformConstant)
-            return "a texture cannot be chosen at run time; sample in each branch instead";
-        Inst *load =
-            inst_create(module, SpvOpLoad, combined_type(normaliser, inst->type), inst->args, 1, 1);
-        module_define(module, load);
-        put(normaliser, load);
-        inst_rewrite(module, inst, SpvOpImage, &load->id, 1, 1);
-    } else if (inst->op == SpvOpSampledImage) {
-        const Inst *image = module->defs[inst->args[0]];
-        if (image->op != SpvOpImage)
-            return "a texture cannot be chosen at run time; sample in each branch instead";
-        inst_rewrite(module, inst, SpvOpCopyObject, image->args, 1, 1);
-    }
-    put(normaliser, inst);
-    return NULL;
-}
-
 /* Arithmetic on keywords moves into `main` as ordinary instructions, where it is folded. */
 static void hoist(Normaliser *normaliser, Inst *inst)
 {
@@ -128,19 +85,14 @@ static bool is_debug(unsigned op)
            op == SpvOpModuleProcessed || op == SpvOpName || op == SpvOpMemberName;
 }
 
-const char *module_normalise(Module *module)
+void module_normalise(Module *module)
 {
-    Normaliser normaliser = {.module = module,
-                             .combined = NEW_ARRAY(module->arena, Id, module->bound)};
-    VEC_EACH (entry, module->insts)
-        if ((*entry)->op == SpvOpTypeSampledImage)
-            normaliser.combined[(*entry)->args[0]] = (*entry)->id;
+    Normaliser normaliser = {.module = module};
     add_names(&normaliser);
     Id entry_point = 0;
     bool in_main = false;
     VEC_EACH (entry, module->insts) {
         Inst *inst = *entry;
-        const char *error = NULL;
         entry_point = inst->op == SpvOpEntryPoint ? inst->args[1] : entry_point;
         if (in_main && inst->op != SpvOpLabel && inst->op != SpvOpVariable) {
             VEC_EACH (hoisted, normaliser.hoisted)
@@ -153,11 +105,8 @@ const char *module_normalise(Module *module)
         else if (inst->op == SpvOpSpecConstantOp || inst->op == SpvOpSpecConstantComposite)
             hoist(&normaliser, inst);
         else if (!is_debug(inst->op))
-            error = put_image_use(&normaliser, inst);
-        if (error)
-            return error;
+            put(&normaliser, inst);
     }
     module->insts.items = normaliser.out.items;
     module->insts.count = module->insts.capacity = normaliser.out.count;
-    return NULL;
 }

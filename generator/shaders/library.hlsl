@@ -1,10 +1,11 @@
-// The shader library. Outside unity/ it is written in what HLSL and GLSL share: no implicit
-// conversions, and no matrix constructors or indexing, which transpose between the two.
+// The shader library. GLSL materials call it too, all but unity/, so its matrices there are floats
+// of several rows and columns, and a texture is never a parameter.
 //
 // Keywords are specialisation constants, so the library tests them with `if`, never with `#if`, and
 // avoids an early `return` under one. A uniform declared here is an optional property: the
 // material's when it has one of that name, else the constant given.
 
+#include "prelude.hlsl"
 #include "state.hlsl"
 #include "helpers.hlsl"
 #include "lighting/types.hlsl"
@@ -16,6 +17,6 @@
 #include "lighting/gltf.hlsl"
 #include "fog.hlsl"
 
-#ifdef MG_HLSL
+#ifdef MG_UNITY
 #include "unity/unity.hlsl"
 #endif

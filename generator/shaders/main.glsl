@@ -1,7 +1,10 @@
-// The entry point in GLSL. It moves values between the stage's interface and the library's statics.
+// The entry point. It moves values between the stage's interface and the library's statics.
 
 #include "attributes.hlsl"
+#include "words.glsl"
 
+#define MG_FLAT flat
+#define MG_SMOOTH
 #define MG_READ(at, unused, type, name) name = in_##name;
 
 #ifdef MG_STAGE_VERTEX
@@ -12,6 +15,12 @@
 
 MG_ATTRIBUTES(MG_ATTRIBUTE)
 MG_LINKS(MG_OUTPUT_LINK)
+#ifdef MG_CLIP_DISTANCES
+out float gl_ClipDistance[MG_CLIP_DISTANCES];
+#endif
+#ifdef MG_CULL_DISTANCES
+out float gl_CullDistance[MG_CULL_DISTANCES];
+#endif
 
 void main()
 {
@@ -23,28 +32,52 @@ void main()
     mg_vertex();
     MG_LINKS(MG_WRITE)
     gl_Position = mg_clip_position;
+#ifdef MG_WRITES_POINT_SIZE
+    gl_PointSize = mg_point_size;
+#endif
+#ifdef MG_CLIP_DISTANCES
+    gl_ClipDistance = mg_clip_distances;
+#endif
+#ifdef MG_CULL_DISTANCES
+    gl_CullDistance = mg_cull_distances;
+#endif
 }
 
 #else
 
 #define MG_INPUT_LINK(at, interpolation, type, name) layout(location = at) interpolation in type in_##name;
-#define MG_TARGET(at) layout(location = at) out vec4 mg_out##at;
-#define MG_WRITE_TARGET(at) mg_out##at = mg_target##at;
+#define MG_TARGET(at, type, name) layout(location = at) out type mg_out##at;
+#define MG_WRITE_TARGET(at, type, name) mg_out##at = name;
 
 MG_LINKS(MG_INPUT_LINK)
 MG_TARGETS(MG_TARGET)
+#ifdef MG_WRITES_DEPTH
+layout(MG_WRITES_DEPTH) out float gl_FragDepth;
+#endif
 
 void main()
 {
     MG_LINKS(MG_READ)
     mg_frag_coord = gl_FragCoord;
     mg_front_facing = gl_FrontFacing;
+#ifdef MG_READS_COVERAGE
+    mg_coverage_in = uint(gl_SampleMaskIn[0]);
+#endif
+#ifdef MG_READS_SAMPLE_INDEX
+    mg_sample_index = uint(gl_SampleID);
+#endif
+#ifdef MG_READS_PRIMITIVE
+    mg_primitive = uint(gl_PrimitiveID);
+#endif
     mg_instance = mg_instance_link;
     mg_select_instance();
     mg_fragment();
     MG_TARGETS(MG_WRITE_TARGET)
 #ifdef MG_WRITES_DEPTH
     gl_FragDepth = mg_frag_depth;
+#endif
+#ifdef MG_WRITES_COVERAGE
+    gl_SampleMask[0] = int(mg_coverage);
 #endif
 }
 

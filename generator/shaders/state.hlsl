@@ -43,6 +43,9 @@ static float3 _WorldSpaceCameraPos = mg_CameraPosition.xyz;
 static float4 _ProjectionParams = mg_ProjectionParams;
 static float4 _ScreenParams = mg_ScreenParams;
 
+// SV_POSITION, whose w is that of the clip position, where OpenGL has its reciprocal.
+float4 mg_pixel_position() { return float4(mg_frag_coord.xyz, 1.0 / mg_frag_coord.w); }
+
 void mg_select_instance()
 {
     if (INSTANCING_ON) {

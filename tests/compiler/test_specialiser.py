@@ -1,6 +1,7 @@
 """A specialised module draws what a direct compile of its variant's source draws."""
 
 import random
+import re
 import subprocess
 
 import numpy as np
@@ -18,7 +19,7 @@ def compile_directly(output, variant, stage):
         return path
     glsl = subprocess.run(["spirv-cross", "-", "--version", "450", "--combined-samplers-inherit-bindings"],
                           input=spirv.glslc(source), capture_output=True, check=True).stdout
-    path.write_bytes(glsl.replace(b"mg_stored", b""))  # GL wants a block's members named alike in both stages
+    path.write_bytes(re.sub(rb"(?<=_)mg_stored_?|mg_stored", b"", glsl))  # GL wants a block's members named alike in both stages
     return path
 
 

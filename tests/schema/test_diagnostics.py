@@ -109,7 +109,8 @@ def test_typo_in_code_or_include_is_shown_once_with_its_line(project, newline):
     write_marked(project, "lib/s.hlsl", f"{SURF}\n\tfloat f() {{ return @tint; }}\n", newline)
     lines = project.run("build", status=1).stderr.splitlines()
     assert re.fullmatch(r"lib/s\.hlsl:2:21: error: .*tint.* \[compile\]", lines[0])
-    assert lines[1:] == ["    2 | \tfloat f() { return tint; }", "      | \t" + " " * 19 + "^"]
+    assert lines[1:3] == ["    2 | \tfloat f() { return tint; }", "      | \t" + " " * 19 + "^"]
+    assert lines[3] == "a.mat.yaml:2:12: note: included from here [origin]" and len(lines) == 6
 
 
 def test_last_good_output_stays(project):

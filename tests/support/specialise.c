@@ -14,8 +14,9 @@ int main(int argc, char **argv)
         return 2;
     Module *module =
         module_from_spirv(arena, arena_copy(arena, words.ptr, words.len), words.len / 4);
-    if (!module || module_normalise(module))
+    if (!module)
         return 1;
+    module_normalise(module);
     Buf saved = {.arena = arena}, out = {.arena = arena};
     module_save(module, &saved);
     specialise(module_load(arena, buf_str(&saved)), strtoull(argv[2], NULL, 10), 0, &out);

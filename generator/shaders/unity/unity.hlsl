@@ -5,7 +5,6 @@
 // the keywords in `MG_DEFINED_X` is on.
 
 #include "platform.hlsl"
-#include "intrinsics.hlsl"
 #include "textures.hlsl"
 #include "variables.hlsl"
 #include "instancing.hlsl"

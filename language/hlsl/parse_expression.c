@@ -1,0 +1,564 @@
+#include "language/hlsl/parse_expression.h"
+
+#include "language/hlsl/access.h"
+#include "language/hlsl/intrinsics.h"
+#include "language/hlsl/operator.h"
+
+#include <stdlib.h>
+
+static Expr *parse_unary(Parser *parser);
+static Expr *parse_binary(Parser *parser, int loosest);
+
+static Symbol *find(const Checker *checker, const SymbolTable *scope, const Token *name,
+                    unsigned wanted)
+{
+    if (!scope)
+        return table_look_up(checker->table, name, wanted, checker->horizon);
+    Symbol *symbol = table_find(scope, name->text, wanted, SIZE_MAX);
+    return symbol || scope->enclosing
+               ? symbol
+               : table_look_up(&checker->part->globals, name, wanted, checker->horizon);
+}
+
+static Expr *unknown(Checker *checker, const SymbolTable *scope, const Token *name, unsigned wanted)
+{
+    if (!scope && table_look_up(checker->table, name, wanted, SIZE_MAX))
+        return check_error(checker, name, ID_COMPILE, "'%.*s' is used before its declaration",
+                           STR_ARG(name->text));
+    Names known = {0};
+    table_list_names(checker->arena, scope ? scope : checker->table, wanted, &known);
+    if (wanted & (WANT_TYPE | WANT_FUNCTION))
+        type_builtin_names(checker->arena, &known);
+    if (wanted & WANT_FUNCTION)
+        intrinsic_list_names(checker->arena, NULL, &known);
+    return check_error(checker, name, ID_COMPILE, "unknown %s '%.*s'%s",
+                       wanted == WANT_TYPE       ? "type"
+                       : wanted == WANT_FUNCTION ? "function"
+                                                 : "name",
+                       STR_ARG(name->text),
+                       names_suggest(checker->arena, &known, str_dup(checker->arena, name->text)));
+}
+
+/* scope = "::"? (name "::")* */
+SymbolTable *parse_scope(Parser *parser)
+{
+    Checker *checker = &parser->checker;
+    SymbolTable *scope = parser_accept(parser, "::") ? &checker->part->globals : NULL;
+    while (parser_sees_name(parser, 0) && parser_sees(parser, 1, "::")) {
+        const Symbol *symbol = find(checker, scope, parser_peek(parser, 0), WANT_SCOPE);
+        bool is_struct = symbol && symbol->self.type.kind == TYPE_STRUCT;
+        if (!symbol || !(is_struct || symbol->inner))
+            break;
+        scope = is_struct ? symbol->self.type.structure->table : symbol->inner;
+        parser->at += 2;
+    }
+    return scope;
+}
+
+/* qualifiers = ("static" | "const" | "in" | "centroid" | ...)*
+ * Before anything but a name, such a word is a name itself. */
+bool parse_qualifiers(Parser *parser, unsigned *qualifiers)
+{
+    size_t start = parser->at;
+    while (parser_sees_name(parser, 0) && parser_sees_name(parser, 1) &&
+           qualifier_named(LANGUAGE_HLSL, parser_peek(parser, 0)->text, qualifiers))
+        parser->at++;
+    return parser->at > start;
+}
+
+static uint8_t parse_extent(Parser *parser)
+{
+    enum { TIGHTER_THAN_SHIFT = 9 };
+    parser_expect(parser, ",");
+    Expr *value = parse_binary(parser, TIGHTER_THAN_SHIFT);
+    int64_t extent = 1;
+    if (check_integer(&parser->checker, value, "a size", &extent) && (extent < 1 || extent > 4))
+        check_error(&parser->checker, value->at, ID_COMPILE, "this size must be from 1 to 4");
+    return extent >= 1 && extent <= 4 ? (uint8_t)extent : 1;
+}
+
+static Type parse_element(Parser *parser)
+{
+    const Token *at = parser_peek(parser, 0);
+    Field element = {0};
+    if (parser_enter(parser)) {
+        parse_qualifiers(parser, &element.qualifiers);
+        parse_type(parser, &element);
+        parser_leave(parser);
+    }
+    if (element.type.kind == TYPE_SCALAR || element.type.kind == TYPE_VECTOR)
+        return element.type;
+    if (element.type.kind)
+        check_error(&parser->checker, at, ID_COMPILE, "a %s cannot be an element here",
+                    text_of(&parser->checker, element.type));
+    return type_vector(SCALAR_FLOAT, 4);
+}
+
+/* generic = ("vector" | "matrix") ("<" type ("," size)+ ">")? */
+static Type parse_generic(Parser *parser, bool is_matrix)
+{
+    Type type = {is_matrix ? TYPE_MATRIX : TYPE_VECTOR, SCALAR_FLOAT, is_matrix ? 4 : 1, 4,
+                 .count = 0};
+    if (!parser_accept(parser, "<"))
+        return type;
+    type = type_in_shape(parse_element(parser), type);
+    type.rows = is_matrix ? parse_extent(parser) : 1;
+    type.columns = parse_extent(parser);
+    parser_expect(parser, ">");
+    return type;
+}
+
+/* object = object-name ("<" type ("," size)? ">")? */
+static Type parse_object_arguments(Parser *parser, Type object)
+{
+    if (object.kind < TYPE_TEXTURE || !parser_accept(parser, "<"))
+        return object;
+    if (object.kind == TYPE_TEXTURE) {
+        Type texel = parse_element(parser);
+        object.scalar = texel.scalar;
+        object.columns = texel.columns;
+        object.precision = texel.precision;
+    }
+    parser_skip_to(parser, ">;");
+    parser_expect(parser, ">");
+    return object;
+}
+
+/* builtin = "unsigned"? number-name | generic | object | "sampler" */
+static bool parse_builtin_type(Parser *parser, Type *type)
+{
+    Checker *checker = &parser->checker;
+    const Token *name = parser_take(parser), *next = parser_peek(parser, 0);
+    if (type_builtin(LANGUAGE_HLSL, name->text, type)) {
+        if (type->precision == PRECISION_DOUBLE)
+            check_warning(checker, name, ID_PRECISION,
+                          "few targets have '%.*s', so it holds floats here", STR_ARG(name->text));
+        *type = parse_object_arguments(parser, *type);
+    } else if (str_in(name->text, "vector matrix Vector Matrix")) {
+        *type = parse_generic(parser, char_lower(name->text.ptr[0]) == 'm');
+    } else if (str_is(name->text, "unsigned")) {
+        bool sized = parser_sees_name(parser, 0) && type_builtin(LANGUAGE_HLSL, next->text, type) &&
+                     type_is_number(*type);
+        parser->at += sized;
+        *type = sized ? type_with_scalar(*type, SCALAR_UINT) : type_vector(SCALAR_UINT, 1);
+    } else if (str_is(name->text, "sampler") && next->kind == TOKEN_NAME) {
+        /* Cg's `sampler` is a texture and HLSL's is not, so its name decides. */
+        bool is_state = str_starts_with(next->text, "sampler");
+        type_builtin(LANGUAGE_HLSL, str_from(is_state ? "SamplerState" : "sampler2D"), type);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* type = "struct"? scope name | builtin */
+bool parse_type_if_any(Parser *parser, Field *field)
+{
+    Checker *checker = &parser->checker;
+    size_t start = parser->at;
+    parser_accept(parser, "struct");
+    const SymbolTable *scope = parse_scope(parser);
+    if (parser_sees_name(parser, 0)) {
+        unsigned wanted = !checker->owner || parser_sees_name(parser, 1) ? WANT_TYPE
+                          : parser_sees(parser, 1, "(")                  ? WANT_TYPE | WANT_FUNCTION
+                                                                         : WANT_ANY;
+        Symbol *symbol = find(checker, scope, parser_peek(parser, 0), wanted);
+        if (symbol && symbol->kind == SYMBOL_TYPE) {
+            checker->complete(checker, symbol);
+            field->type = symbol->faults ? (Type){0} : symbol->self.type;
+            field->qualifiers |= symbol->self.qualifiers;
+            parser->at++;
+            return true;
+        }
+        if (!symbol && !scope && parse_builtin_type(parser, &field->type))
+            return true;
+    }
+    parser->at = start;
+    return false;
+}
+
+void parse_type(Parser *parser, Field *field)
+{
+    if (parse_type_if_any(parser, field))
+        return;
+    field->type = (Type){0};
+    parser_accept(parser, "struct");
+    const SymbolTable *scope = parse_scope(parser);
+    if (!parser_sees_name(parser, 0)) {
+        parser_fail(parser, "a type");
+        return;
+    }
+    unknown(&parser->checker, scope, parser_take(parser), WANT_TYPE);
+    if (parser_accept(parser, "<")) {
+        parser_skip_to(parser, ">;");
+        parser_accept(parser, ">");
+    }
+}
+
+/* dimensions = ("[" expression? "]")* */
+Type parse_dimensions(Parser *parser, Type element)
+{
+    Checker *checker = &parser->checker;
+    const Token *at = parser_peek(parser, 0);
+    if (!parser_accept(parser, "[") || !parser_enter(parser))
+        return element;
+    int64_t count = 0;
+    bool sized = !parser_sees(parser, 0, "]");
+    bool ok = !sized || check_integer(checker, parse_expression(parser), "an array's size", &count);
+    parser_expect(parser, "]");
+    element = parse_dimensions(parser, element);
+    parser_leave(parser);
+    if (!ok || !element.kind)
+        return (Type){0};
+    if ((sized && count < 1) || element.kind == TYPE_VOID ||
+        (element.kind == TYPE_ARRAY && !element.count))
+        return check_error(checker, at, ID_COMPILE, "this array holds nothing")->type;
+    if (count > TYPE_MAX_SIZE || (size_t)count * type_size(element) > TYPE_MAX_SIZE ||
+        type_depth(element) >= TYPE_MAX_DEPTH)
+        return check_error(checker, at, ID_LIMIT,
+                           "this array passes the limit of %d components or %d levels",
+                           TYPE_MAX_SIZE, TYPE_MAX_DEPTH)
+            ->type;
+    return type_array(checker->arena, element, (uint32_t)count);
+}
+
+static bool read_suffix(const char *suffix, bool is_real, Type *type)
+{
+    static const struct {
+        const char *words;
+        ScalarKind scalar;
+        Precision precision;
+    } SUFFIXES[] = {
+        {"f F lf LF", SCALAR_FLOAT, PRECISION_FULL},
+        {"h H", SCALAR_FLOAT, PRECISION_HALF},
+        {"u U ul UL uL lu LU", SCALAR_UINT, PRECISION_FULL},
+        {"l L", SCALAR_INT, PRECISION_FULL},
+    };
+    *type = type_vector(is_real ? SCALAR_FLOAT : SCALAR_INT, 1);
+    type->precision = PRECISION_LITERAL;
+    for (size_t i = 0; i < COUNT_OF(SUFFIXES) && *suffix; i++) {
+        if (str_in(str_from(suffix), SUFFIXES[i].words)) {
+            type->scalar = is_real ? SCALAR_FLOAT : SUFFIXES[i].scalar;
+            type->precision = SUFFIXES[i].precision;
+            return true;
+        }
+    }
+    return !*suffix;
+}
+
+/* number = digits suffix? ("." swizzle)?, which is all one token in `0.5.xxx` */
+static Expr *parse_number(Parser *parser)
+{
+    Checker *checker = &parser->checker;
+    const Token *token = parser_take(parser);
+    char *text = str_dup(checker->arena, token->text), *dot = strrchr(text, '.'), *end;
+    Token *swizzle = NULL;
+    if (dot && dot[1] && strspn(dot + 1, "xr") == strlen(dot + 1)) {
+        swizzle = arena_copy(checker->arena, token, sizeof *token);
+        swizzle->text = str_from(dot + 1);
+        *dot = 0;
+    }
+    bool is_real = char_lower(text[1]) != 'x' && strpbrk(text, ".eEfFhH");
+    double value = is_real ? strtod(text, &end) : (double)strtoull(text, &end, 0);
+    Type type;
+    if (!read_suffix(end, is_real, &type))
+        return check_error(checker, token, ID_SYNTAX, "'%.*s' is no number", STR_ARG(token->text));
+    Expr *number = expr_number(checker, token, type, value);
+    return swizzle ? check_member(checker, swizzle, number) : number;
+}
+
+/* arguments = "(" (assignment ("," assignment)*)? ")" */
+static Exprs parse_arguments(Parser *parser)
+{
+    Exprs arguments = {0};
+    parser_expect(parser, "(");
+    if (!parser_sees(parser, 0, ")")) {
+        do {
+            Expr *argument = parse_assignment(parser);
+            VEC_PUSH(parser->checker.arena, arguments, argument);
+        } while (parser_accept(parser, ","));
+    }
+    if (!parser_expect(parser, ")"))
+        VEC_PUSH(parser->checker.arena, arguments, parser_fail(parser, "')'"));
+    return arguments;
+}
+
+/* A declared function is meant in place of an intrinsic where it takes the arguments' shapes. */
+static Expr *resolve_call(Checker *checker, const Call *call, Symbol *function, bool is_intrinsic)
+{
+    bool is_own = function && function->table->part == checker->part;
+    Symbols named =
+        symbol_overloads(checker->arena, function, is_own ? checker->horizon : SIZE_MAX);
+    Symbols overloads = {0};
+    VEC_EACH (overload, named)
+        if (!is_intrinsic || *overload != checker->owner)
+            VEC_PUSH(checker->arena, overloads, *overload);
+    if (exprs_failed(call->arguments.items, call->arguments.count)) {
+        if (overloads.count == 1) /* it may have errors of its own */
+            checker->complete(checker, overloads.items[0]);
+        return expr_failed(checker, call->name);
+    }
+    Choice choice = call_choose(call, overloads);
+    Expr *expr = is_intrinsic && !choice.keeps_shapes ? check_intrinsic(checker, call) : NULL;
+    if (expr || choice.function)
+        return expr ? expr : check_call(checker, call, choice.function);
+    if (!is_intrinsic)
+        return call_refuse(checker, call, overloads);
+    return check_error(checker, call->name, ID_COMPILE, "'%.*s' does not take (%s)",
+                       STR_ARG(call->name->text), call_argument_types(checker, call));
+}
+
+/* name-use = scope name arguments? */
+static Expr *parse_name_use(Parser *parser)
+{
+    Checker *checker = &parser->checker;
+    const SymbolTable *scope = parse_scope(parser);
+    const Token *name = parser_expect_name(parser);
+    if (!name)
+        return parser_fail(parser, "a name");
+    bool is_call = parser_sees(parser, 0, "(");
+    unsigned wanted = is_call ? WANT_FUNCTION : WANT_VARIABLE;
+    Symbol *symbol = find(checker, scope, name, wanted);
+    bool is_intrinsic = is_call && !(scope && scope->enclosing) && intrinsic_exists(name->text);
+    Expr *this = !symbol && str_is(name->text, "this") ? check_this(checker, name) : NULL;
+    if (!symbol && !is_intrinsic && !this) {
+        Expr *failure = unknown(checker, scope, name, wanted);
+        while (parser_sees(parser, 0, "::") && parser_sees_name(parser, 1))
+            parser->at += 2;
+        if (parser_sees(parser, 0, "("))
+            parse_arguments(parser);
+        return failure;
+    }
+    if (!is_call)
+        return this ? this : check_variable(checker, name, symbol);
+    Call call = {.name = name, .arguments = parse_arguments(parser)};
+    return resolve_call(checker, &call, symbol, is_intrinsic);
+}
+
+/* primary = number | character | "true" | "false" | "(" expression ")" | type arguments | name-use
+ */
+static Expr *parse_primary(Parser *parser)
+{
+    Checker *checker = &parser->checker;
+    const Token *token = parser_peek(parser, 0);
+    Field type = {0};
+    if (token->kind == TOKEN_NUMBER)
+        return parse_number(parser);
+    if (token->text.len == 3 && token->text.ptr[0] == '\'')
+        return expr_number(checker, parser_take(parser), type_vector(SCALAR_INT, 1),
+                           token->text.ptr[1]);
+    if (parser_accept(parser, "true") || parser_accept(parser, "false"))
+        return expr_number(checker, token, type_vector(SCALAR_BOOL, 1), token->text.ptr[0] == 't');
+    if (parser_accept(parser, "(")) {
+        Expr *inner = parse_expression(parser);
+        return parser_expect(parser, ")") ? inner : expr_failed(checker, token);
+    }
+    if (parse_type_if_any(parser, &type))
+        return check_construct(checker, token, type.type, parse_arguments(parser));
+    if (token->kind == TOKEN_NAME || parser_sees(parser, 0, "::"))
+        return parse_name_use(parser);
+    return parser_fail(parser, "a value");
+}
+
+static Expr *resolve_method(Checker *checker, const Call *call)
+{
+    Type type = call->object->type;
+    Str name = call->name->text;
+    Names known = {0};
+    if (!type.kind)
+        return call->object;
+    if (type.kind == TYPE_STRUCT) {
+        Symbol *method = table_find(type.structure->table, name, WANT_FUNCTION, SIZE_MAX);
+        if (method)
+            return resolve_call(checker, call, method, false);
+        table_list_names(checker->arena, type.structure->table, WANT_FUNCTION, &known);
+    } else if (type.kind == TYPE_TEXTURE) {
+        intrinsic_list_names(checker->arena, &type, &known);
+        if (names_find(&known, str_dup(checker->arena, name)) >= 0)
+            return resolve_call(checker, call, NULL, true);
+    }
+    return check_error(checker, call->name, ID_COMPILE, "a %s has no method '%.*s'%s",
+                       text_of(checker, type), STR_ARG(name),
+                       names_suggest(checker->arena, &known, str_dup(checker->arena, name)));
+}
+
+/* texel = ("." ("mips" | "sample") "[" expression "]")? "[" expression "]" */
+static Expr *parse_texel(Parser *parser, Expr *texture, const Token *name)
+{
+    Call call = {.name = name, .object = texture};
+    for (int i = name->kind == TOKEN_NAME ? 2 : 1; i > 0; i--) {
+        parser_expect(parser, "[");
+        Expr *index = parse_expression(parser);
+        VEC_PUSH(parser->checker.arena, call.arguments, index);
+        parser_expect(parser, "]");
+    }
+    return resolve_method(&parser->checker, &call);
+}
+
+/* member = "." name arguments? */
+static Expr *parse_member(Parser *parser, Expr *object)
+{
+    const Token *name = parser_expect_name(parser);
+    if (!name)
+        return parser_fail(parser, "a name");
+    if (object->type.kind == TYPE_TEXTURE && parser_sees(parser, 0, "["))
+        return parse_texel(parser, object, name);
+    if (!parser_sees(parser, 0, "("))
+        return check_member(&parser->checker, name, object);
+    Call call = {name, object, parse_arguments(parser)};
+    return resolve_method(&parser->checker, &call);
+}
+
+/* postfix = primary (member | texel | "[" expression "]" | "++" | "--")* */
+static Expr *parse_postfix(Parser *parser)
+{
+    Checker *checker = &parser->checker;
+    for (Expr *expr = parse_primary(parser);;) {
+        const Token *mark = parser_peek(parser, 0);
+        if (parser_accept(parser, ".")) {
+            expr = parse_member(parser, expr);
+        } else if (expr->type.kind == TYPE_TEXTURE && parser_sees(parser, 0, "[")) {
+            Token *name = arena_copy(checker->arena, mark, sizeof *mark);
+            name->text = str_from("[]");
+            expr = parse_texel(parser, expr, name);
+        } else if (parser_accept(parser, "[")) {
+            expr = check_index(checker, mark, expr, parse_expression(parser));
+            parser_expect(parser, "]");
+        } else if (parser_accept(parser, "++") || parser_accept(parser, "--")) {
+            expr = check_step(checker, mark, expr, true);
+        } else {
+            return expr;
+        }
+    }
+}
+
+/* cast = "(" qualifiers type dimensions ")" */
+static bool parse_cast(Parser *parser, Type *type)
+{
+    size_t start = parser->at;
+    Field field = {0};
+    if (parser_accept(parser, "(")) {
+        parse_qualifiers(parser, &field.qualifiers);
+        if (parse_type_if_any(parser, &field) && !parser_sees(parser, 0, "(")) {
+            *type = parse_dimensions(parser, field.type);
+            parser_expect(parser, ")");
+            return true;
+        }
+    }
+    parser->at = start;
+    return false;
+}
+
+/* unary = ("+" | "-" | "!" | "~" | "++" | "--" | cast) unary | postfix */
+static Expr *parse_unary(Parser *parser)
+{
+    Checker *checker = &parser->checker;
+    const Token *mark = parser_peek(parser, 0);
+    if (!parser_enter(parser))
+        return parser_fail(parser, "a value");
+    Type type;
+    Expr *expr;
+    if (mark->kind == TOKEN_PUNCTUATION && str_in(mark->text, "+ - ! ~ ++ --")) {
+        parser->at++;
+        expr = parse_unary(parser);
+        expr = mark->text.len == 1 ? check_unary(checker, mark, expr)
+                                   : check_step(checker, mark, expr, false);
+    } else if (parse_cast(parser, &type)) {
+        expr = parse_unary(parser);
+        if (type.kind == TYPE_ARRAY && !type.count)
+            expr = check_error(checker, mark, ID_COMPILE, "this array needs a size");
+        expr = check_cast(checker, mark, expr, type);
+    } else {
+        expr = parse_postfix(parser);
+    }
+    parser_leave(parser);
+    return expr;
+}
+
+/* binary = unary (operator binary)*, by C's precedence */
+static Expr *parse_binary(Parser *parser, int loosest)
+{
+    for (Expr *left = parse_unary(parser);;) {
+        const Operator *op = operator_binary(parser_peek(parser, 0)->text);
+        if (!op || operator_precedence(op) < loosest)
+            return left;
+        const Token *mark = parser_take(parser);
+        left = check_binary(&parser->checker, mark, op, left,
+                            parse_binary(parser, operator_precedence(op) + 1));
+    }
+}
+
+/* assignment = binary ("?" expression ":" assignment | ("=" | "+=" | ...) assignment)? */
+Expr *parse_assignment(Parser *parser)
+{
+    Checker *checker = &parser->checker;
+    Expr *expr = parse_binary(parser, 1);
+    const Token *mark = parser_peek(parser, 0);
+    Str text = mark->text;
+    bool assigns = mark->kind == TOKEN_PUNCTUATION && text.len && text.ptr[text.len - 1] == '=';
+    if (!(assigns || str_is(text, "?")) || !parser_enter(parser))
+        return expr;
+    parser->at++;
+    if (assigns) {
+        expr = check_assign(checker, mark, operator_binary((Str){text.ptr, text.len - 1}), expr,
+                            parse_assignment(parser));
+    } else {
+        Expr *then = parse_expression(parser);
+        parser_expect(parser, ":");
+        expr = check_select(checker, mark, expr, then, parse_assignment(parser));
+    }
+    parser_leave(parser);
+    return expr;
+}
+
+/* expression = assignment ("," assignment)* */
+Expr *parse_expression(Parser *parser)
+{
+    Expr *expr = parse_assignment(parser);
+    while (parser_sees(parser, 0, ",")) {
+        const Token *mark = parser_take(parser);
+        Expr *next = parse_assignment(parser);
+        expr =
+            expr_create(&parser->checker, EXPR_COMMA, mark, next->type, (Expr *[]){expr, next}, 2);
+    }
+    return expr;
+}
+
+/* list = "{" ((list | assignment) ","?)* "}" */
+static void parse_list(Parser *parser, Exprs *items)
+{
+    if (!parser_enter(parser))
+        return;
+    parser_expect(parser, "{");
+    do {
+        if (parser_sees(parser, 0, "{")) {
+            parse_list(parser, items);
+        } else if (!parser_sees(parser, 0, "}")) {
+            Expr *item = parse_assignment(parser);
+            VEC_PUSH(parser->checker.arena, *items, item);
+        }
+    } while (items->count <= TYPE_MAX_SIZE && parser_accept(parser, ","));
+    if (items->count > TYPE_MAX_SIZE && !parser->lost) {
+        check_error(&parser->checker, items->items[0]->at, ID_LIMIT,
+                    "this list passes the limit of %d components", TYPE_MAX_SIZE);
+        parser->lost = true;
+    }
+    parser_expect(parser, "}");
+    parser_leave(parser);
+}
+
+/* initialiser = list | assignment */
+Expr *parse_initialiser(Parser *parser, Type type)
+{
+    Checker *checker = &parser->checker;
+    const Token *at = parser_peek(parser, 0);
+    Exprs items = {0};
+    if (parser_sees(parser, 0, "{")) {
+        parse_list(parser, &items);
+        return parser->lost ? expr_failed(checker, at) : check_list(checker, at, type, items);
+    }
+    Expr *value = parse_assignment(parser);
+    if (type.kind == TYPE_ARRAY && !type.count)
+        type.count = value->type.kind == TYPE_ARRAY ? value->type.count : 1;
+    return check_convert(checker, value, type);
+}
