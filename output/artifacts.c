@@ -5,6 +5,7 @@
 #include "cache/key.h"
 #include "output/header.h"
 #include "output/json_write.h"
+#include "output/pack/entries.h"
 #include "output/pack/pack.h"
 
 /* All that a pack or the header is made from. */
@@ -25,25 +26,26 @@ typedef struct {
     const char *file;
     Hash key; /* the cache has the hash of what these inputs gave */
     Str content;
+    Hash hash; /* of the content */
 } Artifact;
 
 /* Reads the file as it is. Whatever happens next, it is not stale. */
 static Artifact artifact_open(Output *output, const char *file, Hash key)
 {
-    Artifact artifact = {output, arena_create(), file, key, {0}};
+    Artifact artifact = {output, arena_create(), file, .key = key};
     fs_read(artifact.arena, path_join(artifact.arena, output->folder, file), UINT32_MAX,
             &artifact.content);
+    artifact.hash = hash_of(artifact.content);
     map_add(&output->wanted, str_from(file));
     return artifact;
 }
 
 static bool artifact_is_current(const Artifact *artifact)
 {
-    Hash now = hash_of(artifact->content);
     Str then;
     return artifact->content.len &&
            cache_get(artifact->output->cache, artifact->arena, artifact->key, &then) &&
-           str_equal(then, hash_str(&now));
+           str_equal(then, hash_str(&artifact->hash));
 }
 
 /* Empty content means that it could not be made, and leaves the last good file. */
@@ -54,19 +56,19 @@ static void artifact_replace(Artifact *artifact, Str content, bool repeatable)
     Hash hash = hash_of(content);
     if (repeatable)
         cache_put_whole(artifact->output->cache, artifact->key, hash_str(&hash), &(CacheKeys){0});
-    if (!str_equal(content, artifact->content))
+    if (!hash_equal(hash, artifact->hash))
         output_write(artifact->output, artifact->file, content);
     artifact->content = content;
+    artifact->hash = hash;
 }
 
 /* Gives its entry in the manifest, or NULL when there is no such file. */
 static json_t *artifact_close(Artifact *artifact)
 {
-    json_t *json = artifact->content.len
-                       ? json_pack("{s:s, s:s, s:I}", "file", artifact->file, "hash",
-                                   hash_hex(hash_of(artifact->content)).text, "bytes",
-                                   (json_int_t)artifact->content.len)
-                       : NULL;
+    json_t *json = artifact->content.len ? json_pack("{s:s, s:s, s:I}", "file", artifact->file,
+                                                     "hash", hash_hex(artifact->hash).text, "bytes",
+                                                     (json_int_t)artifact->content.len)
+                                         : NULL;
     arena_destroy(artifact->arena);
     return json;
 }
@@ -110,8 +112,10 @@ static void warn_of_idle_post(Output *output)
 
 void artifacts_prepare(Output *output, Hash json, const MaterialReflection *material)
 {
+    Arena *scratch = arena_create();
     if (output->workspace->project->emit & EMIT_PACK)
-        pack_prepare(output, json, material);
+        entries_store(output, json, entries_encode(scratch, output, material));
+    arena_destroy(scratch);
     if (output->workspace->project->emit & EMIT_HEADER)
         header_prepare(output, json, material);
 }

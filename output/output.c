@@ -171,16 +171,26 @@ bool output_add_end(Addition *addition)
     return ok;
 }
 
-MaterialReflection *output_read_material(Output *output, Arena *arena,
+MaterialReflection *output_peek_material(const Output *output, Arena *arena,
                                          const OutputMaterial *material)
 {
     Str text;
     fs_read(arena, path_join(arena, output->folder, material->file), SIZE_MAX, &text);
-    MaterialReflection *reflection =
-        hash_equal(hash_of(text), material->json) ? material_from_json(arena, text) : NULL;
+    return hash_equal(hash_of(text), material->json) ? material_from_json(arena, text) : NULL;
+}
+
+bool output_report_changed(Output *output, const OutputMaterial *material)
+{
+    return diag_fail(output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_LOST_SHADER,
+                     "'%s' changed during the build; build again", material->file);
+}
+
+MaterialReflection *output_read_material(Output *output, Arena *arena,
+                                         const OutputMaterial *material)
+{
+    MaterialReflection *reflection = output_peek_material(output, arena, material);
     if (!reflection)
-        diag_fail(output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_LOST_SHADER,
-                  "'%s' changed during the build; build again", material->file);
+        output_report_changed(output, material);
     return reflection;
 }
 

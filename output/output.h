@@ -63,5 +63,9 @@ void output_commit(Output *output, json_t *extra);
 /* Reads its JSON, which is checked against its hash. NULL after a diagnostic. */
 MaterialReflection *output_read_material(Output *output, Arena *arena,
                                          const OutputMaterial *material);
+/* The same in two parts, of which the first may be a chore. The second gives false. */
+MaterialReflection *output_peek_material(const Output *output, Arena *arena,
+                                         const OutputMaterial *material);
+bool output_report_changed(Output *output, const OutputMaterial *material);
 
 #endif

@@ -29,16 +29,34 @@ static unsigned char *put_name(unsigned char *out, uint32_t number, RecentNames 
                       : put_code(out, MATGEN_NAME_WHOLE_, number, 2);
 }
 
+static bool is_ascii(Str text)
+{
+    uint64_t all = 0;
+    size_t at = 0;
+    for (; at + sizeof all <= text.len; at += sizeof all)
+        all |= matgen_u64_((const unsigned char *)text.ptr + at);
+    while (at < text.len)
+        all |= (unsigned char)text.ptr[at++];
+    return !(all & 0x8080808080808080);
+}
+
 static unsigned char *filter_text(unsigned char *out, Str text)
 {
+    if (!is_ascii(text))
+        return NULL;
     RecentNames recent = {0};
     *out++ = MATGEN_FILTER_TEXT_;
     for (size_t at = 0; at < text.len;) {
+        const char *next = memchr(text.ptr + at, '_', text.len - at);
+        size_t plain = next ? (size_t)(next - text.ptr) - at : text.len - at;
+        memcpy(out, text.ptr + at, plain);
+        out += plain;
+        at += plain;
+        if (!next)
+            break;
         uint32_t number = 0;
         size_t end = at + 1;
-        if (text.ptr[at] & 0x80)
-            return NULL;
-        if (text.ptr[at] == '_' && end < text.len && text.ptr[end] != '0')
+        if (end < text.len && text.ptr[end] != '0')
             while (end < text.len && char_is_digit(text.ptr[end]) && number <= UINT16_MAX)
                 number = 10 * number + (uint32_t)(text.ptr[end++] - '0');
         if (number < 10 || number > UINT16_MAX) {

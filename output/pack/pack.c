@@ -3,6 +3,8 @@
 #include "base/system.h"
 #include "base/wire.h"
 #include "cache/key.h"
+#include "output/pack/compress.h"
+#include "output/pack/entries.h"
 #include "output/pack/filter.h"
 #include "output/pack/material.h"
 #include "output/pack/section.h"
@@ -19,19 +21,13 @@ enum {
     MODULES_PER_SAMPLE = 32,
     DICTIONARY_LIMIT = 1 << 19
 };
-enum { COMPRESSION_LEVEL = 6, MOST_FAILURES = 5 };
-
-typedef struct {
-    const OutputMaterial *material;
-    Str section;
-    VEC(PackModule) modules;
-    Hash frames_key;
-} Entry;
+enum { COMPRESSION_LEVEL = 6, MOST_FAILURES = 5, MODULES_AT_ONCE = 8192 };
 
 typedef struct {
     Hash hash;
     uint32_t id, size;
     Str bytes;
+    bool listed; /* and so has its id */
 } Frame;
 
 typedef struct {
@@ -40,72 +36,15 @@ typedef struct {
     Cache *cache;
     Names shared, keywords;
     Map known_keywords;
-    VEC(Entry) entries;
+    VEC(PackEntry) entries;
     Str dictionary;
     Hash dictionary_key;
-    ZSTD_CCtx *context;
     ZSTD_CDict *digested; /* made on first use */
     VEC(Frame *) frames;  /* by id */
     Map frame_by_hash;
-    bool slots_vary; /* in some material, which a loader of version 1 cannot tell */
+    size_t frame_bytes;
+    bool slots_vary; /* in some material */
 } Packer;
-
-static Hash entry_key(const Output *output, const Names *shared, Hash json, const Target *target)
-{
-    Hash key =
-        hash_mix(hash_mix(json, str_from(target->name)), hash_str(&output->interface->layout));
-    VEC_EACH (keyword, *shared)
-        key = hash_mix(key, str_from(*keyword));
-    return STEP_KEY(pack_prepare, "pack section", key);
-}
-
-/* It has no section when the material is kept from a build that this pack cannot hold. */
-static Str encode_entry(Arena *arena, const InterfaceReflection *interface, const Names *shared,
-                        const MaterialReflection *material, const Target *target)
-{
-    Buf record = {.arena = arena}, modules = {.arena = arena};
-    bool fits =
-        hash_equal(material->layout, interface->layout) && targets_have(&material->targets, target);
-    VEC_EACH (module, material->modules) {
-        wire_put_hash(&modules, module->id);
-        wire_put_hash(&modules, module->files[target_index(target)].hash);
-        wire_put_u32(&modules, module->files[target_index(target)].size);
-        wire_put_u32(&modules, module->stage);
-    }
-    Names keywords = material_keywords(arena, material);
-    wire_put_str(&record, fits ? material_section(arena, material, interface, target, shared)
-                               : str_from(""));
-    wire_put_str(&record, str_from(names_join(arena, &keywords, " ")));
-    wire_put_u32(&record, reflected_needs_modules(interface, &material->resources));
-    wire_put_str(&record, buf_str(&modules));
-    return buf_str(&record);
-}
-
-void pack_prepare(Output *output, Hash json, const MaterialReflection *material)
-{
-    Arena *scratch = arena_create();
-    Names shared = pack_shared_keywords(scratch, output->workspace);
-    VEC_EACH (target, output->interface->targets)
-        cache_put(output->cache, entry_key(output, &shared, json, *target),
-                  encode_entry(scratch, output->interface, &shared, material, *target));
-    arena_destroy(scratch);
-}
-
-/* Reading the JSON is the costly part, so one reading serves every target. */
-static bool make_entry(Packer *packer, const OutputMaterial *material, Str *record)
-{
-    Output *output = packer->source->output;
-    Arena *scratch = arena_create();
-    const MaterialReflection *reflection = output_read_material(output, scratch, material);
-    if (reflection) {
-        pack_prepare(output, material->json, reflection);
-        Str made = encode_entry(scratch, output->interface, &packer->shared, reflection,
-                                packer->source->target);
-        *record = (Str){str_dup(packer->arena, made), made.len};
-    }
-    arena_destroy(scratch);
-    return reflection != NULL;
-}
 
 static void add_keywords(Packer *packer, const Names *names)
 {
@@ -114,47 +53,25 @@ static void add_keywords(Packer *packer, const Names *names)
             VEC_PUSH(packer->arena, packer->keywords, *name);
 }
 
-static void add_entry(Packer *packer, const OutputMaterial *material, Wire record)
-{
-    Entry entry = {.material = material, .section = wire_str(&record)};
-    Names keywords = names_split(packer->arena, str_dup(packer->arena, wire_str(&record)), " ");
-    if (!entry.section.len) {
-        diag_warning(packer->source->output->diags, (Pos){0}, ID_KEPT_OUTPUT,
-                     "the %s pack lacks '%s' until that is built again",
-                     packer->source->target->name, material->name);
-        return;
-    }
-    add_keywords(packer, &keywords);
-    packer->slots_vary |= wire_u32(&record) != 0;
-    for (Wire modules = {wire_str(&record), false}; modules.rest.len && !modules.failed;) {
-        PackModule module = {.spirv = wire_hash(&modules)};
-        module.file.hash = wire_hash(&modules);
-        module.file.size = wire_u32(&modules);
-        module.stage = wire_u32(&modules);
-        VEC_PUSH(packer->arena, entry.modules, module);
-    }
-    VEC_PUSH(packer->arena, packer->entries, entry);
-}
-
 static bool load_entries(Packer *packer)
 {
     const Output *output = packer->source->output;
-    CacheKeys keys = {0};
-    VEC_EACH (material, output->materials)
-        VEC_PUSH(packer->arena, keys,
-                 entry_key(output, &packer->shared, material->json, packer->source->target));
-    cache_prefetch(packer->cache, keys.items, keys.count);
-    for (size_t i = 0; i < keys.count; i++) {
-        Wire record = {0};
-        if (!cache_get(packer->cache, packer->arena, keys.items[i], &record.rest) &&
-            !make_entry(packer, &output->materials.items[i], &record.rest))
-            return false;
-        add_entry(packer, &output->materials.items[i], record);
+    const PackEntry *entries = entries_load(packer->source);
+    for (size_t i = 0; entries && i < output->materials.count; i++) {
+        if (!entries[i].section.len) {
+            diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
+                         "the %s pack lacks '%s' until that is built again",
+                         packer->source->target->name, entries[i].material->name);
+            continue;
+        }
+        add_keywords(packer, &entries[i].keywords);
+        packer->slots_vary |= entries[i].slots_vary;
+        VEC_PUSH(packer->arena, packer->entries, entries[i]);
     }
-    return true;
+    return entries != NULL;
 }
 
-static Hash mix_modules(Hash key, const Entry *entry)
+static Hash mix_modules(Hash key, const PackEntry *entry)
 {
     VEC_EACH (module, entry->modules)
         key = hash_mix(key, hash_str(&module->file.hash));
@@ -163,15 +80,15 @@ static Hash mix_modules(Hash key, const Entry *entry)
 
 static int compare_name_hashes(const void *a, const void *b)
 {
-    Hash first = hash_of(str_from(((const Entry *)a)->material->name)),
-         second = hash_of(str_from(((const Entry *)b)->material->name));
+    Hash first = hash_of(str_from(((const PackEntry *)a)->material->name)),
+         second = hash_of(str_from(((const PackEntry *)b)->material->name));
     return memcmp(first.bytes, second.bytes, sizeof first.bytes);
 }
 
 /* Leaves the largest module of each of a few stretches of its list, one of them a first stage. */
-static void keep_samples(Arena *arena, Entry *entry)
+static void keep_samples(Arena *arena, PackEntry *entry)
 {
-    Entry samples = {.material = entry->material};
+    PackEntry samples = {.material = entry->material};
     size_t total = entry->modules.count, stretches = 1 + total / MODULES_PER_SAMPLE;
     stretches = stretches < MOST_SAMPLES - 1 ? stretches : MOST_SAMPLES - 1;
     for (size_t part = 0; part <= stretches; part++) {
@@ -193,7 +110,7 @@ static void keep_samples(Arena *arena, Entry *entry)
 static bool choose_dictionary(Packer *packer)
 {
     size_t count = packer->entries.count;
-    Entry *sampled = NEW_ARRAY(packer->arena, Entry, count);
+    PackEntry *sampled = NEW_ARRAY(packer->arena, PackEntry, count);
     for (size_t i = 0; i < count; i++)
         sampled[i] = packer->entries.items[i];
     qsort(sampled, count, sizeof *sampled, compare_name_hashes);
@@ -209,7 +126,7 @@ static bool choose_dictionary(Packer *packer)
     if (!cache_get(packer->cache, packer->arena, stored, &packer->dictionary)) {
         Buf all = {.arena = packer->arena};
         buf_add(&all, "", 1); /* so that it cannot start like a trained dictionary */
-        for (Entry *entry = sampled; entry < sampled + count; entry++) {
+        for (PackEntry *entry = sampled; entry < sampled + count; entry++) {
             if (!modules_fetch(packer->source, packer->arena, entry->material, entry->modules.items,
                                entry->modules.count))
                 return false;
@@ -233,10 +150,10 @@ static void add_frame(Packer *packer, Hash hash, uint32_t size, Str bytes)
 {
     if (map_get(&packer->frame_by_hash, hash_str(&hash)))
         return;
-    Frame frame = {
-        hash, (uint32_t)packer->frames.count, size, {str_dup(packer->arena, bytes), bytes.len}};
-    VEC_PUSH(packer->arena, packer->frames, arena_copy(packer->arena, &frame, sizeof frame));
-    map_put(&packer->frame_by_hash, hash_str(&hash), packer->frames.items[frame.id]);
+    packer->frame_bytes += bytes.len;
+    Frame frame = {hash, .size = size, .bytes = {str_dup(packer->arena, bytes), bytes.len}};
+    map_put(&packer->frame_by_hash, hash_str(&hash),
+            arena_copy(packer->arena, &frame, sizeof frame));
 }
 
 static Frame *frame_of(const Packer *packer, const PackModule *module)
@@ -244,99 +161,164 @@ static Frame *frame_of(const Packer *packer, const PackModule *module)
     return map_get(&packer->frame_by_hash, hash_str(&module->file.hash));
 }
 
-static bool compress_modules(Packer *packer, Arena *scratch, const Entry *entry)
+typedef VEC(PackModule) PackModules;
+
+/* Adds those of its modules that have no frame, and are not yet `seen`. */
+static void add_fresh(const Packer *packer, const PackEntry *entry, Map *seen, PackModules *fresh)
 {
-    VEC(PackModule) fresh = {0};
-    Map seen = {.arena = scratch};
     VEC_EACH (module, entry->modules)
-        if (!frame_of(packer, module) && map_add(&seen, hash_str(&module->file.hash)))
-            VEC_PUSH(scratch, fresh, *module);
-    if (!modules_fetch(packer->source, scratch, entry->material, fresh.items, fresh.count))
-        return false;
-    if (!packer->digested)
+        if (!frame_of(packer, module) && map_add(seen, hash_str(&module->file.hash)))
+            VEC_PUSH(seen->arena, *fresh, *module);
+}
+
+/* False unless each of them now has a frame. */
+static bool compress(Packer *packer, Arena *scratch, const PackModules *modules)
+{
+    if (modules->count && !packer->digested)
         packer->digested =
             ZSTD_createCDict(packer->dictionary.ptr, packer->dictionary.len, COMPRESSION_LEVEL);
-    VEC_EACH (module, fresh) {
-        Str plain = pack_filter(scratch, module->content);
-        Buf frame = {.arena = scratch};
-        size_t room = ZSTD_compressBound(plain.len);
-        frame.len = ZSTD_compress_usingCDict(packer->context, buf_extend(&frame, room), room,
-                                             plain.ptr, plain.len, packer->digested);
-        if (ZSTD_isError(frame.len))
-            return diag_fail(packer->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_WRITE,
-                             "cannot compress a shader: %s", ZSTD_getErrorName(frame.len));
-        add_frame(packer, module->file.hash, (uint32_t)module->content.len,
-                  (Str){frame.ptr, frame.len});
+    Compression *items = NEW_ARRAY(scratch, Compression, modules->count);
+    for (size_t i = 0; i < modules->count; i++)
+        items[i].module = modules->items[i];
+    compress_all(packer->source, scratch, packer->digested, items, modules->count);
+    bool all = true;
+    for (const Compression *item = items; item < items + modules->count; item++) {
+        all &= item->frame.len != 0;
+        if (item->frame.len)
+            add_frame(packer, item->module.file.hash, item->size, item->frame);
     }
-    return true;
+    return all;
+}
+
+static Hash frames_key(const Packer *packer, const PackEntry *entry)
+{
+    return STEP_KEY(pack_create, "pack frames", mix_modules(packer->dictionary_key, entry));
 }
 
 /* Leads to the material's last frames, and so to the tool's results for modules that stayed. */
-static Hash former_frames_key(const Packer *packer, const Entry *entry)
+static Hash former_frames_key(const Packer *packer, const PackEntry *entry)
 {
     return hash_mix(
         hash_mix(packer->source->tool->identity, str_from(packer->source->target->name)),
         str_from(entry->material->name));
 }
 
-static bool add_frames(Packer *packer, Arena *scratch, const Entry *entry)
+static bool load_frames(Packer *packer, Arena *scratch, const PackEntry *entry, Hash key)
 {
     Wire stored = {0};
-    if (cache_get(packer->cache, scratch, entry->frames_key, &stored.rest)) {
-        VEC_EACH (module, entry->modules) {
-            uint32_t size = wire_u32(&stored);
-            add_frame(packer, module->file.hash, size, wire_str(&stored));
-        }
-        return true;
-    }
-    if (!compress_modules(packer, scratch, entry))
+    if (!cache_get(packer->cache, scratch, key, &stored.rest))
         return false;
+    VEC_EACH (module, entry->modules) {
+        uint32_t size = wire_u32(&stored);
+        add_frame(packer, module->file.hash, size, wire_str(&stored));
+    }
+    return true;
+}
+
+/* Fetches and compresses whatever still lacks a frame, and stores them all. */
+static bool complete_frames(Packer *packer, Arena *scratch, const PackEntry *entry)
+{
+    PackModules fresh = {0};
+    add_fresh(packer, entry, &(Map){.arena = scratch}, &fresh);
+    if (!modules_fetch(packer->source, scratch, entry->material, fresh.items, fresh.count))
+        return false;
+    if (!compress(packer, scratch, &fresh))
+        return diag_fail(packer->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_WRITE,
+                         "cannot compress a shader of '%s'", entry->material->name);
     Buf record = {.arena = scratch};
     CacheKeys results = {0}; /* still needed when the dictionary changes */
     VEC_EACH (module, entry->modules) {
+        const Frame *frame = frame_of(packer, module);
         if (packer->source->tool)
             VEC_PUSH(scratch, results, post_result_key(packer->source->tool, module->file.hash));
-        wire_put_u32(&record, frame_of(packer, module)->size);
-        wire_put_str(&record, frame_of(packer, module)->bytes);
+        wire_put_u32(&record, frame->size);
+        wire_put_str(&record, frame->bytes);
     }
+    Hash key = frames_key(packer, entry);
     if (post_tool_is_steady(packer->source->tool))
-        cache_put_whole(packer->cache, entry->frames_key, buf_str(&record), &results);
-    cache_share(packer->cache, entry->frames_key);
+        cache_put_whole(packer->cache, key, buf_str(&record), &results);
+    cache_share(packer->cache, key);
     if (packer->source->tool)
-        cache_share_lead(packer->cache, former_frames_key(packer, entry), &entry->frames_key, 1);
+        cache_share_lead(packer->cache, former_frames_key(packer, entry), &key, 1);
     return true;
+}
+
+typedef VEC(const PackEntry *) EntryList;
+
+/* Gives the materials whose frames the cache lacks. */
+static EntryList load_all_frames(Packer *packer, Arena *scratch)
+{
+    CacheKeys keys = {0}, formers = {0};
+    EntryList lacking = {0};
+    VEC_EACH (entry, packer->entries)
+        VEC_PUSH(packer->arena, keys, frames_key(packer, entry));
+    cache_prefetch(packer->cache, keys.items, keys.count);
+    for (size_t i = 0; i < keys.count; i++, arena_reset(scratch)) {
+        const PackEntry *entry = &packer->entries.items[i];
+        if (load_frames(packer, scratch, entry, keys.items[i]))
+            continue;
+        VEC_PUSH(packer->arena, lacking, entry);
+        if (packer->source->tool)
+            VEC_PUSH(packer->arena, formers, former_frames_key(packer, entry));
+    }
+    cache_prefetch(packer->cache, formers.items, formers.count);
+    return lacking;
+}
+
+/* Compresses the cached shaders of enough materials to keep all threads busy, and gives the first
+ * that it left. */
+static size_t compress_ahead(Packer *packer, Arena *scratch, const EntryList *list, size_t next)
+{
+    Map seen = {.arena = scratch};
+    PackModules fresh = {0};
+    while (next < list->count && fresh.count < MODULES_AT_ONCE)
+        add_fresh(packer, list->items[next++], &seen, &fresh);
+    compress(packer, scratch, &fresh);
+    return next;
 }
 
 static bool add_all_frames(Packer *packer)
 {
-    CacheKeys keys = {0};
-    VEC_EACH (entry, packer->entries) {
-        entry->frames_key =
-            STEP_KEY(pack_create, "pack frames", mix_modules(packer->dictionary_key, entry));
-        VEC_PUSH(packer->arena, keys, entry->frames_key);
-    }
-    cache_prefetch(packer->cache, keys.items, keys.count);
     Arena *scratch = arena_create();
-    keys.count = 0;
-    VEC_EACH (entry, packer->entries) {
-        if (packer->source->tool && cache_has_remote(packer->cache) &&
-            !cache_get(packer->cache, scratch, entry->frames_key, &(Str){0}))
-            VEC_PUSH(packer->arena, keys, former_frames_key(packer, entry));
-        arena_reset(scratch);
-    }
-    cache_prefetch(packer->cache, keys.items, keys.count);
+    EntryList lacking = load_all_frames(packer, scratch);
     size_t failures = 0;
-    VEC_EACH (entry, packer->entries) {
-        failures += failures >= MOST_FAILURES || system_interrupted() ||
-                    !add_frames(packer, scratch, entry);
+    for (size_t i = 0, ahead = 0;
+         i < lacking.count && failures < MOST_FAILURES && !system_interrupted(); i++) {
+        if (i == ahead && !packer->source->tool)
+            ahead = compress_ahead(packer, scratch, &lacking, i);
+        failures += !complete_frames(packer, scratch, lacking.items[i]);
         arena_reset(scratch);
         cache_poll(packer->cache);
     }
     arena_destroy(scratch);
-    return !failures;
+    return !failures && !system_interrupted();
 }
 
-static void put_materials(const Packer *packer, Section *out)
+/* Ids are in order of first use, however the frames came. */
+static uint32_t frame_id(Packer *packer, const PackModule *module)
+{
+    Frame *frame = frame_of(packer, module);
+    if (!frame->listed) {
+        frame->listed = true;
+        frame->id = (uint32_t)packer->frames.count;
+        VEC_PUSH(packer->arena, packer->frames, frame);
+    }
+    return frame->id;
+}
+
+/* Makes room at once, as growing to a hundred megabytes would take three times that. */
+static void reserve(const Packer *packer, Section *out)
+{
+    enum { SPARE = 1 << 16 };
+    size_t size = SPARE + packer->dictionary.len + packer->frame_bytes +
+                  packer->frame_by_hash.count * sizeof(uint32_t[7]);
+    VEC_EACH (entry, packer->entries)
+        size += entry->section.len + strlen(entry->material->name) + sizeof(uint32_t[4]);
+    buf_extend(&out->bytes, size);
+    out->bytes.len -= size;
+}
+
+static void put_materials(Packer *packer, Section *out)
 {
     size_t record = section_add_list(out, 0, MATGEN_HEAD_MATERIALS_, packer->entries.count, 3);
     VEC_EACH (entry, packer->entries) {
@@ -348,7 +330,7 @@ static void put_materials(const Packer *packer, Section *out)
         section_set_bytes(out, record, 1, entry->section);
         for (size_t i = 0; i < entry->modules.count; i++)
             section_set(out, modules, MODULE_FIELDS * i,
-                        frame_of(packer, &entry->modules.items[i])->id);
+                        frame_id(packer, &entry->modules.items[i]));
         record += sizeof(uint32_t[3]);
     }
 }
@@ -389,6 +371,7 @@ static Str assemble(Packer *packer)
     }
     section_set_bytes(&out, 0, MATGEN_HEAD_INTERFACE_,
                       interface_section(packer->arena, source->output->interface, source->target));
+    reserve(packer, &out);
     put_materials(packer, &out);
     section_set_bytes(&out, 0, MATGEN_HEAD_DICTIONARY_, packer->dictionary);
     put_frames(packer, &out);
@@ -405,16 +388,6 @@ static Str assemble(Packer *packer)
     return pack;
 }
 
-Names pack_shared_keywords(Arena *arena, const Workspace *workspace)
-{
-    assert(workspace->items.count);
-    const Plan *plan = workspace->items.items[0].plan;
-    Names names = {0};
-    for (int i = 0; i < plan->builtin_count; i++)
-        VEC_PUSH(arena, names, plan->keywords->names.items[i]);
-    return names;
-}
-
 Str pack_create(const ModuleSource *source)
 {
     Packer packer = {.source = source,
@@ -422,11 +395,9 @@ Str pack_create(const ModuleSource *source)
                      .cache = source->output->cache,
                      .shared = pack_shared_keywords(source->arena, source->output->workspace),
                      .known_keywords = {.arena = source->arena},
-                     .context = ZSTD_createCCtx(),
                      .frame_by_hash = {.arena = source->arena}};
     add_keywords(&packer, &packer.shared);
     bool ok = load_entries(&packer) && choose_dictionary(&packer) && add_all_frames(&packer);
-    ZSTD_freeCCtx(packer.context);
     ZSTD_freeCDict(packer.digested);
     return ok ? assemble(&packer) : (Str){0};
 }

@@ -5,10 +5,6 @@
 
 #include "output/pack/modules.h"
 
-/* The built-in keywords, which have the same bits in every material. */
-Names pack_shared_keywords(Arena *arena, const Workspace *workspace);
-void pack_prepare(Output *output, Hash json,
-                  const MaterialReflection *material); /* of any target */
 /* Empty after a diagnostic or an interrupt. It lives in `source->arena`. */
 Str pack_create(const ModuleSource *source);
 

@@ -1,0 +1,23 @@
+/* What a pack takes from each material's reflection. It is cached for each target. */
+#ifndef MATGEN_OUTPUT_PACK_ENTRIES_H
+#define MATGEN_OUTPUT_PACK_ENTRIES_H
+
+#include "output/pack/modules.h"
+
+typedef struct {
+    const OutputMaterial *material;
+    Str section; /* empty when the material is kept from a build that this pack cannot hold */
+    Names keywords;
+    bool slots_vary; /* between its modules, which a loader of version 1 cannot tell */
+    VEC(PackModule) modules;
+} PackEntry;
+
+/* The built-in keywords, which have the same bits in every material. */
+Names pack_shared_keywords(Arena *arena, const Workspace *workspace);
+/* One for each of the output's targets. It may be a chore. */
+const Str *entries_encode(Arena *arena, const Output *output, const MaterialReflection *material);
+void entries_store(Output *output, Hash json, const Str *encoded);
+/* One for each of the output's materials. NULL after a diagnostic. */
+PackEntry *entries_load(const ModuleSource *source);
+
+#endif
