@@ -60,6 +60,17 @@ Selection cli_selection(const Arguments *arguments)
     return (Selection){arguments->operands, arguments_value(arguments, "profile"), flags};
 }
 
+Selection cli_preview_selection(const Arguments *arguments)
+{
+    Arena *arena = arguments->arena;
+    Selection selection = cli_selection(arguments);
+    Node *flags = node_copy(arena, selection.flags);
+    node_set(arena, flags, "output", NULL);
+    node_set(arena, flags, "bindings", node_scalar(arena, "default", (Pos){0}));
+    selection.flags = flags;
+    return selection;
+}
+
 Cache *cli_open_cache(const Arguments *arguments, Workspace *workspace)
 {
     size_t errors = arguments->diags->errors;

@@ -13,6 +13,8 @@ extern const Flag OUTPUT_FLAGS[];   /* --json, --quiet */
 
 /* The operands, and those flags that stand for project settings, --output and --emit among them. */
 Selection cli_selection(const Arguments *arguments);
+/* The same for `preview`, whose renderers know one layout and whose -o is no folder. */
+Selection cli_preview_selection(const Arguments *arguments);
 Cache *cli_open_cache(const Arguments *arguments,
                       Workspace *workspace); /* NULL after a diagnostic */
 const Node *cli_flag_node(const Arguments *arguments, const char *flag); /* NULL when not given */

@@ -5,11 +5,12 @@
 #include "base/path.h"
 #include "base/subprocess.h"
 #include "base/system.h"
-#include "cli/common.h"
+#include "cli/viewer.h"
 #include "schedule/build.h"
 
 static const Flag FLAGS[] = {
-    {"output", 'o', "FILE", "the picture: .png, or .pfm or .npy for floats"},
+    {"output", 'o', "FILE", "a .png, .pfm or .npy picture, or an .html page that draws live"},
+    {"watch", 0, NULL, "keep the open page in step with the inputs"},
     {"mesh", 0, "MESH", "sphere (the default), cube, plane, quad, or a glTF or OBJ file"},
     {"time", 0, "SECONDS", "the moment to draw, for the material and the mesh's animation"},
     {"size", 0, "N", "N or WxH pixels (default: 512)"},
@@ -179,10 +180,8 @@ static void build_and_draw(Preview *preview)
 static Workspace *open_workspace(const Arguments *arguments)
 {
     Arena *arena = arguments->arena;
-    Selection selection = cli_selection(arguments);
+    Selection selection = cli_preview_selection(arguments);
     Node *flags = node_copy(arena, selection.flags);
-    node_set(arena, flags, "output", NULL);
-    node_set(arena, flags, "bindings", node_scalar(arena, "default", (Pos){0}));
     if (!node_get(flags, "targets")) /* the version that every driver has */
         node_set(arena, flags, "targets", node_scalar(arena, "glsl330", (Pos){0}));
     selection.flags = flags;
@@ -196,7 +195,7 @@ static Workspace *open_workspace(const Arguments *arguments)
     return NULL;
 }
 
-static void run(const Arguments *arguments)
+static void draw_pictures(const Arguments *arguments)
 {
     Arena *arena = arguments->arena;
     Preview preview = {.arguments = arguments,
@@ -204,11 +203,7 @@ static void run(const Arguments *arguments)
                        .renderer = path_join(arena, path_folder(arena, subprocess_own_path(arena)),
                                              "matgen-preview"),
                        .wanted = {.arena = arena}};
-    if (!arguments_have(arguments, "output") && !arguments_have(arguments, "scene"))
-        usage_error(arguments, "'preview' needs -o FILE, or a --scene that names its output");
-    else if (arguments_have(arguments, "usage"))
-        usage_error(arguments, "'preview' builds the variants that it draws, and takes no --usage");
-    else if (fs_info(preview.renderer).kind != FS_FILE)
+    if (fs_info(preview.renderer).kind != FS_FILE)
         diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                   "'%s' is missing; it is built with matgen where libepoxy, cglm, libpng and "
                   "assimp are installed",
@@ -228,15 +223,36 @@ static void run(const Arguments *arguments)
     cache_close(preview.cache);
 }
 
+static void run(const Arguments *arguments)
+{
+    const char *output = arguments_value(arguments, "output");
+    const char *ending = output ? strrchr(output, '.') : NULL;
+    bool is_page = ending && choice_index(".html .htm", ending) >= 0;
+    for (const Flag *flag = FLAGS; is_page && flag->name; flag++)
+        if (arguments_have(arguments, flag->name) &&
+            !str_in(str_from(flag->name), "output watch keywords quiet"))
+            usage_error(arguments, "--%s is for a picture; a page has its own controls",
+                        flag->name);
+    if (!output && !arguments_have(arguments, "scene"))
+        usage_error(arguments, "'preview' needs -o FILE, or a --scene that names its output");
+    else if (arguments_have(arguments, "usage"))
+        usage_error(arguments, "'preview' builds the variants that it draws, and takes no --usage");
+    else if (!is_page && arguments_have(arguments, "watch"))
+        usage_error(arguments, "--watch is for a page: give -o FILE.html");
+    if (!arguments->diags->errors)
+        (is_page ? cli_viewer : draw_pictures)(arguments);
+}
+
 const Command COMMAND_PREVIEW = {
     "preview",
     "[PATH...] -o FILE",
-    "Draw materials to a picture, without a window or a GPU",
+    "Draw materials to a picture without a GPU, or live in a browser",
     "Several materials make a labelled contact sheet.\n\n"
     "Examples:\n"
     "  matgen preview rock.mat.yaml -o rock.png --set _MainTex=rock.png --set _Color=1,0.8,0.6\n"
     "  matgen preview fur.mat.yaml -o fox.png --mesh fox.glb --time 0.5\n"
     "  matgen preview materials -o sheet.png\n"
+    "  matgen preview materials -o live.html --watch\n"
     "  matgen preview rock.mat.yaml -o sheet.png --vary keywords\n"
     "  matgen preview --scene yard.yaml -o yard.png --path deferred\n",
     {FLAGS, PROJECT_FLAGS, COMPILER_FLAGS},

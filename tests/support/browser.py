@@ -10,13 +10,13 @@ FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-back
 --disable-component-update --disable-sync --disable-dev-shm-usage --hide-scrollbars""".split()
 
 
-def start(profile):
+def start(profile, *flags):
     """A driver, which the caller quits. `profile` is an empty folder."""
     browser, driver = shutil.which("chromium"), shutil.which("chromedriver")
     assert browser and driver, "chromium and chromedriver must be on the PATH"
     options = webdriver.ChromeOptions()
     options.binary_location = browser
-    for flag in [*FLAGS, f"--user-data-dir={profile}", "--window-size=1280,1000"]:
+    for flag in [*FLAGS, *flags, f"--user-data-dir={profile}", "--window-size=1280,1000"]:
         options.add_argument(flag)
     if os.geteuid() == 0:  # Chromium does not start as root with its sandbox
         options.add_argument("--no-sandbox")
