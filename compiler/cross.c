@@ -32,6 +32,7 @@ static void configure_glsl(const Cross *cross)
 static void configure_hlsl(const Cross *cross)
 {
     set(cross, SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, cross->target->version);
+    set(cross, SPVC_COMPILER_OPTION_HLSL_NONWRITABLE_UAV_TEXTURE_AS_SRV, true);
     VEC_EACH (attribute, cross->recipe->attributes) {
         spvc_hlsl_vertex_attribute_remap remap = {attribute->location, attribute->semantic};
         spvc_compiler_hlsl_add_vertex_attribute_remap(cross->compiler, &remap, 1);

@@ -22,8 +22,9 @@ static const char *const PASSES[] = {
     "--simplify-instructions",
 };
 
-static const shaderc_shader_kind KINDS[] = {
-    [STAGE_VERTEX] = shaderc_vertex_shader, [STAGE_FRAGMENT] = shaderc_fragment_shader};
+static const shaderc_shader_kind KINDS[] = {[STAGE_VERTEX] = shaderc_vertex_shader,
+                                            [STAGE_FRAGMENT] = shaderc_fragment_shader,
+                                            [STAGE_COMPUTE] = shaderc_compute_shader};
 _Static_assert(COUNT_OF(KINDS) == STAGE_COUNT, "a stage has no kind");
 
 Frontend *frontend_create(void)

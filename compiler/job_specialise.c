@@ -19,11 +19,14 @@ void job_run_specialise(Wire *request, Buf *reply)
     VEC_EACH (used, use.resources) {
         wire_put_u32(reply, used->id);
         wire_put_u32(reply, used->sampler);
+        wire_put_u32(reply, used->access);
     }
     wire_put_u64(reply, use.varyings);
     wire_put_u32(reply, use.attributes);
     wire_put_u32(reply, use.targets);
     wire_put_u32(reply, use.instructions);
+    for (size_t i = 0; i < COUNT_OF(use.group_size); i++)
+        wire_put_u32(reply, use.group_size[i]);
     wire_put_u32(reply, use.discards);
     wire_put_u32(reply, use.writes_depth);
     buf_add(reply, spirv.ptr, spirv.len);
@@ -36,12 +39,15 @@ Specialised reply_specialised(Arena *arena, Str reply)
     for (uint32_t count = wire_u32(&wire); count && !wire.failed; count--) {
         UsedResource used = {.id = wire_u32(&wire)};
         used.sampler = wire_u32(&wire);
+        used.access = wire_u32(&wire);
         VEC_PUSH(arena, result.use.resources, used);
     }
     result.use.varyings = wire_u64(&wire);
     result.use.attributes = wire_u32(&wire);
     result.use.targets = wire_u32(&wire);
     result.use.instructions = wire_u32(&wire);
+    for (size_t i = 0; i < COUNT_OF(result.use.group_size); i++)
+        result.use.group_size[i] = wire_u32(&wire);
     result.use.discards = wire_u32(&wire);
     result.use.writes_depth = wire_u32(&wire);
     result.spirv = wire.rest;

@@ -161,7 +161,7 @@ static const Attribute *attribute_of(const Leaf *leaf)
             return attribute;
     if (leaf_has_semantic(leaf, "SV_Position", 0))
         return &ATTRIBUTES[0];
-    return leaf_has_semantic(leaf, "BLENDWEIGHTS", 0) ? &ATTRIBUTES[ATTRIBUTE_COUNT - 1] : NULL;
+    return leaf_has_semantic(leaf, "BLENDWEIGHTS", 0) ? &ATTRIBUTES[ATTRIBUTE_BONE_WEIGHTS] : NULL;
 }
 
 void glue_attributes(Glue *glue, const Field *field, const char *path, Buf *read, Buf *write_back)

@@ -17,7 +17,7 @@ const char *layout_uv_texture(Arena *arena, const Properties *properties, Str me
 {
     if (!str_starts_with(member, "uv") || member.len < 4)
         return NULL;
-    bool numbered = member.ptr[2] >= '2' && member.ptr[2] <= '4';
+    bool numbered = member.ptr[2] >= '2' && member.ptr[2] <= '8';
     *set = numbered ? member.ptr[2] - '1' : 0;
     const char *name = str_dup(arena, (Str){member.ptr + 2 + numbered, member.len - 2 - numbered});
     const Property *property = properties_find(properties, name);

@@ -11,4 +11,8 @@ const Attribute ATTRIBUTES[ATTRIBUTE_COUNT] = {
     {"texcoord3", "TEXCOORD", 3, "vec4", "texcoord3 uv3"},
     {"bone_indices", "BLENDINDICES", 0, "uvec4", "boneIndices bone_indices"},
     {"bone_weights", "BLENDWEIGHT", 0, "vec4", "boneWeights bone_weights"},
+    {"texcoord4", "TEXCOORD", 4, "vec4", "texcoord4 uv4"},
+    {"texcoord5", "TEXCOORD", 5, "vec4", "texcoord5 uv5"},
+    {"texcoord6", "TEXCOORD", 6, "vec4", "texcoord6 uv6"},
+    {"texcoord7", "TEXCOORD", 7, "vec4", "texcoord7 uv7"},
 };

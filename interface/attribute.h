@@ -10,7 +10,7 @@ typedef struct {
     const char *aliases; /* member names that mean it where no semantic is given */
 } Attribute;
 
-enum { ATTRIBUTE_COUNT = 10 };
+enum { ATTRIBUTE_BONE_WEIGHTS = 9, ATTRIBUTE_COUNT = 14 };
 extern const Attribute ATTRIBUTES[ATTRIBUTE_COUNT]; /* by location */
 
 #endif

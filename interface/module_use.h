@@ -6,19 +6,24 @@
 
 enum { RESOURCE_LIMIT = 256 }; /* of ids */
 
+/* What is done with an image, or for the last with a buffer. */
+enum { ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_ATOMIC = 4, ACCESS_LENGTH = 8 };
+
 typedef struct {
     uint32_t id;
     uint32_t
         sampler; /* that a texture is read through; `id` again for its own, or for no texture */
+    uint32_t access;
 } UsedResource;
 
 /* Each mask has a bit for a location. */
 typedef struct {
     VEC(UsedResource) resources; /* sorted; a texture is there once for each of its samplers */
-    uint64_t varyings;     /* as numbered in the source; the module has them renumbered from 0 */
-    uint32_t attributes;   /* of a vertex stage */
-    uint32_t targets;      /* of a fragment stage */
-    uint32_t instructions; /* in function bodies */
+    uint64_t varyings;      /* as numbered in the source; the module has them renumbered from 0 */
+    uint32_t attributes;    /* of a vertex stage */
+    uint32_t targets;       /* of a fragment stage */
+    uint32_t instructions;  /* in function bodies */
+    uint32_t group_size[3]; /* of a compute stage */
     bool discards, writes_depth;
 } ModuleUse;
 

@@ -8,6 +8,9 @@
  */
 #define UNIFORM_PREFIX "mg_stored"
 
+/* A buffer's block is called this, and then the buffer's output name. */
+#define BUFFER_PREFIX "MatgenBuffer"
+
 /* What a uniform or texture is called in the output. A name that could be a reserved word of some
  * target gets the prefix "u_". */
 const char *resource_output_name(Arena *arena, const char *name);

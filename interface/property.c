@@ -19,3 +19,8 @@ const char *property_keyword(const Property *property, const Value *value)
     const char *keyword = property->keywords.items[(size_t)number];
     return text_equal(keyword, "_") ? NULL : keyword;
 }
+
+const char *property_part_name(Arena *arena, const char *array, uint32_t index)
+{
+    return text_format(arena, "%s_%u", array, index);
+}

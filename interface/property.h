@@ -3,7 +3,7 @@
 #define MATGEN_INTERFACE_PROPERTY_H
 
 #include "base/node.h"
-#include "interface/types.h"
+#include "interface/storage.h"
 
 typedef struct {
     VEC(double) numbers; /* element after element, matrices by column; the rest are zero */
@@ -24,6 +24,13 @@ typedef struct {
     Names keywords; /* the value picks one by its index; "_" is none */
     Scope scope;
     const Node *editor; /* hints, passed on as they are */
+
+    bool writable;             /* a buffer or an image */
+    const Element *element;    /* of a buffer; NULL until the code gives it */
+    const TexelFormat *format; /* of an image; likewise */
+    /* An array of textures is as many textures, named by property_part_name. */
+    const char *array;
+    uint32_t index, length;
 } Property;
 
 typedef VEC(Property) Properties;
@@ -31,5 +38,7 @@ typedef VEC(Property) Properties;
 const Property *properties_find(const Properties *properties, const char *name);
 /* The keyword that `value` turns on, or NULL. */
 const char *property_keyword(const Property *property, const Value *value);
+
+const char *property_part_name(Arena *arena, const char *array, uint32_t index);
 
 #endif

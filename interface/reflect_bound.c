@@ -7,6 +7,17 @@
 static Hash mix_property(Hash hash, const Property *property, uint64_t place)
 {
     hash = hash_mix(hash_mix(hash, str_from(property->name)), str_from(property->type->name));
+    if (property->type->storage)
+        hash = hash_mix(hash_mix_number(hash, property->writable),
+                        str_from(property->format ? property->format->name : ""));
+    if (property->element) {
+        hash = hash_mix_number(hash, property->element->stride);
+        VEC_EACH (member, property->element->members)
+            hash = hash_mix_number(hash_mix(hash_mix(hash, str_from(member->name)),
+                                            str_from(element_member_type(member))),
+                                   (uint64_t)member->offset << 32 |
+                                       (member->size ? member->size : member->stride));
+    }
     return hash_mix_number(hash_mix_number(hash, property->count), place);
 }
 
@@ -40,6 +51,8 @@ static TargetSlot names_on(Arena *arena, const BindingLayout *layout, const Boun
     if (resource->kind == KIND_BLOCK)
         return (TargetSlot){.name = can->names_instances ? block_variable_name(arena, name) : name};
     name = resource_target_name(arena, name, target);
+    if (can->opengl && resource->texture->property.element)
+        name = text_format(arena, BUFFER_PREFIX "%s", name);
     bool sampler =
         resource->kind == KIND_TEXTURE && can->sampler_suffix && !layout->separate_samplers;
     return (TargetSlot){.name = name,
@@ -85,6 +98,8 @@ static ReflectedBlock reflect_block(Arena *arena, const BindingLayout *layout,
 
 static const char *sampler_state(const BoundResource *resource)
 {
+    if (resource->texture->property.type->storage)
+        return NULL;
     return resource->texture->sampler ? resource->texture->sampler : "any";
 }
 
@@ -110,6 +125,9 @@ ReflectedResources reflect_resources(Arena *arena, const BoundResources *bound,
             VEC_PUSH(arena, out.blocks, reflect_block(arena, bound->layout, resource, targets));
         else if (resource->kind == KIND_TEXTURE && (!own || resource->rate == RATE_MATERIAL))
             VEC_PUSH(arena, out.textures, reflect_texture(arena, bound->layout, resource, targets));
+        else if (resource->texture && resource->texture->property.type->storage &&
+                 (!own || resource->rate == RATE_MATERIAL))
+            VEC_PUSH(arena, out.storage, reflect_texture(arena, bound->layout, resource, targets));
     }
     return out;
 }

@@ -30,6 +30,14 @@ bool reflected_needs_modules(const InterfaceReflection *interface, const Reflect
            !slots_are_fixed(own);
 }
 
+bool reflected_computes(const InterfaceReflection *interface, const MaterialReflection *material)
+{
+    bool computes = interface->resources.storage.count || material->resources.storage.count;
+    VEC_EACH (module, material->modules)
+        computes |= STAGES[module->stage].has_groups;
+    return computes;
+}
+
 void reflected_counts(const MaterialReflection *material, const ReflectedModule *module,
                       unsigned counts[KIND_COUNT])
 {
@@ -52,6 +60,14 @@ const ReflectedTexture *reflected_texture(const ReflectedResources *resources, c
     VEC_EACH (texture, resources->textures)
         if (text_equal(texture->uniform.property.name, name))
             return texture;
+    return NULL;
+}
+
+const ReflectedTexture *reflected_storage(const ReflectedResources *resources, const char *name)
+{
+    VEC_EACH (storage, resources->storage)
+        if (text_equal(storage->uniform.property.name, name))
+            return storage;
     return NULL;
 }
 

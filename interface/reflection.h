@@ -36,6 +36,7 @@ typedef struct {
     VEC(ReflectedMember) members;
 } ReflectedBlock;
 
+/* Or a buffer or an image, which has no `sampler`. */
 typedef struct {
     ReflectedUniform uniform;
     int slot, set, binding;
@@ -45,7 +46,7 @@ typedef struct {
 
 typedef struct {
     VEC(ReflectedBlock) blocks;
-    VEC(ReflectedTexture) textures;
+    VEC(ReflectedTexture) textures, storage;
 } ReflectedResources;
 
 typedef struct {
@@ -106,6 +107,7 @@ typedef struct {
     uint32_t attributes, render_targets; /* a bit for each of ATTRIBUTES, and for each target */
     Words bindings;                      /* indices into the material's; matgen 1.0 gave none */
     uint32_t varyings, instructions;
+    uint32_t group_size[3];
     bool discards, writes_depth;
 } ReflectedModule;
 
@@ -201,9 +203,13 @@ bool reflected_needs_modules(const InterfaceReflection *interface, const Reflect
 void reflected_counts(const MaterialReflection *material, const ReflectedModule *module,
                       unsigned counts[KIND_COUNT]);
 
-/* These two give NULL when there is none of that name. */
+/* Whether it has what matgen 1.0 had not: buffers, images or a compute stage. */
+bool reflected_computes(const InterfaceReflection *interface, const MaterialReflection *material);
+
+/* These give NULL when there is none of that name. */
 const ReflectedBlock *reflected_block(const ReflectedResources *resources, const char *name);
 const ReflectedTexture *reflected_texture(const ReflectedResources *resources, const char *name);
+const ReflectedTexture *reflected_storage(const ReflectedResources *resources, const char *name);
 
 /* From the output folder. */
 const char *module_file_path(Arena *arena, const ModuleFile *file, Stage stage,

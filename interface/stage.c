@@ -7,6 +7,8 @@ const StageInfo STAGES[STAGE_COUNT] = {
                       .next = STAGE_FRAGMENT},
     [STAGE_FRAGMENT] = {"fragment", "frag", "ps", "MG_STAGE_FRAGMENT", 4, .writes_targets = true,
                         .next = STAGE_COUNT},
+    [STAGE_COMPUTE] = {"compute", "comp", "cs", "MG_STAGE_COMPUTE", 5, .has_groups = true,
+                       .next = STAGE_COUNT},
 };
 
 Stage stage_named(const char *name)

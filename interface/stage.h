@@ -1,10 +1,10 @@
-/* The stages of a pipeline, in the order in which they run. */
+/* The stages of a pipeline, in the order in which they run; then compute. */
 #ifndef MATGEN_INTERFACE_STAGE_H
 #define MATGEN_INTERFACE_STAGE_H
 
 #include "base/str.h"
 
-typedef enum { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COUNT } Stage;
+typedef enum { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COMPUTE, STAGE_COUNT } Stage;
 
 typedef struct {
     const char *name;        /* "vertex": in reflection, and the key that names a pass's function */
@@ -14,8 +14,12 @@ typedef struct {
     uint8_t execution_model; /* SPIR-V's number for it */
     bool reads_attributes;   /* its inputs are a mesh's attributes, not varyings */
     bool writes_targets;     /* its outputs are render targets, not varyings */
+    bool has_groups;         /* it runs alone, in groups of threads */
     Stage next;              /* the one that reads its varyings, or STAGE_COUNT */
 } StageInfo;
+
+/* What Direct3D takes: the threads of a group, and of those the number along z. */
+enum { GROUP_MAX_THREADS = 1024, GROUP_MAX_DEPTH = 64 };
 
 extern const StageInfo STAGES[STAGE_COUNT];
 

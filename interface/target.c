@@ -1,9 +1,14 @@
 #include "interface/target.h"
 
 enum {
-    GL_4_0 = FEATURE_BIT_FUNCTIONS | FEATURE_PACK_UNORM16,
+    GL_3_3 = FEATURE_MULTISAMPLED,
+    GL_4_0 = GL_3_3 | FEATURE_BIT_FUNCTIONS | FEATURE_PACK_UNORM16 | FEATURE_CUBE_ARRAYS,
     ES_3_0 = FEATURE_PACK_UNORM16 | FEATURE_PACK_HALF,
-    EVERYTHING = GL_4_0 | ES_3_0,
+    ES_3_1 = ES_3_0 | FEATURE_BIT_FUNCTIONS | FEATURE_MULTISAMPLED | FEATURE_COMPUTE |
+             FEATURE_STORAGE | FEATURE_BUFFER_LENGTH,
+    EVERYTHING =
+        GL_4_0 | ES_3_1 | FEATURE_MORE_FORMATS | FEATURE_UPDATES_IMAGES | FEATURE_IMAGE_ATOMICS,
+    METAL_2_1 = EVERYTHING & ~(FEATURE_IMAGE_ATOMICS | FEATURE_BUFFER_LENGTH),
 };
 
 /* clang-format off */
@@ -11,18 +16,18 @@ enum {
 #define D3D(model, spaces) {EVERYTHING, .register_spaces = (spaces), .sampler_prefix = "_", \
                             .sampler_suffix = "_sampler", .entry_point = "main", .profile = (model), \
                             .banks = "btsttuu "}
-#define METAL {EVERYTHING, .vertex_buffers = true, .names_instances = true, .sampler_prefix = "", \
+#define METAL {METAL_2_1, .vertex_buffers = true, .names_instances = true, .sampler_prefix = "", \
                .sampler_suffix = "Smplr", .banks = "btstbtb ", .entry_point = "main0"}
 #define VULKAN {EVERYTHING, .binary = true, .descriptor_sets = true, .banks = "ddddddd ", \
                 .entry_point = "main"}
 /* clang-format on */
 
 const Target TARGETS[TARGET_COUNT] = {
-    {"glsl330", NULL, "glsl", FAMILY_GLSL, 330, false, GL(0)},
+    {"glsl330", NULL, "glsl", FAMILY_GLSL, 330, false, GL(GL_3_3)},
     {"glsl410", "glsl", "glsl", FAMILY_GLSL, 410, false, GL(GL_4_0)},
     {"glsl450", NULL, "glsl", FAMILY_GLSL, 450, false, GL(EVERYTHING)},
     {"essl300", "essl", "essl", FAMILY_ESSL, 300, false, GL(ES_3_0)},
-    {"essl310", NULL, "essl", FAMILY_ESSL, 310, false, GL(EVERYTHING)},
+    {"essl310", NULL, "essl", FAMILY_ESSL, 310, false, GL(ES_3_1)},
     {"hlsl50", "hlsl", "hlsl", FAMILY_HLSL, 50, false, D3D("5_0", false)},
     {"hlsl60", NULL, "hlsl", FAMILY_HLSL, 60, false, D3D("6_0", true)},
     {"msl21", "msl", "metal", FAMILY_MSL, 20100, false, METAL},

@@ -23,6 +23,14 @@ typedef enum {
     FEATURE_BIT_FUNCTIONS = 1 << 0, /* also frexp, ldexp and the packing of four bytes */
     FEATURE_PACK_UNORM16 = 1 << 1,
     FEATURE_PACK_HALF = 1 << 2, /* also signed 16-bit numbers */
+    FEATURE_COMPUTE = 1 << 3,
+    FEATURE_STORAGE = 1 << 4, /* buffers and images */
+    FEATURE_CUBE_ARRAYS = 1 << 5,
+    FEATURE_MULTISAMPLED = 1 << 6,
+    FEATURE_MORE_FORMATS = 1 << 7,   /* of images, than OpenGL ES has */
+    FEATURE_UPDATES_IMAGES = 1 << 8, /* reads and writes one image, whatever its format */
+    FEATURE_IMAGE_ATOMICS = 1 << 9,
+    FEATURE_BUFFER_LENGTH = 1 << 10,
 } Feature;
 
 typedef struct {

@@ -7,12 +7,17 @@
 typedef enum { LANGUAGE_HLSL, LANGUAGE_GLSL, LANGUAGE_COUNT } Language;
 typedef enum { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT, SCALAR_BOOL, SCALAR_TEXTURE } ScalarKind;
 
+typedef enum { STORAGE_NONE, STORAGE_IMAGE, STORAGE_BUFFER } Storage;
+
+/* All that takes a slot of its own has SCALAR_TEXTURE: images and buffers too. */
 typedef struct {
     const char *name; /* in materials and in reflection */
     const char *spelling[LANGUAGE_COUNT];
     ScalarKind scalar;
     uint8_t rows, columns; /* a vector is one column; a texture has neither */
     bool internal;         /* only code and the library can declare it */
+    Storage storage;
+    unsigned needs; /* the features of targets that have it */
 } ValueType;
 
 extern const ValueType VALUE_TYPES[]; /* ends with a NULL name */
@@ -25,6 +30,16 @@ const ValueType *type_shaped(ScalarKind scalar, int rows, int columns);
 static inline bool type_is_texture(const ValueType *type)
 {
     return type->scalar == SCALAR_TEXTURE;
+}
+
+static inline bool type_is_sampled(const ValueType *type)
+{
+    return type_is_texture(type) && !type->storage;
+}
+
+static inline bool type_is_shadow(const ValueType *type)
+{
+    return text_ends_with(type->spelling[LANGUAGE_GLSL], "Shadow");
 }
 
 #endif

@@ -24,6 +24,8 @@ static const char PREAMBLE[] =
 static const char COMPILER_TYPES[] = "_Float32 _Float32x _Float64 _Float64x _Float128 _Float128x "
                                      "_Decimal32 _Decimal64 _Decimal128";
 
+static const char *const C_TYPES[] = {"float", "int32_t", "uint32_t", "uint32_t", "uint32_t"};
+
 typedef struct {
     Arena *arena;
     Buf text;
@@ -99,10 +101,9 @@ static void put_default(Arena *arena, Buf *out, const ReflectedMember *member)
 
 static void put_member(Buf *out, const ReflectedMember *member, const char *name)
 {
-    static const char *const TYPES[] = {"float", "int32_t", "uint32_t", "uint32_t", "uint32_t"};
     uint32_t size = member->size, stride = member->stride;
     const char *description = member->uniform.description;
-    buf_format(out, "    %s %s", TYPES[member->uniform.property.type->scalar], name);
+    buf_format(out, "    %s %s", C_TYPES[member->uniform.property.type->scalar], name);
     if (stride)
         buf_format(out, "[%u][%u]", size / stride, stride / 4);
     else if (size > 4)
@@ -148,15 +149,75 @@ static void put_struct(Header *header, const ReflectedBlock *block, const char *
                    STR_ARG(buf_str(&defaults)));
 }
 
+static void put_padding(Buf *out, int depth, uint32_t from, uint32_t to)
+{
+    if (to > from)
+        buf_format(out, "%*suint32_t padding%u[%u];\n", 4 * depth, "", from, (to - from) / 4);
+}
+
+/* Writes the members from `*at` on whose names start with `outer`, which lie from `start` to `end`.
+ * An array that runs to the buffer's end is not among them, and follows the struct. */
+static void put_element_members(Header *header, const Element *element, size_t *at,
+                                const char *outer, int depth, uint32_t start, uint32_t end)
+{
+    Arena *arena = header->arena;
+    Buf *out = &header->text;
+    Map taken = {.arena = arena};
+    while (*at < element->members.count &&
+           str_starts_with(str_from(element->members.items[*at].name), outer)) {
+        const ElementMember *member = &element->members.items[(*at)++];
+        const char *own = member->name + strlen(outer),
+                   *name = member_name(arena, &taken, *own ? own : "value");
+        uint32_t each = member->stride ? member->stride : member->size;
+        if (!member->size)
+            break;
+        put_padding(out, depth, start, member->offset);
+        buf_format(out, "%*s%s", 4 * depth, "",
+                   member->type ? C_TYPES[member->type->scalar] : "struct {\n");
+        if (!member->type) {
+            put_element_members(header, element, at, text_format(arena, "%s.", member->name),
+                                depth + 1, member->offset, member->offset + each);
+            buf_format(out, "%*s}", 4 * depth, "");
+        }
+        buf_format(out, member->count ? " %s[%u]" : " %s", name, member->count);
+        buf_format(out, member->type && each > 4 ? "[%u];\n" : ";\n", each / 4);
+        start = member->offset + member->size;
+    }
+    put_padding(out, depth, start, end);
+}
+
+static void put_element(Header *header, const Element *element, const char *name)
+{
+    uint32_t size = element->stride;
+    VEC_EACH (member, element->members)
+        if (!element->stride && !strchr(member->name, '.'))
+            size = member->offset + member->size;
+    if (!size)
+        return;
+    const char *type = claim_name(header->arena, &header->names,
+                                  text_format(header->arena, "MatgenElement_%s", name));
+    buf_format(&header->text, "\ntypedef struct %s {\n", type);
+    put_element_members(header, element, &(size_t){0}, "", 1, 0, size);
+    buf_format(&header->text, "} %s;\nMATGEN_ASSERT(sizeof(%s) == %u);\n", type, type, size);
+}
+
+static void put_resource(Header *header, const ReflectedTexture *resource, const char *prefix)
+{
+    const Property *property = &resource->uniform.property;
+    const char *name = text_format(header->arena, "%s_%s", prefix, property->name);
+    put_constant(header, "SLOT", name, resource->slot);
+    put_constant(header, "SET", name, resource->set);
+    put_constant(header, "BINDING", name, resource->binding);
+    if (property->element)
+        put_element(header, property->element, name);
+}
+
 static void put_textures(Header *header, const ReflectedResources *resources, const char *prefix)
 {
-    VEC_EACH (texture, resources->textures) {
-        const char *name =
-            text_format(header->arena, "%s_%s", prefix, texture->uniform.property.name);
-        put_constant(header, "SLOT", name, texture->slot);
-        put_constant(header, "SET", name, texture->set);
-        put_constant(header, "BINDING", name, texture->binding);
-    }
+    VEC_EACH (texture, resources->textures)
+        put_resource(header, texture, prefix);
+    VEC_EACH (storage, resources->storage)
+        put_resource(header, storage, prefix);
 }
 
 static void put_interface(Header *header, const InterfaceReflection *interface)
@@ -220,7 +281,8 @@ static const MaterialReflection *summarise(Arena *arena, const InterfaceReflecti
     MaterialReflection *summary = NEW(arena, MaterialReflection);
     *summary = (MaterialReflection){
         .name = material->name, .blending = material->blending, .resources = material->resources};
-    if (reflected_needs_modules(interface, &material->resources)) {
+    if (reflected_needs_modules(interface, &material->resources) ||
+        reflected_computes(interface, material)) {
         summary->targets = material->targets;
         summary->bindings = material->bindings;
         summary->modules = material->modules;

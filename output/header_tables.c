@@ -63,8 +63,9 @@ void header_put_tables(Buf *out, const MaterialReflection *material, const Targe
         buf_format(out, "    {\"%s\", ", stage_name(module->stage));
         for (int kind = 0; kind < KIND_COUNT; kind++)
             buf_format(out, "%u, ", counts[kind]);
-        buf_format(out, "%zu, MatgenBindingIndices_%s + %zu},\n", module->bindings.count, suffix,
-                   first);
+        buf_format(out, "%zu, MatgenBindingIndices_%s + %zu, {%u, %u, %u}},\n",
+                   module->bindings.count, suffix, first, module->group_size[0],
+                   module->group_size[1], module->group_size[2]);
         first += module->bindings.count;
     }
     buf_add_text(out, "};\n");

@@ -177,9 +177,37 @@ static ReflectedTexture read_texture(Parser *parser, const json_t *json)
                                 .slot = get_slot(parser, json, "slot"),
                                 .set = get_slot(parser, json, "set"),
                                 .binding = get_slot(parser, json, "binding"),
-                                .sampler = get_text(parser, json, "sampler")};
+                                .sampler = get_text_or_null(parser, json, "sampler")};
     read_slots(parser, json, "slot", "space", texture.on);
     return texture;
+}
+
+static ElementMember read_element_member(Parser *parser, const json_t *json)
+{
+    ElementMember member = {.name = get_text(parser, json, "name"),
+                            .type = type_named(get_text(parser, json, "type")),
+                            .offset = get_number(parser, json, "offset"),
+                            .size = get_number(parser, json, "size"),
+                            .count = get_number_or_zero(parser, json, "count"),
+                            .stride = get_number_or_zero(parser, json, "stride")};
+    expect(parser, !member.type || member.type->rows);
+    return member;
+}
+
+static ReflectedTexture read_storage(Parser *parser, const json_t *json)
+{
+    ReflectedTexture storage = read_texture(parser, json);
+    Property *property = &storage.uniform.property;
+    property->writable = json_is_true(json_object_get(json, "writable"));
+    if (property->type->storage == STORAGE_IMAGE) {
+        property->format = texel_format_named(str_from(get_text(parser, json, "format")));
+        return storage;
+    }
+    Element *element = NEW(parser->arena, Element);
+    element->stride = get_number(parser, json, "stride");
+    READ_LIST(parser, element->members, json, "members", read_element_member);
+    property->element = element;
+    return storage;
 }
 
 static ReflectedBinding read_binding(Parser *parser, const json_t *json)
@@ -241,6 +269,9 @@ static ReflectedModule read_module(Parser *parser, const json_t *json)
                                        get_number(parser, bytes, TARGETS[i].name)};
     }
     read_locations(parser, json, &module);
+    for (size_t i = 0; STAGES[module.stage].has_groups && i < COUNT_OF(module.group_size); i++)
+        module.group_size[i] = as_number_below(
+            parser, json_array_get(json_object_get(json, "group_size"), i), GROUP_MAX_THREADS + 1);
     if (json_object_get(json, "bindings"))
         READ_LIST(parser, module.bindings, json, "bindings", read_binding_index);
     return module;
@@ -388,6 +419,8 @@ static void read_material(Parser *parser, const json_t *json)
     READ_LIST(parser, material->properties, json, "properties", read_property);
     READ_LIST(parser, material->resources.blocks, json, "blocks", read_block);
     READ_LIST(parser, material->resources.textures, json, "textures", read_texture);
+    if (json_object_get(json, "storage"))
+        READ_LIST(parser, material->resources.storage, json, "storage", read_storage);
     if (json_object_get(json, "bindings"))
         READ_LIST(parser, material->bindings, json, "bindings", read_binding);
     READ_LIST(parser, material->modules, json, "modules", read_module);

@@ -86,21 +86,49 @@ static json_t *write_texture(const ReflectedTexture *texture, const Targets *tar
 {
     json_t *json = write_uniform(&texture->uniform);
     json_object_update_new(
-        json, json_pack("{s:o, s:o, s:o, s:s, s:o}", "slot", write_slot(texture->slot), "set",
+        json, json_pack("{s:o, s:o, s:o, s:s*, s:o}", "slot", write_slot(texture->slot), "set",
                         write_slot(texture->set), "binding", write_slot(texture->binding),
                         "sampler", texture->sampler, "targets", write_slots(texture->on, targets)));
     return json;
 }
 
+static json_t *write_element_member(const ElementMember *member)
+{
+    return json_pack("{s:s, s:s, s:i, s:i, s:o*, s:o*}", "name", member->name, "type",
+                     element_member_type(member), "offset", member->offset, "size", member->size,
+                     "count", member->count ? json_integer(member->count) : NULL, "stride",
+                     member->stride ? json_integer(member->stride) : NULL);
+}
+
+static json_t *write_storage(const ReflectedTexture *storage, const Targets *targets)
+{
+    const Property *property = &storage->uniform.property;
+    json_t *json = write_texture(storage, targets);
+    json_object_set_new(json, "writable", json_boolean(property->writable));
+    if (property->format)
+        json_object_set_new(json, "format", json_string(property->format->name));
+    if (!property->element)
+        return json;
+    json_t *members = json_array();
+    VEC_EACH (member, property->element->members)
+        json_array_append_new(members, write_element_member(member));
+    json_object_set_new(json, "stride", json_integer(property->element->stride));
+    json_object_set_new(json, "members", members);
+    return json;
+}
+
 static void add_resources(json_t *json, const ReflectedResources *resources, const Targets *targets)
 {
-    json_t *blocks = json_array(), *textures = json_array();
+    json_t *blocks = json_array(), *textures = json_array(), *storage = json_array();
     VEC_EACH (block, resources->blocks)
         json_array_append_new(blocks, write_block(block, targets));
     VEC_EACH (texture, resources->textures)
         json_array_append_new(textures, write_texture(texture, targets));
+    VEC_EACH (each, resources->storage)
+        json_array_append_new(storage, write_storage(each, targets));
     json_object_set_new(json, "blocks", blocks);
     json_object_set_new(json, "textures", textures);
+    json_object_set_new(json, "storage", storage);
 }
 
 static json_t *write_targets(const Targets *targets)
@@ -325,6 +353,9 @@ static json_t *write_module(Arena *arena, const MaterialReflection *material,
     add_bindings(arena, json, material, module);
     json_object_set_new(json, "varyings", json_integer(module->varyings));
     json_object_set_new(json, "instructions", json_integer(module->instructions));
+    const uint32_t *size = module->group_size;
+    if (STAGES[module->stage].has_groups)
+        json_object_set_new(json, "group_size", json_pack("[i, i, i]", size[0], size[1], size[2]));
     if (STAGES[module->stage].writes_targets) {
         json_object_set_new(json, "discards", json_boolean(module->discards));
         json_object_set_new(json, "writes_depth", json_boolean(module->writes_depth));

@@ -51,7 +51,7 @@ enum { MATGEN_STENCIL_KEEP, MATGEN_STENCIL_ZERO, MATGEN_STENCIL_REPLACE, MATGEN_
        MATGEN_STENCIL_DECR_SAT, MATGEN_STENCIL_INVERT, MATGEN_STENCIL_INCR_WRAP,
        MATGEN_STENCIL_DECR_WRAP };
 /* clang-format on */
-enum { MATGEN_STAGE_VERTEX, MATGEN_STAGE_FRAGMENT };
+enum { MATGEN_STAGE_VERTEX, MATGEN_STAGE_FRAGMENT, MATGEN_STAGE_COMPUTE };
 
 typedef enum {
     MATGEN_KIND_BLOCK,
@@ -127,6 +127,7 @@ typedef struct {
 typedef struct {
     uint32_t vertex, fragment; /* for matgen_module_at, with the pass's material */
     const char *reason;        /* after a miss: the rule that removed it; else "" */
+    uint32_t compute;          /* a pass has this or the first two; what it lacks is UINT32_MAX */
 } matgen_variant;
 
 typedef struct {
@@ -138,6 +139,7 @@ typedef struct {
     uint32_t render_targets; /* bit N: it writes colour target N */
     int discards, writes_depth;
     unsigned char hash[16]; /* the one that names its loose file */
+    uint32_t group_size[3]; /* of a compute module: its threads along x, y and z */
     const matgen_pack *pack_;
     matgen_ref_ ref_, bindings_;
 } matgen_module;
@@ -154,8 +156,8 @@ typedef struct {
     uint32_t size;         /* how much of a block the module needs */
     uint32_t sampler_slot; /* of a pair, whose `slot` is its texture's */
     uint32_t semantic_index;
-    /* Where the block or texture of that name is: in the material or in matgen_interface, at this
-     * index of matgen_block_at or matgen_texture_at. */
+    /* Where the resource of that name is: in the material or in matgen_interface, at this index of
+     * matgen_block_at, matgen_texture_at or matgen_storage_at. */
     int in_material;
     uint32_t index;
 } matgen_binding;
@@ -177,6 +179,16 @@ typedef struct {
     uint32_t slot, set, binding;
 } matgen_texture;
 
+/* A buffer or an image. */
+typedef struct {
+    const char *name, *shader_name, *type;
+    const char *format; /* of an image */
+    int writable;
+    uint32_t slot, set, binding;
+    uint32_t stride; /* between a buffer's elements; 0 when it is its members once */
+    matgen_ref_ ref_;
+} matgen_storage;
+
 typedef struct {
     const char *name;
     matgen_mask keywords;
@@ -194,8 +206,10 @@ enum { MATGEN_HEAD_VERSION_ = 2, MATGEN_HEAD_SIZE_, MATGEN_HEAD_CHECKSUM_, MATGE
 enum { MATGEN_MAT_NAME_, MATGEN_MAT_BLENDING_, MATGEN_MAT_FALLBACK_, MATGEN_MAT_LOD_,
        MATGEN_MAT_KEYWORDS_, MATGEN_MAT_TAGS_ = 6, MATGEN_MAT_BLOCKS_ = 8, MATGEN_MAT_TEXTURES_ = 10,
        MATGEN_MAT_INSTANCES_ = 12, MATGEN_MAT_MODULES_ = 14, MATGEN_MAT_PASSES_ = 16,
-       MATGEN_MAT_FIELDS_ = 18, MATGEN_MAT_BINDINGS_ = 18, MATGEN_MAT_MODULE_BINDINGS_ = 20 };
-enum { MATGEN_HAS_BINDINGS_ = 256, MATGEN_BINDING_FIELDS_ = 15 };
+       MATGEN_MAT_FIELDS_ = 18, MATGEN_MAT_BINDINGS_ = 18, MATGEN_MAT_MODULE_BINDINGS_ = 20,
+       MATGEN_MAT_STORAGE_ = 22 };
+enum { MATGEN_IS_COMPUTE_ = 8, MATGEN_HAS_BINDINGS_ = 256 };
+enum { MATGEN_BINDING_FIELDS_ = 15, MATGEN_STORAGE_FIELDS_ = 11 };
 enum { MATGEN_PASS_KEYWORDS_ = 3, MATGEN_PASS_LIMITS_ = 5, MATGEN_PASS_DRIVEN_ = 7,
        MATGEN_PASS_BUCKETS_ = 9, MATGEN_PASS_VARIANTS_ = 11, MATGEN_PASS_ALWAYS_ = 13,
        MATGEN_PASS_WORDS_ = 15, MATGEN_PASS_FIELDS_ };
@@ -485,6 +499,14 @@ static inline uint32_t matgen_keyword_names(const matgen_pass *pass, const matge
     return count;
 }
 
+static inline void matgen_read_modules_(const unsigned char *row, matgen_variant *variant)
+{
+    uint32_t first = matgen_u32_(row);
+    variant->fragment = matgen_u32_(row + 4);
+    variant->vertex = variant->fragment == UINT32_MAX ? UINT32_MAX : first;
+    variant->compute = variant->fragment == UINT32_MAX ? first : UINT32_MAX;
+}
+
 /* Lists a pass's variants, to create pipelines ahead of time. The order means nothing. */
 static inline int matgen_variant_at(const matgen_pass *pass, uint32_t index, matgen_mask *mask,
                                     matgen_variant *variant)
@@ -496,8 +518,7 @@ static inline int matgen_variant_at(const matgen_pass *pass, uint32_t index, mat
     memset(mask, 0, sizeof *mask);
     for (uint32_t i = 0; i < pass->words_; i++, row += 8)
         mask->words[i] = matgen_u64_(row);
-    variant->vertex = matgen_u32_(row);
-    variant->fragment = matgen_u32_(row + 4);
+    matgen_read_modules_(row, variant);
     variant->reason = "";
     return 1;
 }
@@ -594,12 +615,11 @@ static inline matgen_result matgen_lookup(const matgen_pass *pass, const matgen_
         for (uint32_t i = 0; i < pass->words_; i++, row += 8)
             difference |= wanted.words[i] ^ matgen_u64_(row);
         if (!difference) {
-            variant->vertex = matgen_u32_(row);
-            variant->fragment = matgen_u32_(row + 4);
+            matgen_read_modules_(row, variant);
             return MATGEN_OK;
         }
     }
-    variant->vertex = variant->fragment = UINT32_MAX;
+    variant->vertex = variant->fragment = variant->compute = UINT32_MAX;
     return matgen_explain_(pass, &wanted, variant);
 }
 
@@ -612,13 +632,16 @@ static inline int matgen_module_at(const matgen_material *material, uint32_t ind
     int found = matgen_item_(material->ref_, MATGEN_MAT_MODULES_, 6, index, &own);
     uint32_t flags = matgen_field_(own, 1);
     shader->id = found ? matgen_field_(own, 0) : UINT32_MAX;
-    shader->stage = flags & 1;
+    shader->stage = flags & MATGEN_IS_COMPUTE_ ? (uint32_t)MATGEN_STAGE_COMPUTE : flags & 1;
     shader->discards = (flags & 2) != 0;
     shader->writes_depth = (flags & 4) != 0;
     shader->blocks = matgen_field_(own, 2);
     shader->textures = matgen_field_(own, 3) | (uint64_t)matgen_field_(own, 4) << 32;
     shader->attributes = shader->stage ? 0 : matgen_field_(own, 5);
-    shader->render_targets = shader->stage ? matgen_field_(own, 5) : 0;
+    shader->render_targets = shader->stage == MATGEN_STAGE_FRAGMENT ? matgen_field_(own, 5) : 0;
+    for (uint32_t i = 0; i < 3; i++)
+        shader->group_size[i] =
+            shader->stage == MATGEN_STAGE_COMPUTE ? matgen_field_(own, 5) >> 11 * i & 2047 : 0;
     shader->pack_ = material->pack;
     matgen_item_(material->ref_, MATGEN_MAT_MODULE_BINDINGS_, 2,
                  flags & MATGEN_HAS_BINDINGS_ ? index : UINT32_MAX, &shader->bindings_);
@@ -758,7 +781,7 @@ static inline matgen_result matgen_decode(const matgen_module *shader, ZSTD_DCtx
     return MATGEN_OK;
 }
 
-/* ---- Blocks and textures ---- */
+/* ---- Blocks, textures, buffers and images ---- */
 
 static inline int matgen_block_at(const matgen_material *material, uint32_t index,
                                   matgen_block *block)
@@ -772,10 +795,11 @@ static inline int matgen_block_at(const matgen_material *material, uint32_t inde
     return found;
 }
 
-static inline int matgen_member_at(const matgen_block *block, uint32_t index, matgen_member *member)
+static inline int matgen_read_member_(matgen_ref_ owner, uint32_t field, uint32_t index,
+                                      matgen_member *member)
 {
     matgen_ref_ ref;
-    int found = matgen_item_(block->ref_, 5, 7, index, &ref);
+    int found = matgen_item_(owner, field, 7, index, &ref);
     member->name = matgen_text_(ref, 0);
     member->shader_name = matgen_text_(ref, 1);
     member->type = matgen_text_(ref, 2);
@@ -784,6 +808,11 @@ static inline int matgen_member_at(const matgen_block *block, uint32_t index, ma
     member->count = matgen_field_(ref, 5);
     member->stride = matgen_field_(ref, 6);
     return found;
+}
+
+static inline int matgen_member_at(const matgen_block *block, uint32_t index, matgen_member *member)
+{
+    return matgen_read_member_(block->ref_, 5, index, member);
 }
 
 static inline int matgen_texture_at(const matgen_material *material, uint32_t index,
@@ -800,6 +829,32 @@ static inline int matgen_texture_at(const matgen_material *material, uint32_t in
     texture->set = matgen_field_(ref, 6);
     texture->binding = matgen_field_(ref, 7);
     return found;
+}
+
+static inline int matgen_storage_at(const matgen_material *material, uint32_t index,
+                                    matgen_storage *storage)
+{
+    int listed = matgen_field_(material->pack->ref_, MATGEN_HEAD_VERSION_) > 1;
+    int found = matgen_item_(material->ref_, MATGEN_MAT_STORAGE_, MATGEN_STORAGE_FIELDS_,
+                             listed ? index : UINT32_MAX, &storage->ref_);
+    storage->name = matgen_text_(storage->ref_, 0);
+    storage->shader_name = matgen_text_(storage->ref_, 1);
+    storage->type = matgen_text_(storage->ref_, 2);
+    storage->format = matgen_text_(storage->ref_, 3);
+    storage->writable = matgen_field_(storage->ref_, 4) != 0;
+    storage->slot = matgen_field_(storage->ref_, 5);
+    storage->set = matgen_field_(storage->ref_, 6);
+    storage->binding = matgen_field_(storage->ref_, 7);
+    storage->stride = matgen_field_(storage->ref_, 8);
+    return found;
+}
+
+/* The members of a buffer's element. One of the type "struct" is followed by its own, named
+ * "outer.inner". An element that is no struct has one member, named "". */
+static inline int matgen_element_member_at(const matgen_storage *buffer, uint32_t index,
+                                           matgen_member *member)
+{
+    return matgen_read_member_(buffer->ref_, 9, index, member);
 }
 
 /* ---- Instances: keywords, values and render state ---- */

@@ -18,6 +18,7 @@ static ReflectedModule reflect_module(BindingTable *table, const ShaderModule *m
                            .instructions = used->instructions,
                            .discards = used->discards,
                            .writes_depth = used->writes_depth};
+    memcpy(out.group_size, used->group_size, sizeof out.group_size);
     assert(stage->writes_targets || !(out.discards || out.writes_depth));
     for (size_t i = 0; i < targets->count; i++)
         out.files[target_index(targets->items[i])] = module->files[i];

@@ -1,5 +1,6 @@
 /* Gives the resources of each variant their slots, and so makes its modules. */
 #include "interface/bind_recipe.h"
+#include "interface/needs.h"
 #include "schedule/steps.h"
 
 static void save_recipe(MaterialJob *job, StageBinding *stage, const ModuleUse *use)
@@ -9,6 +10,19 @@ static void save_recipe(MaterialJob *job, StageBinding *stage, const ModuleUse *
     stage->hash = hash_of(stage->recipe);
     VEC_EACH (binding, stage->binding.bindings)
         stage->hash = hash_mix_number(stage->hash, binding->slot);
+}
+
+/* The error is at the declaration of the resource, or else at the name of the stage's function. */
+static bool targets_suffice(Batch *batch, const Variant *variant, Stage stage, const ModuleUse *use)
+{
+    MaterialJob *job = batch->job;
+    const Program *program = variant->pass->program;
+    Lack lack =
+        needs_check(job->arena, job->bound, &batch->run->workspace->project->targets, stage, use);
+    Pos pos = lack.resource ? lack.resource->pos : program->entries[stage].pos;
+    return !lack.message ||
+           diag_error(batch->diags, pos.source && !pos.source->builtin ? pos : program->pos,
+                      ID_UNSUPPORTED, "%s %s", job_describe(job, variant), lack.message);
 }
 
 /* One for each stage, or NULL after a diagnostic. */
@@ -27,6 +41,9 @@ static const StageBinding *bind_stages(Batch *batch, const Progress *progress,
     StageBinding *stages = map_get(&job->bindings, KEY_OF(key));
     if (stages)
         return stages;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (uses[stage] && !targets_suffice(batch, variant, stage, uses[stage]))
+            return NULL;
     ModuleBinding modules[STAGE_COUNT];
     BindError error = bind_variant(job->arena, job->bound, &batch->run->workspace->project->targets,
                                    uses, modules);

@@ -157,11 +157,27 @@ static uint32_t identity(const Flow *flow, const Inst *variable)
 static void add_resource(Emitter *emitter, const Inst *variable, const Inst *sampler)
 {
     UsedResource used = {identity(emitter->flow, variable),
-                         identity(emitter->flow, sampler ? sampler : variable)};
+                         identity(emitter->flow, sampler ? sampler : variable), 0};
     VEC_EACH (other, emitter->use.resources)
         if (other->id == used.id && (!sampler || other->sampler == used.sampler))
             return;
     VEC_PUSH(emitter->arena, emitter->use.resources, used);
+}
+
+static void note_access(Emitter *emitter, const Inst *inst)
+{
+    const Module *module = emitter->flow->module;
+    bool by_value = inst->op == SpvOpImageRead || inst->op == SpvOpImageWrite;
+    if (!by_value && inst->op != SpvOpImageTexelPointer && inst->op != SpvOpArrayLength)
+        return;
+    const Inst *operand = flow_def(emitter->flow, inst->args[0]);
+    const Inst *variable = module_variable(module, by_value ? operand->args[0] : operand->id);
+    VEC_EACH (used, emitter->use.resources)
+        if (variable && used->id == identity(emitter->flow, variable))
+            used->access |= inst->op == SpvOpImageRead     ? ACCESS_READS
+                            : inst->op == SpvOpImageWrite  ? ACCESS_WRITES
+                            : inst->op == SpvOpArrayLength ? ACCESS_LENGTH
+                                                           : ACCESS_ATOMIC;
 }
 
 static void find_resources(Emitter *emitter)
@@ -178,6 +194,12 @@ static void find_resources(Emitter *emitter)
             flow_decoration(emitter->flow, (*entry)->id, SpvDecorationBinding) >= 0 &&
             module->defs[module->defs[(*entry)->type]->args[1]]->op != SpvOpTypeSampler)
             add_resource(emitter, *entry, NULL);
+    VEC_EACH (entry, module->insts) {
+        if ((*entry)->live)
+            note_access(emitter, *entry);
+        if ((*entry)->op == SpvOpExecutionMode && (*entry)->args[1] == SpvExecutionModeLocalSize)
+            memcpy(emitter->use.group_size, (*entry)->args + 2, sizeof emitter->use.group_size);
+    }
     if (emitter->use.resources.count)
         qsort(emitter->use.resources.items, emitter->use.resources.count, sizeof(UsedResource),
               compare_used);

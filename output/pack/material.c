@@ -18,6 +18,7 @@ enum {
     BLOCK_FIELDS = 7,
     TEXTURE_FIELDS = 8,
     LIMIT_FIELDS = 4,
+    MODULES_PER_VARIANT = 2,
     PATCH_FIELDS = 5,
     INSTANCE_FIELDS = 9
 };
@@ -175,11 +176,31 @@ static void put_texture(Writer *writer, size_t record, const ReflectedTexture *t
                 slot_field(texture->binding));
 }
 
-/* The index of the block or texture that the binding is named for, or -1. */
+static void put_element_member(Writer *writer, size_t record, const ElementMember *member)
+{
+    PUT_TEXTS(writer, record, 0, member->name, NULL, element_member_type(member));
+    PUT_NUMBERS(writer, record, 3, member->offset, member->size, member->count, member->stride);
+}
+
+static void put_storage(Writer *writer, size_t record, const ReflectedTexture *storage)
+{
+    const Property *property = &storage->uniform.property;
+    const Element *element = property->element ? property->element : &(Element){0};
+    PUT_TEXTS(writer, record, 0, property->name, storage->on[target_index(writer->target)].name,
+              property->type->name, property->format ? property->format->name : NULL);
+    PUT_NUMBERS(writer, record, 4, property->writable, slot_field(storage->slot),
+                slot_field(storage->set), slot_field(storage->binding), element->stride);
+    PUT_LIST(writer, record, 9, element->members, MEMBER_FIELDS, put_element_member);
+}
+
+/* The index of the block, texture or storage that the binding is named for, or -1. */
 static ptrdiff_t find_resource(const ReflectedResources *resources, const ReflectedBinding *binding)
 {
     const ReflectedBlock *block = reflected_block(resources, binding->name);
     const ReflectedTexture *texture = reflected_texture(resources, binding->name);
+    const ReflectedTexture *storage = reflected_storage(resources, binding->name);
+    if (storage && binding->kind != KIND_BLOCK && binding->kind != KIND_ATTRIBUTE)
+        return storage - resources->storage.items;
     if (binding->kind == KIND_BLOCK)
         return block ? block - resources->blocks.items : -1;
     return texture && binding->kind != KIND_ATTRIBUTE ? texture - resources->textures.items : -1;
@@ -234,12 +255,15 @@ static void put_module(Writer *writer, size_t record, const ReflectedModule *mod
         texture = texture ? texture : reflected_texture(shared, *name);
         textures |= texture ? bit_for(texture->binding) : 0;
     }
-    _Static_assert(STAGE_COUNT <= 2, "a pack has one bit for a module's stage");
+    static const uint32_t STAGE_FLAGS[STAGE_COUNT] = {
+        [STAGE_FRAGMENT] = 1, [STAGE_COMPUTE] = MATGEN_IS_COMPUTE_};
+    const uint32_t *size = module->group_size;
     PUT_NUMBERS(writer, record, 1,
-                module->stage + 2U * module->discards + 4U * module->writes_depth +
+                STAGE_FLAGS[module->stage] + 2U * module->discards + 4U * module->writes_depth +
                     MATGEN_HAS_BINDINGS_,
                 (uint32_t)blocks, (uint32_t)textures, (uint32_t)(textures >> 32),
-                attribute_locations(writer, module) | module->render_targets);
+                attribute_locations(writer, module) | module->render_targets | size[0] |
+                    size[1] << 11 | size[2] << 22);
 }
 
 static void put_test(const Writer *writer, Buf *code, const KeywordTest *test)
@@ -298,7 +322,7 @@ static void put_variants(Writer *writer, size_t record, const ReflectedPass *pas
     Section *out = &writer->out;
     const ReflectedVariant *variants = pass->variants.items;
     size_t count = pass->variants.count, *next = NEW_ARRAY(writer->arena, size_t, count + 1),
-           fields = 2 * words + STAGE_COUNT,
+           fields = 2 * words + MODULES_PER_VARIANT,
            buckets = section_add_list(out, record, MATGEN_PASS_BUCKETS_, count, 1),
            rows = section_add_list(out, record, MATGEN_PASS_VARIANTS_, count, fields);
     Mask *masks = NEW_ARRAY(writer->arena, Mask, count);
@@ -312,8 +336,10 @@ static void put_variants(Writer *writer, size_t record, const ReflectedPass *pas
         size_t row = rows + 4 * fields * next[bucket_of(&masks[i], words, count)]++;
         for (size_t half = 0; half < 2 * words; half++)
             section_set(out, row, half, masks[i].words[half / 2] >> 32 * (half % 2));
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-            section_set(out, row, 2 * words + stage, (uint32_t)variants[i].modules[stage]);
+        const int *modules = variants[i].modules;
+        Stage first = modules[STAGE_COMPUTE] == NO_MODULE ? STAGE_VERTEX : STAGE_COMPUTE;
+        PUT_NUMBERS(writer, row, 2 * words, (uint32_t)modules[first],
+                    (uint32_t)modules[STAGE_FRAGMENT]);
     }
 }
 
@@ -435,7 +461,7 @@ static void put_instance(Writer *writer, size_t record, const ReflectedInstance 
 static void put_material(Writer *writer, const Names *own)
 {
     const MaterialReflection *material = writer->material;
-    writer->out = section_create(writer->arena, MATGEN_MAT_MODULE_BINDINGS_ + 2);
+    writer->out = section_create(writer->arena, MATGEN_MAT_STORAGE_ + 2);
     PUT_TEXTS(writer, 0, MATGEN_MAT_NAME_, material->name, material->blending, material->fallback);
     PUT_NUMBERS(writer, 0, MATGEN_MAT_NAME_ + 3, material->lod);
     put_keywords(writer, 0, MATGEN_MAT_KEYWORDS_, own);
@@ -443,6 +469,8 @@ static void put_material(Writer *writer, const Names *own)
     PUT_LIST(writer, 0, MATGEN_MAT_BLOCKS_, material->resources.blocks, BLOCK_FIELDS, put_block);
     PUT_LIST(writer, 0, MATGEN_MAT_TEXTURES_, material->resources.textures, TEXTURE_FIELDS,
              put_texture);
+    PUT_LIST(writer, 0, MATGEN_MAT_STORAGE_, material->resources.storage, MATGEN_STORAGE_FIELDS_,
+             put_storage);
     size_t at = section_add_list(&writer->out, 0, MATGEN_MAT_INSTANCES_,
                                  material->instances.count + 1, INSTANCE_FIELDS);
     put_instance(writer, at, NULL);
