@@ -4,56 +4,30 @@
 #include "base/map.h"
 #include "base/path.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-static FsInfo info_at(int folder, const char *path)
-{
-    struct stat info;
-    if (fstatat(folder, path, &info, 0) != 0)
-        return (FsInfo){.kind = FS_ABSENT};
-    FsKind kind = S_ISDIR(info.st_mode) ? FS_FOLDER : FS_OTHER;
-    return (FsInfo){S_ISREG(info.st_mode) ? FS_FILE : kind, (uint64_t)info.st_size,
-                    (int64_t)info.st_ctim.tv_sec * 1000000000 + info.st_ctim.tv_nsec};
-}
-
 FsInfo fs_info(const char *path)
 {
-    return info_at(AT_FDCWD, path);
+    return os_info(path);
 }
 
 void fs_info_all(const char *folder, const char *const *names, size_t count, FsInfo *infos)
 {
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    for (size_t i = 0; i < count; i++)
-        infos[i] = fd < 0 ? (FsInfo){.kind = FS_ABSENT} : info_at(fd, names[i]);
-    if (fd >= 0)
-        close(fd);
+    os_info_all(folder, names, count, infos);
 }
 
-static const char *read_all(int fd, size_t limit, Buf *buf)
+static const char *read_all(int file, size_t limit, Buf *buf)
 {
-    struct stat info;
-    if (fstat(fd, &info) != 0)
-        return strerror(errno);
-    if (!S_ISREG(info.st_mode))
+    FsInfo info = os_file_info(file);
+    if (info.kind != FS_FILE)
         return "not a regular file";
-    for (size_t step = (size_t)info.st_size + 1;; step = 4096) {
-        if ((uint64_t)info.st_size > limit || buf->len > limit)
+    for (size_t step = (size_t)info.size + 1;; step = 4096) {
+        if (info.size > limit || buf->len > limit)
             return text_format(buf->arena, "larger than the limit of %zu MB", limit >> 20);
-        ssize_t got = read(fd, buf_extend(buf, step), step);
+        int64_t got = os_read(file, OS_NEXT, buf_extend(buf, step), step);
         buf->len -= step - (got > 0 ? (size_t)got : 0);
         buf->ptr[buf->len] = '\0';
-        if (got < 0 && errno != EINTR)
-            return strerror(errno);
-        if (got == 0 || buf->len == (size_t)info.st_size)
+        if (got < 0)
+            return os_fault_text();
+        if (got == 0 || buf->len == info.size)
             return NULL;
     }
 }
@@ -61,34 +35,50 @@ static const char *read_all(int fd, size_t limit, Buf *buf)
 const char *fs_read(Arena *arena, const char *path, size_t limit, Str *content)
 {
     *content = str_from("");
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0)
-        return strerror(errno);
+    int file = os_open(path, OS_READ);
+    if (file < 0)
+        return os_fault_text();
     Buf buf = {.arena = arena};
-    const char *error = read_all(fd, limit, &buf);
-    close(fd);
+    const char *error = read_all(file, limit, &buf);
+    os_close(file);
     if (!error)
         *content = buf_str(&buf);
     return error;
 }
 
+bool fs_take(int file, void *bytes, size_t size)
+{
+    for (char *at = bytes; size;) {
+        int64_t done = os_read(file, OS_NEXT, at, size);
+        if (done <= 0)
+            return false;
+        at += done;
+        size -= (size_t)done;
+    }
+    return true;
+}
+
+bool fs_give(int file, Str bytes)
+{
+    while (bytes.len) {
+        int64_t done = os_write(file, OS_NEXT, bytes);
+        if (done < 0)
+            return false;
+        bytes = (Str){bytes.ptr + done, bytes.len - (size_t)done};
+    }
+    return true;
+}
+
 const char *fs_write(const char *path, Str content)
 {
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return strerror(errno);
-    const char *error = NULL;
-    while (content.len && !error) {
-        ssize_t done = write(fd, content.ptr, content.len);
-        if (done >= 0)
-            content = (Str){content.ptr + done, content.len - (size_t)done};
-        else if (errno != EINTR)
-            error = strerror(errno);
-    }
-    if (close(fd) != 0 && !error)
-        error = strerror(errno);
+    int file = os_open(path, OS_REPLACE);
+    if (file < 0)
+        return os_fault_text();
+    const char *error = fs_give(file, content) ? NULL : os_fault_text();
+    if (!os_close(file) && !error)
+        error = os_fault_text();
     if (error)
-        unlink(path);
+        os_remove(path);
     return error;
 }
 
@@ -101,11 +91,11 @@ const char *fs_update(const char *path, Str content, bool *written)
     if (!same) {
         const char *temporary =
             text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld-%.8s", path_folder(arena, path),
-                        (long)getpid(), hash_hex(hash_of(str_from(path))).text);
+                        (long)os_process_id(), hash_hex(hash_of(str_from(path))).text);
         error = fs_write(temporary, content);
-        if (!error && rename(temporary, path) != 0) {
-            error = strerror(errno);
-            unlink(temporary);
+        if (!error && !os_rename(temporary, path)) {
+            error = os_fault_text();
+            os_remove(temporary);
         }
     }
     if (written)
@@ -122,43 +112,53 @@ const char *fs_make_folders(const char *path)
     const char *parent = path_folder(arena, path);
     const char *error = text_equal(parent, path) ? NULL : fs_make_folders(parent);
     arena_destroy(arena);
-    if (error || mkdir(path, 0777) == 0)
+    if (error || os_make_folder(path, false))
         return error;
-    error = strerror(errno);
+    error = os_fault_text();
     return fs_info(path).kind == FS_FOLDER ? NULL : error;
 }
 
 const char *fs_rename(const char *from, const char *to)
 {
-    return rename(from, to) == 0 ? NULL : strerror(errno);
+    return os_rename(from, to) ? NULL : os_fault_text();
 }
 
 const char *fs_remove(const char *path)
 {
-    return remove(path) == 0 ? NULL : strerror(errno);
+    return os_remove(path) ? NULL : os_fault_text();
+}
+
+typedef struct {
+    Arena *arena;
+    Names names;
+    /* For a walk. An output folder can hold a million files, so unwanted ones cost no further call.
+     */
+    bool walking;
+    bool (*wanted)(const char *name);
+} Listing;
+
+static void add_entry(void *context, const char *name, bool plain)
+{
+    Listing *listing = context;
+    if (!listing->walking ||
+        (*name != '.' && (!plain || !listing->wanted || listing->wanted(name))))
+        VEC_PUSH(listing->arena, listing->names, str_dup(listing->arena, str_from(name)));
 }
 
 Names fs_list(Arena *arena, const char *folder)
 {
-    Names names = {0};
-    DIR *dir = opendir(folder);
-    if (!dir)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(dir));)
-        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
-            VEC_PUSH(arena, names, str_dup(arena, str_from(entry->d_name)));
-    closedir(dir);
-    return names;
+    Listing listing = {.arena = arena};
+    os_list(folder, add_entry, &listing);
+    return listing.names;
 }
 
 const char *fs_obstacle(const char *path)
 {
-    struct stat info;
-    if (stat(path, &info) == 0)
+    if (os_info(path).kind != FS_ABSENT)
         return NULL;
-    if (errno != ENOENT && errno != ENOTDIR)
-        return strerror(errno);
-    return lstat(path, &info) == 0 ? "it is a link to nothing" : NULL;
+    if (os_fault() != OS_ABSENT)
+        return os_fault_text();
+    return os_has_entry(path) ? "it is a link to nothing" : NULL;
 }
 
 typedef struct {
@@ -173,20 +173,15 @@ static bool is_wanted(const Walk *walk, const char *name)
     return !walk->wanted || walk->wanted(name);
 }
 
-/* An output folder can hold a million files, so those that are not wanted cost no further call. */
 static Names list_candidates(Walk *walk, const char *folder)
 {
-    Names names = {0};
-    DIR *dir = opendir(folder);
-    for (const struct dirent *entry; dir && (errno = 0, entry = readdir(dir));)
-        if (*entry->d_name != '.' && (entry->d_type != DT_REG || is_wanted(walk, entry->d_name)))
-            VEC_PUSH(walk->arena, names, str_dup(walk->arena, str_from(entry->d_name)));
-    if (errno && errno != ENOENT && errno != ENOTDIR)
-        VEC_PUSH(walk->arena, walk->tree.obstacles, (FsObstacle){folder, strerror(errno), true});
-    if (dir)
-        closedir(dir);
-    names_sort(&names);
-    return names;
+    Listing listing = {walk->arena, .walking = true, .wanted = walk->wanted};
+    if (!os_list(folder, add_entry, &listing) && os_fault() != OS_ABSENT) {
+        FsObstacle obstacle = {folder, os_fault_text(), true};
+        VEC_PUSH(walk->arena, walk->tree.obstacles, obstacle);
+    }
+    names_sort(&listing.names);
+    return listing.names;
 }
 
 static void walk_path(Walk *walk, const char *path, bool is_root)
@@ -215,10 +210,8 @@ FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name
 
 const char *fs_real_path(Arena *arena, const char *path)
 {
-    char *real = realpath(path, NULL);
-    const char *result = real ? str_dup(arena, str_from(real)) : path;
-    free(real);
-    return result;
+    const char *real = os_real_path(arena, path);
+    return real ? real : path;
 }
 
 Names fs_folders_upward(Arena *arena, const char *folder)
@@ -236,77 +229,74 @@ Names fs_folders_upward(Arena *arena, const char *folder)
     }
 }
 
-static char *temporary_pattern(Arena *arena, const char *prefix)
+/* Whoever makes it must insist on its being new, and try again if it is not. */
+static const char *temporary_name(Arena *arena, const char *prefix)
 {
-    const char *folder = getenv("TMPDIR");
-    return text_format(arena, "%s/%sXXXXXX", folder && *folder ? folder : "/tmp", prefix);
+    const char *seed =
+        text_format(arena, "%lld %.9f %p", (long long)os_process_id(), os_seconds(), (void *)arena);
+    return path_join(arena, os_temporary_folder(arena),
+                     text_format(arena, "%s%.12s", prefix, hash_hex(hash_of(str_from(seed))).text));
 }
 
 const char *fs_make_temporary_folder(Arena *arena, const char **path)
 {
-    char *name = temporary_pattern(arena, "matgen-");
-    *path = name;
-    return mkdtemp(name) ? NULL : strerror(errno);
+    while (!os_make_folder(*path = temporary_name(arena, "matgen-"), true))
+        if (os_fault() != OS_EXISTS)
+            return os_fault_text();
+    return NULL;
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
-{
-    (void)info, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
+/* A link goes at the first try, so none is followed. */
 void fs_remove_tree(const char *folder)
 {
-    enum { OPEN_FOLDERS = 8 };
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    if (os_remove(folder))
+        return;
+    Arena *arena = arena_create();
+    Names names = fs_list(arena, folder);
+    VEC_EACH (name, names)
+        fs_remove_tree(path_join(arena, folder, *name));
+    arena_destroy(arena);
+    os_remove(folder);
 }
 
 int fs_lock_file(const char *path, FsLockMode mode, bool *taken)
 {
-    static const int OPERATIONS[] = {LOCK_SH, LOCK_EX, LOCK_EX | LOCK_NB, LOCK_SH | LOCK_NB};
-    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (fd < 0)
-        fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool locked = fd >= 0 && flock(fd, OPERATIONS[mode]) == 0;
+    int lock = os_lock(path, mode == FS_LOCK_ALONE || mode == FS_LOCK_ALONE_NOW,
+                       mode == FS_LOCK_SHARED || mode == FS_LOCK_ALONE);
     if (taken)
-        *taken = !locked && (errno == EWOULDBLOCK || errno == EINTR);
-    if (fd >= 0 && !locked)
-        close(fd);
-    return locked ? fd : -1;
+        *taken = lock < 0 && os_fault() == OS_TAKEN;
+    return lock;
 }
 
 void fs_unlock(int lock)
 {
-    if (lock < 0)
-        return;
-    flock(lock, LOCK_UN);
-    close(lock);
+    if (lock >= 0)
+        os_unlock(lock);
 }
 
 int fs_scratch_open(void)
 {
     Arena *arena = arena_create();
-    char *path = temporary_pattern(arena, FS_TEMPORARY_PREFIX);
-    int fd = mkostemp(path, O_CLOEXEC);
-    if (fd >= 0)
-        unlink(path);
+    int file;
+    do
+        file = os_open(temporary_name(arena, FS_TEMPORARY_PREFIX), OS_SCRATCH);
+    while (file < 0 && os_fault() == OS_EXISTS);
     arena_destroy(arena);
-    return fd;
+    return file;
 }
 
 bool fs_scratch_write(int file, uint64_t offset, Str content)
 {
-    return pwrite(file, content.ptr, content.len, (off_t)offset) == (ssize_t)content.len;
+    return os_write(file, (int64_t)offset, content) == (int64_t)content.len;
 }
 
 bool fs_scratch_read(int file, uint64_t offset, char *content, size_t size)
 {
-    return pread(file, content, size, (off_t)offset) == (ssize_t)size;
+    return os_read(file, (int64_t)offset, content, size) == (int64_t)size;
 }
 
 void fs_scratch_close(int file)
 {
     if (file >= 0)
-        close(file);
+        os_close(file);
 }

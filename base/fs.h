@@ -2,18 +2,10 @@
 #ifndef MATGEN_BASE_FS_H
 #define MATGEN_BASE_FS_H
 
-#include "base/str.h"
+#include "base/os/os.h"
 
 /* The names of half-written files start with this. */
 #define FS_TEMPORARY_PREFIX ".matgen-tmp-"
-
-typedef enum { FS_ABSENT, FS_FILE, FS_FOLDER, FS_OTHER } FsKind;
-
-typedef struct {
-    FsKind kind;
-    uint64_t size;
-    int64_t changed_ns; /* of the content or the metadata; a program cannot set it back */
-} FsInfo;
 
 FsInfo fs_info(const char *path); /* follows links */
 /* The same for many entries of one folder, and faster. */
@@ -59,6 +51,10 @@ typedef enum { FS_LOCK_SHARED, FS_LOCK_ALONE, FS_LOCK_ALONE_NOW, FS_LOCK_SHARED_
  * that ends in NOW would have to wait; then it sets `*taken`, unless that is NULL. */
 int fs_lock_file(const char *path, FsLockMode mode, bool *taken);
 void fs_unlock(int lock);
+
+/* For an open file or channel: each moves all of the bytes, or gives false. */
+bool fs_take(int file, void *bytes, size_t size);
+bool fs_give(int file, Str bytes);
 
 /* A file without a name in the temporary folder, gone once it is closed. -1 on failure. */
 int fs_scratch_open(void);

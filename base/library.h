@@ -10,7 +10,7 @@ typedef struct {
 } LibrarySymbol;
 
 /* Fills `functions`, and gives NULL or why it failed. The library stays loaded. */
-const char *library_load(const char *file, const LibrarySymbol *symbols, size_t count,
+const char *library_load(const char *name, int version, const LibrarySymbol *symbols, size_t count,
                          void *functions);
 
 /* A digest of the loaded libraries whose file names hold one of the space-separated `words`. It is

@@ -1,7 +1,8 @@
 #ifndef MATGEN_BASE_SLEEP_H
 #define MATGEN_BASE_SLEEP_H
 
-/* An interrupt ends it early. */
-void sleep_seconds(double seconds);
+#include "base/os/os.h"
+
+#define sleep_seconds os_sleep
 
 #endif

@@ -8,7 +8,12 @@
 #include <stdarg.h>
 #include <string.h>
 
+/* For GCC on Windows, "printf" means Microsoft's, which mingw-w64 replaces. */
+#if defined(_WIN32) && !defined(__clang__)
+#define PRINTF_LIKE(format_index, first) __attribute__((format(gnu_printf, format_index, first)))
+#else
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#endif
 
 typedef struct {
     const char *ptr;

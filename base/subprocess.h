@@ -2,26 +2,17 @@
 #ifndef MATGEN_BASE_SUBPROCESS_H
 #define MATGEN_BASE_SUBPROCESS_H
 
-#include "base/str.h"
+#include "base/os/os.h"
 
 typedef struct {
-    const char *path;
-    Names arguments; /* the first is the program's name */
-    /* A tool runs in `folder` with no input, and both of its output streams go to the file `log`.
-     * Without a log the program shares this one's streams and folder, and has no time limit. */
-    const char *log, *folder;
-    double time_limit;
-} Launch;
-
-typedef struct {
-    int64_t id; /* 0 when none is running */
-    bool is_tool;
-    double deadline;
+    bool running;
+    OsProcess system;
+    double deadline;     /* or 0 */
     const char *failure; /* once it has ended: NULL, or as in "the tool <failure>" */
     int status;          /* its exit status; 0 also when it did not exit */
 } Subprocess;
 
-const char *subprocess_own_path(Arena *arena); /* of the running program */
+#define subprocess_own_path os_own_path
 /* The absolute path of a program: a bare name is sought on PATH, any other from `folder`. NULL when
  * there is none that can be run. */
 const char *subprocess_find(Arena *arena, const char *program, const char *folder);

@@ -2,20 +2,15 @@
 #ifndef MATGEN_BASE_SYSTEM_H
 #define MATGEN_BASE_SYSTEM_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
+#include "base/os/os.h"
 
-double system_seconds(void); /* monotonic */
-int64_t system_date(void);   /* seconds since 1970 */
-int system_core_count(void); /* the cores that this process may use */
-bool system_is_terminal(FILE *stream);
+#include <time.h>
 
-/* From now on Ctrl-C and termination requests only set a flag, so that work can be saved, and
- * a file that passes the size limit is a failed write. */
-void system_catch_interrupts(void);
-bool system_interrupted(void);
-/* Ends the process by the interrupt that it caught, if any, as the shell expects. */
-void system_finish_interrupt(void);
+#define system_seconds os_seconds
+#define system_date() ((int64_t)time(NULL))
+#define system_core_count os_core_count
+#define system_catch_interrupts os_catch_interrupts
+#define system_interrupted os_interrupted
+#define system_finish_interrupt os_finish_interrupt
 
 #endif

@@ -1,10 +1,9 @@
 #include "base/threads.h"
 
-#include "base/arena.h"
+#include "base/os/os.h"
 
 #include <assert.h>
 #include <pthread.h>
-#include <signal.h>
 
 struct Threads {
     Arena *arena;
@@ -44,6 +43,7 @@ static void run_one(Threads *threads, Chore *chore)
 static void *serve(void *context)
 {
     Threads *threads = context;
+    os_leave_signals();
     pthread_mutex_lock(&threads->mutex);
     while (threads->first || !threads->stopping) {
         if (threads->first) {
@@ -59,14 +59,9 @@ static void *serve(void *context)
     return NULL;
 }
 
-/* Signals are for the main thread, whose waits they must end. */
 static bool add_thread(Threads *threads)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     bool added = pthread_create(&threads->all[threads->count], NULL, serve, threads) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     threads->count += added;
     return added;
 }

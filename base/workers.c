@@ -1,22 +1,11 @@
 #include "base/workers.h"
 
-#include "base/system.h"
+#include "base/fs.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
+#define ROLE "worker"
 
 /* Requests are sent ahead, so that a worker stays busy while the parent does its own work. */
-enum { MAX_AHEAD = 16, SOCKET_BUFFER = 1 << 20, READ_SIZE = 1 << 16 };
+enum { MAX_AHEAD = 16, READ_SIZE = 1 << 16 };
 /* One poll counts for little, so that a build that was suspended does not time out on waking. */
 static const double LONGEST_POLL = 0.5;
 static const double MEASURE_AFTER = 0.05;
@@ -39,15 +28,13 @@ typedef struct {
 } ReplyHeader;
 
 typedef struct {
-    pid_t pid; /* 0 when not running */
-    int fd;
+    OsChild *child;  /* NULL when not running */
     Queue assigned;  /* the first is the one being worked on */
     Request *unsent; /* the first of `assigned` that is not wholly sent */
     size_t sent;     /* bytes of it */
     Buf inbox;
     size_t consumed; /* bytes of `inbox` already handed out */
     double waited;   /* for its next reply */
-    uint64_t memory; /* at its start */
     bool closed;
 } Worker;
 
@@ -57,7 +44,7 @@ struct Workers {
     WorkerWatch watch;
     int count;
     Worker *all;
-    struct pollfd *polls;
+    OsAwaited *polls;
     Queue waiting, spare;
     size_t pending;
     double polled; /* when the last poll ended */
@@ -78,100 +65,45 @@ static Request *queue_pop(Queue *queue)
     return request;
 }
 
-static bool transfer(int fd, void *data, size_t size, bool writing)
+static void serve(int channel, void *context)
 {
-    for (char *at = data; size;) {
-        ssize_t done = writing ? write(fd, at, size) : read(fd, at, size);
-        if (done < 0 && errno == EINTR)
-            continue;
-        if (done <= 0)
-            return false;
-        at += done;
-        size -= (size_t)done;
-    }
-    return true;
-}
-
-static _Noreturn void serve(int fd, WorkerHandler handler)
-{
-    signal(SIGINT, SIG_IGN);
-    signal(SIGTERM, SIG_DFL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
+    WorkerHandler handler = *(WorkerHandler *)context;
     Arena *arena = arena_create();
     void *state = NULL;
-    for (uint64_t size; transfer(fd, &size, sizeof size, false); arena_reset(arena)) {
+    for (uint64_t size; fs_take(channel, &size, sizeof size); arena_reset(arena)) {
         char *request = arena_alloc(arena, size + 1);
-        if (!transfer(fd, request, size, false))
+        if (!fs_take(channel, request, size))
             break;
-        ReplyHeader header = {.start = system_seconds()};
+        ReplyHeader header = {.start = os_seconds()};
         Buf reply = {.arena = arena};
         handler(&state, (Str){request, size}, &reply);
         header.size = reply.len;
-        header.end = system_seconds();
+        header.end = os_seconds();
         Buf message = {.arena = arena};
         memcpy(buf_extend(&message, sizeof header + reply.len), &header, sizeof header);
         memcpy(message.ptr + sizeof header, buf_str(&reply).ptr, reply.len);
-        if (!transfer(fd, message.ptr, message.len, true))
+        if (!fs_give(channel, buf_str(&message)))
             break;
     }
-    _exit(0);
 }
 
-/* 0 where the system does not tell. */
-static uint64_t resident_bytes(pid_t pid)
+void workers_serve_if_asked(int argc, char **argv, WorkerHandler handler)
 {
-    char path[64], line[128];
-    snprintf(path, sizeof path, "/proc/%ld/statm", (long)pid);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return 0;
-    const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
-    fclose(file);
-    return second ? strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+    os_child_serve_if_asked(argc, argv, ROLE, serve, &handler);
 }
 
 static bool start(Workers *workers, Worker *worker)
 {
     threads_drain(workers->watch.threads);
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
-        return false;
-    for (int i = 0; i < 2; i++) {
-        setsockopt(ends[i], SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BUFFER}, sizeof(int));
-        fcntl(ends[i], F_SETFD, FD_CLOEXEC);
-    }
-    pid_t pid = fork();
-    if (pid == 0) {
-        close(ends[0]);
-        for (int i = 0; i < workers->count; i++)
-            if (workers->all[i].pid)
-                close(workers->all[i].fd);
-        serve(ends[1], workers->handler);
-    }
-    close(ends[1]);
-    if (pid < 0) {
-        close(ends[0]);
-        return false;
-    }
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    *worker = (Worker){.pid = pid,
-                       .fd = ends[0],
-                       .inbox = {.arena = workers->arena},
-                       .memory = resident_bytes(getpid())};
-    return true;
+    *worker = (Worker){.child = os_child_start(NULL, ROLE, serve, &workers->handler),
+                       .inbox = {.arena = workers->arena}};
+    return worker->child != NULL;
 }
 
 static void stop(Worker *worker)
 {
-    if (!worker->pid)
-        return;
-    kill(worker->pid, SIGKILL);
-    close(worker->fd);
-    while (waitpid(worker->pid, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    if (worker->child)
+        os_child_stop(worker->child);
     *worker = (Worker){0};
 }
 
@@ -181,15 +113,15 @@ Workers *workers_create(int count, WorkerHandler handler)
     Workers *workers = NEW(arena, Workers);
     *workers = (Workers){.arena = arena, .handler = handler, .count = count};
     workers->all = NEW_ARRAY(arena, Worker, (size_t)count);
-    workers->polls = NEW_ARRAY(arena, struct pollfd, (size_t)count);
+    workers->polls = NEW_ARRAY(arena, OsAwaited, (size_t)count);
     return workers;
 }
 
 void workers_destroy(Workers *workers)
 {
     for (int i = 0; i < workers->count; i++) /* so that they end side by side */
-        if (workers->all[i].pid)
-            kill(workers->all[i].pid, SIGKILL);
+        if (workers->all[i].child)
+            os_child_kill(workers->all[i].child);
     for (int i = 0; i < workers->count; i++)
         stop(&workers->all[i]);
     arena_destroy(workers->arena);
@@ -239,7 +171,7 @@ static WorkOutcome assign(Workers *workers)
         size_t ahead = 1 + workers->waiting.count / (4 * (size_t)workers->count);
         if (best->assigned.count >= (ahead < MAX_AHEAD ? ahead : MAX_AHEAD))
             break;
-        if (!best->pid && !start(workers, best))
+        if (!best->child && !start(workers, best))
             return workers->pending > workers->waiting.count ? WORK_DONE : WORK_NOT_STARTED;
         if (!best->assigned.count)
             best->waited = 0;
@@ -255,19 +187,15 @@ static void send_requests(Worker *worker)
     while (worker->unsent) {
         const Request *request = worker->unsent;
         uint64_t size = request->head.len + request->body.len;
-        struct iovec parts[] = {{&size, sizeof size},
-                                {(void *)request->head.ptr, request->head.len},
-                                {(void *)request->body.ptr, request->body.len}};
+        Str parts[] = {{(const char *)&size, sizeof size}, request->head, request->body};
         size_t first = 0, skip = worker->sent;
-        while (first < 2 && skip >= parts[first].iov_len)
-            skip -= parts[first++].iov_len;
-        parts[first] =
-            (struct iovec){(char *)parts[first].iov_base + skip, parts[first].iov_len - skip};
-        struct msghdr message = {.msg_iov = parts + first, .msg_iovlen = COUNT_OF(parts) - first};
-        ssize_t done = sendmsg(worker->fd, &message, MSG_NOSIGNAL);
-        if (done < 0)
+        while (first < 2 && skip >= parts[first].len)
+            skip -= parts[first++].len;
+        parts[first] = (Str){parts[first].ptr + skip, parts[first].len - skip};
+        size_t done = os_child_send(worker->child, parts + first, COUNT_OF(parts) - first);
+        if (!done)
             return;
-        worker->sent += (size_t)done;
+        worker->sent += done;
         if (worker->sent == sizeof size + size) {
             worker->unsent = request->next;
             worker->sent = 0;
@@ -283,9 +211,9 @@ static void receive(Worker *worker)
         memmove(inbox->ptr, inbox->ptr + worker->consumed, inbox->len);
         worker->consumed = 0;
     }
-    ssize_t got = read(worker->fd, buf_extend(inbox, READ_SIZE), READ_SIZE);
+    int64_t got = os_child_receive(worker->child, buf_extend(inbox, READ_SIZE), READ_SIZE);
     inbox->len -= READ_SIZE - (got > 0 ? (size_t)got : 0);
-    worker->closed = got == 0 || (got < 0 && errno != EAGAIN && errno != EINTR);
+    worker->closed = got < 0;
     if (got > 0)
         worker->waited = 0;
 }
@@ -325,7 +253,7 @@ static WorkOutcome diagnose(const Workers *workers, const Worker *worker)
         return WORK_CRASHED;
     if (!worker->assigned.count || worker->waited < MEASURE_AFTER)
         return WORK_DONE;
-    if (limit && resident_bytes(worker->pid) > worker->memory + limit)
+    if (limit && os_child_growth(worker->child) > limit)
         return WORK_OUT_OF_MEMORY;
     double time_limit = workers->watch.time_limit;
     return time_limit && worker->waited > time_limit ? WORK_TIMED_OUT : WORK_DONE;
@@ -358,24 +286,23 @@ static void poll_workers(Workers *workers)
     for (int i = 0; i < workers->count; i++) {
         const Worker *worker = &workers->all[i];
         busy |= worker->assigned.count != 0;
-        workers->polls[i] = (struct pollfd){.fd = worker->pid ? worker->fd : -1,
-                                            .events = worker->unsent ? POLLIN | POLLOUT : POLLIN};
+        workers->polls[i] = (OsAwaited){.child = worker->child, .sending = worker->unsent != NULL};
     }
-    double start = system_seconds();
-    poll(workers->polls, (nfds_t)workers->count, busy ? 50 : 0);
+    double start = os_seconds();
+    os_children_wait(workers->polls, (size_t)workers->count, busy ? 0.05 : 0);
     /* A stuck worker also waits while the parent serves the others. */
-    double now = system_seconds(), passed = now - (workers->polled ? workers->polled : start);
+    double now = os_seconds(), passed = now - (workers->polled ? workers->polled : start);
     workers->polled = now;
     for (int i = 0; i < workers->count; i++) {
         workers->all[i].waited += passed < LONGEST_POLL ? passed : LONGEST_POLL;
-        if (workers->polls[i].revents & ~POLLOUT)
+        if (workers->polls[i].readable)
             receive(&workers->all[i]);
     }
 }
 
 bool workers_wait(Workers *workers, WorkResult *result)
 {
-    for (bool polled = false; workers->pending && !system_interrupted(); polled = true) {
+    for (bool polled = false; workers->pending && !os_interrupted(); polled = true) {
         *result = (WorkResult){.outcome = assign(workers)};
         if (result->outcome != WORK_DONE) {
             finish(workers, &workers->waiting, result);

@@ -26,18 +26,22 @@ typedef struct {
     WorkOutcome outcome;
     Str reply; /* valid until the next workers_wait */
     int worker;
-    double start, end; /* on system_seconds's clock */
+    double start, end; /* on os_seconds's clock */
 } WorkResult;
 
 /* Each member is optional. */
 typedef struct {
     double time_limit;              /* for one request, in seconds */
     Threads *threads;               /* this process's, which must sleep while a worker starts */
-    uint64_t memory_limit;          /* bytes by which a worker may grow; Linux only */
+    uint64_t memory_limit;          /* bytes by which a worker may grow */
     bool (*is_wanted)(void *tag);   /* asked before a request goes to a worker */
     void (*waiting)(void *context); /* called at least ten times a second during a wait */
     void *context;
 } WorkerWatch;
+
+/* Where the system cannot fork, a worker is the program started again, so main() begins with this.
+ */
+void workers_serve_if_asked(int argc, char **argv, WorkerHandler handler);
 
 Workers *workers_create(int count, WorkerHandler handler);
 void workers_destroy(Workers *workers);

@@ -11,7 +11,7 @@ enum { STDOUT_RAW_TAG = 5 << 3 | 2 }; /* field 5, with a length */
 const char *request_load_curl(Curl *curl)
 {
     static const LibrarySymbol SYMBOLS[] = {CURL_FUNCTIONS(CURL_SYMBOL)};
-    return library_load("libcurl.so.4", SYMBOLS, COUNT_OF(SYMBOLS), curl);
+    return library_load("curl", 4, SYMBOLS, COUNT_OF(SYMBOLS), curl);
 }
 
 struct curl_slist *request_headers(const Curl *curl, const RemoteSettings *settings)

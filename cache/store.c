@@ -96,7 +96,7 @@ static const char *uri_of(Store *store, const char *query)
 {
     Buf uri = {.arena = store->arena};
     buf_add_text(&uri, "file:");
-    for (const char *c = store->path; *c; c++)
+    for (const char *c = os_native_path(store->arena, store->path); *c; c++)
         buf_format(&uri, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
     buf_add_text(&uri, query);
     return buf_str(&uri).ptr;

@@ -1,6 +1,8 @@
 #include "base/system.h"
 #include "base/version.h"
+#include "base/workers.h"
 #include "cli/commands.h"
+#include "compiler/dispatch.h"
 
 static void print_help(FILE *stream)
 {
@@ -58,6 +60,8 @@ static void dispatch(Arguments *arguments)
 
 int main(int argc, char **argv)
 {
+    argv = os_start(&argc, argv);
+    workers_serve_if_asked(argc, argv, job_handle);
     if (argc < 2) {
         print_help(stderr);
         return EXIT_BAD_USAGE;

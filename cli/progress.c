@@ -3,7 +3,6 @@
 #include "base/system.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static const char FULL[] = "########################", EMPTY[] = "------------------------";
 enum { BAR_WIDTH = sizeof FULL - 1 };
@@ -12,8 +11,7 @@ static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 5, ESTIMATE_AFTER = 1;
 Progress progress_start(Diags *diags)
 {
     double now = system_seconds();
-    return (Progress){diags, system_is_terminal(stderr) && !text_equal(getenv("TERM"), "dumb"), now,
-                      now};
+    return (Progress){diags, os_is_terminal(stderr), now, now};
 }
 
 void progress_update(void *context, const BuildProgress *state)

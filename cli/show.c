@@ -193,7 +193,7 @@ static bool check_targets(const Arguments *arguments, const Targets *targets)
     if (!arguments_have(arguments, "target"))
         return true;
     VEC_EACH (target, *targets)
-        if ((*target)->can.binary && (targets->count > 1 || system_is_terminal(stdout)))
+        if ((*target)->can.binary && (targets->count > 1 || os_is_terminal(stdout)))
             return usage_error(arguments, "SPIR-V is binary; show it alone, into a file or a pipe "
                                           "such as '| spirv-dis'");
     return true;

@@ -69,8 +69,9 @@ static const char *find_spelling(Includes *includes, const char *folder, const c
 
 static const Source *try_any_case(Includes *includes, Place place)
 {
-    const char *path = path_is_absolute(place.name) ? "/" : place.folder;
-    Names parts = names_split(includes->arena, place.name, "/");
+    size_t root = path_root_length(place.name);
+    const char *path = root ? str_dup(includes->arena, (Str){place.name, root}) : place.folder;
+    Names parts = names_split(includes->arena, place.name + root, "/");
     VEC_EACH (part, parts) {
         const char *spelling = find_spelling(includes, path, *part);
         if (!spelling)

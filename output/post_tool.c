@@ -47,11 +47,11 @@ static const char *find_program(const PostTool *tool, const char *name)
                *path = subprocess_find(output->arena, name, root);
     if (path)
         return path;
-    if (strchr(name, '/')) /* so that --watch sees it come */
+    if (path_name(name) != name) /* so that --watch sees it come */
         mix_file(tool, tool->identity, path_join(output->arena, root, name));
     diag_fail(output->diags, EXIT_ENVIRONMENT, tool->post->pos, ID_POST_TOOL,
               "there is no program '%s' %s", name,
-              strchr(name, '/') ? "that can be run" : "on PATH");
+              path_name(name) != name ? "that can be run" : "on PATH");
     return NULL;
 }
 
@@ -224,10 +224,10 @@ void post_tool_run(PostTool *tool, Arena *arena, PostRun *runs, size_t count, in
     Slot *slots = NEW_ARRAY(arena, Slot, width);
     for (bool ok = true;;) {
         for (size_t i = 0; i < width && ok && next < count && !system_interrupted(); i++) {
-            if (processes[i].id)
+            if (processes[i].running)
                 continue;
             processes[i] = start(tool, arena, &slots[i], &runs[next++]);
-            ok = processes[i].id || finish(arena, &slots[i], processes[i].failure);
+            ok = processes[i].running || finish(arena, &slots[i], processes[i].failure);
         }
         size_t ended = subprocess_wait(arena, processes, width);
         if (ended == width)

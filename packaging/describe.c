@@ -186,6 +186,7 @@ static const char *fill(Arena *arena, const char *text)
 
 int main(int argc, char **argv)
 {
+    argv = os_start(&argc, argv);
     Arena *arena = arena_create();
     Str text;
     const char *error = argc == 2 ? fs_read(arena, argv[1], SOURCE_MAX_SIZE, &text) : "no template";

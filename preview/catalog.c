@@ -1,5 +1,6 @@
 #include "preview/catalog.h"
 
+#include "base/fs.h"
 #include "base/path.h"
 
 const char *json_text_at(const json_t *object, const char *key)
@@ -109,12 +110,15 @@ static BuiltMaterial read_material(Arena *arena, const Catalog *catalog, const j
 static const json_t *load(Catalog *catalog, Reader *reader, const char *name)
 {
     json_error_t error;
-    json_t *json = json_load_file(path_join(reader->arena, catalog->folder, name), 0, &error);
+    Str text;
+    const char *fault =
+        fs_read(reader->arena, path_join(reader->arena, catalog->folder, name), SIZE_MAX, &text);
+    json_t *json = json_loadb(text.ptr, text.len, 0, &error);
     if (json)
         json_array_append_new(catalog->documents, json);
     else
         diag_fail(reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER, "cannot read '%s': %s",
-                  name, error.text);
+                  name, fault ? fault : error.text);
     return json;
 }
 

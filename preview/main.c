@@ -108,6 +108,7 @@ static void run(Session *session, const Names *flags, const char *list)
 
 int main(int argc, char **argv)
 {
+    argv = os_start(&argc, argv);
     if (argc < 2 || argv[1][0] == '-') {
         fputs("This is the renderer that 'matgen preview' starts; see 'matgen preview --help'.\n",
               stderr);

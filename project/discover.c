@@ -71,7 +71,11 @@ void discover_note_project(Reader *reader, const Discovery *discovery)
 
 void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named)
 {
-    if (map_add(&discovery->seen, str_from(fs_real_path(reader->arena, path))))
+    const char *real = fs_real_path(reader->arena, path), *name = path_name(path);
+    /* The file names the material, so where letter case makes no difference its own is taken. */
+    if (!text_equal(name, path_name(real)) && text_equal_fold(name, path_name(real)))
+        path = text_format(reader->arena, "%.*s%s", (int)(name - path), path, path_name(real));
+    if (map_add(&discovery->seen, str_from(real)))
         VEC_PUSH(reader->arena, discovery->files, (MaterialFile){path, named});
 }
 

@@ -1,5 +1,6 @@
 #include "schema/cache_settings.h"
 
+#include "base/os/os.h"
 #include "base/path.h"
 
 #include <stdlib.h>
@@ -90,7 +91,7 @@ static const char *read_url(Reader *reader, const Node *node)
 /* NULL when it is not set. Its value goes into a header. */
 static const char *read_variable(Reader *reader, const char *name)
 {
-    const char *value = getenv(name);
+    const char *value = os_variable(reader->arena, name);
     Str text = str_trim(str_from(value ? value : ""));
     for (size_t i = 0; i < text.len; i++)
         if ((uint8_t)text.ptr[i] < ' ')
@@ -166,7 +167,7 @@ CacheSettings cache_settings_override(Reader *reader, CacheSettings settings, co
 {
     Node *variables = node_create(reader->arena, NODE_MAP, (Pos){0});
     for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
-        const char *value = getenv(VARIABLES[i].variable);
+        const char *value = os_variable(reader->arena, VARIABLES[i].variable);
         if (value && *value)
             node_set(reader->arena, variables, VARIABLES[i].key,
                      node_scalar(reader->arena, value, (Pos){0}));
@@ -175,7 +176,7 @@ CacheSettings cache_settings_override(Reader *reader, CacheSettings settings, co
     if (settings.remote.url && !disabled)
         (settings.remote.layout == REMOTE_S3 ? read_s3_access : read_access)(reader,
                                                                              &settings.remote);
-    folder = folder && *folder ? folder : getenv("MATGEN_CACHE");
+    folder = folder && *folder ? folder : os_variable(reader->arena, "MATGEN_CACHE");
     settings.folder = folder && *folder ? folder : settings.folder;
     return disabled ? (CacheSettings){0} : settings;
 }
