@@ -176,11 +176,27 @@ static size_t times_listed(const SourceList *list, const Source *source)
     return times;
 }
 
+/* The part of the library that only an #include of this header of Unity's brings in, if any. */
+static const Source *find_stand_in(Preprocessor *pp, const char *name)
+{
+    Arena *arena = pp->macros->arena;
+    Str rest = str_from(name), stem = str_cut(&rest, '.');
+    Span file = macros_library_body(pp->macros,
+                                    str_from(text_format(arena, "MG_HEADER_%.*s", STR_ARG(stem))));
+    if (!file.count)
+        return NULL;
+    Str quoted = file.items[0].text;
+    return includes_find(pp->includes, file.items[0].pos.source,
+                         str_dup(arena, (Str){quoted.ptr + 1, quoted.len - 2}));
+}
+
 /* Like Unity's compiler, this also looks from each file on the way here, the nearest first. */
 static const Source *find_include(Preprocessor *pp, const Source *from, const char *name)
 {
     const Source *source = includes_find(pp->includes, from, name);
-    for (size_t i = pp->open.count; !source && !include_is_builtin(name) && i--;)
+    if (!source && include_is_builtin(name))
+        return find_stand_in(pp, name);
+    for (size_t i = pp->open.count; !source && i--;)
         source = includes_find(pp->includes, pp->open.items[i], name);
     return source;
 }

@@ -9,9 +9,9 @@ import pytest
 from support import gl
 from support.project import FEW, ROOT, Project, find_modules
 from support.shader_values import as_float4, draw, evaluate, read_picture
-from support.shaderlab import hand_written, shader
+from support.shaderlab import STAGES, hand_written, shader
 
-LIBRARY = "\n".join(path.read_text() for path in sorted((ROOT / "generator/shaders/unity").glob("*.hlsl")))
+LIBRARY = "\n".join(path.read_text() for path in sorted((ROOT / "generator/shaders/unity").glob("*.hlsl")) if path.stem != "sprites")
 
 SRGB_HALF = ((0.5 + 0.055) / 1.055) ** 2.4
 ROOT_HALF = math.sqrt(0.5)
@@ -85,7 +85,7 @@ def test_a_helper_gives_its_formulas_value(values, case):
 
 def call_of(name, parameters):
     """Statements that call a library function with uniform arguments, and keep what it gives."""
-    textures = {"Texture2D": "_Flat", "Texture3D": "_Volume", "TextureCube": "_Cube", "SamplerState": "mg_sampler"}
+    textures = {"Texture2D": "_Flat", "Texture3D": "_Volume", "TextureCube": "_Cube", "SamplerState": "mg_sampler", "mg_LightTexture": "_LightTexture0"}
     types = [parameter.split()[-2] for parameter in parameters.split(",") if parameter.strip()]
     locals_ = "".join(f"{t} a{i} = ({t})_Seed; " for i, t in enumerate(types) if t not in textures)
     return locals_, f"{name}({', '.join(textures.get(t, f'a{i}') for i, t in enumerate(types))})"
@@ -238,6 +238,72 @@ def test_passes_written_with_the_macros_match_the_generated_ones(project):
     for channel in range(3):
         shadowed = [a for a, _ in pairs if a[channel] < 0.05 and max(a) > 0.2]
         assert len(shadowed) > 5
+
+
+ATTENUATION_BY_HAND = """
+    float4 at = mul(unity_WorldToLight, float4(i.world, 1));
+    float squared = dot(at.xyz, at.xyz), atten = 1;
+#if defined(POINT)
+    atten = tex2D(_LightTexture0, squared.rr).UNITY_ATTEN_CHANNEL;
+#elif defined(POINT_COOKIE)
+    atten = tex2D(_LightTextureB0, squared.rr).r * texCUBE(_LightTexture0, at.xyz).w;
+#elif defined(SPOT)
+    atten = (at.z > 0) * tex2D(_LightTexture0, at.xy / at.w + 0.5).w * UnitySpotAttenuate(at.xyz);
+#elif defined(DIRECTIONAL_COOKIE)
+    atten = tex2D(_LightTexture0, at.xy).w;
+#endif
+#if defined(SHADOWS_DEPTH)
+    atten *= UnitySampleShadowmap(mul(unity_WorldToShadow[0], float4(i.world, 1)));
+#elif defined(SHADOWS_CUBE)
+    atten *= UnitySampleShadowmap(i.world - _LightPositionRange.xyz);
+#endif
+"""
+
+
+def test_the_light_textures_give_the_attenuation_that_the_macro_does(project):
+    cookie = {"pixels": [[[1, 1, 1, 0.2], 1], [[1, 1, 1, 0.6], [1, 1, 1, 0.4]]]}
+    point = {"type": "point", "position": [1, 2, 0], "range": 5, "intensity": 4}
+    lights = [
+        {**point, "shadows": "hard"},
+        {**point, "cookie": {"faces": [[1, 1, 1, share / 6] for share in range(1, 7)]}},
+        {**point, "type": "spot", "direction": [-1, -3, 1], "angle": 80, "inner_angle": 30, "cookie": cookie, "shadows": "hard"},
+        {"direction": [1, -2, 0], "cookie": cookie},
+    ]
+    objects = [{"mesh": "cube", "scale": 0.3, "position": [0.5, 0.5, 0]}, {"mesh": "plane", "position": [0, -1, 0], "scale": 4}]
+    scene = {"preset": "empty", "size": 24, "camera": {"position": [0, 5, 5], "fov": 50}, "shadow_map": {"size": 64}, "objects": objects}
+    by_hand = LIT_BY_HAND.replace("UNITY_LIGHT_ATTENUATION(atten, i, i.world)", "").replace("float atten = LIGHT_ATTENUATION(i);", "")
+    texts = {"macro": LIT_BY_HAND, "hand": by_hand.replace("fixed4 color =", ATTENUATION_BY_HAND + "fixed4 color =")}
+    for name, text in texts.items():
+        project.write(f"{name}.shader", text)
+        project.write("scene.yaml", json.dumps({**scene, "shots": [{"lights": [light], "output": f"{name}{i}.pfm"} for i, light in enumerate(lights)]}))
+        project.run("preview", f"{name}.shader", "--scene", "scene.yaml")
+    for i, light in enumerate(lights):
+        expected, found = ([pixel[0] for row in read_picture(project.folder / f"{name}{i}.pfm") for pixel in row] for name in texts)
+        assert len({round(value, 2) for value in expected}) > 10
+        assert found == pytest.approx(expected, abs=1e-3), light
+
+
+def test_a_light_texture_that_the_code_declares_is_its_own(project):
+    code = "sampler2D _LightTexture0;\n" + STAGES.replace("0.25", "tex2D(_LightTexture0, float2(0, 0))")
+    project.write("a.shader", shader(hand_written(code=code)))
+    project.build("a.shader", "-t", "glsl")
+    assert [texture["name"] for texture in project.output().material["textures"]] == ["_LightTexture0"]
+
+
+def test_the_sprite_header_brings_its_stages(project):
+    program = """Cull Off Pass { CGPROGRAM
+        #pragma vertex SpriteVert
+        #pragma fragment SpriteFrag
+        #pragma multi_compile _ ETC1_EXTERNAL_ALPHA
+        #include "UnitySprites.cginc"
+        #include "UnitySprites.cginc"
+        ENDCG }"""
+    project.write("a.shader", shader(program, '_MainTex ("", 2D) = "white" {} _Color ("", Color) = (1, 1, 0, 0.5)'))
+    values = {"_MainTex": {"pixels": [[[1, 0, 1, 1], [0, 1, 1, 0.5]]], "filter": "nearest"}, "_Flip": [-1, 1], "_AlphaTex": [0.25] * 4, "_EnableExternalAlpha": 1}
+    project.write("scene.yaml", json.dumps({"preset": "empty", "mesh": "quad", "size": [2, 1], "values": values}))
+    for keyword, expected in [("_", [(0, 0.25, 0), (0.5, 0, 0)]), ("ETC1_EXTERNAL_ALPHA", [(0, 0.125, 0), (0.125, 0, 0)])]:
+        project.run("preview", "a.shader", "--scene", "scene.yaml", "-k", keyword, "-o", "a.pfm")
+        assert read_picture(project.folder / "a.pfm") == [expected]
 
 
 def test_old_keywords_for_no_lightmap_are_defined_without_one(project):

@@ -40,7 +40,7 @@ float4 UnityGetUIDiffuseColor(float2 uv, Texture2D color, Texture2D alpha, float
     return float4(tex2D(color, uv).rgb + added.rgb, tex2D(alpha, uv).r + added.a);
 }
 
-// UnitySprites, for a surface shader with the sprite's properties. Alpha is the texture's own.
+#define MG_HEADER_UnitySprites "sprites.hlsl"
 float4 UnityFlipSprite(float3 position, float2 flip) { return float4(position.xy * flip, position.z, 1.0); }
 #define SampleSpriteTexture(uv) tex2D(_MainTex, uv)
 

@@ -85,7 +85,6 @@ static float4 _LightPositionRange = float4(mg_LightPosition.xyz, sqrt(mg_LightFa
 static float4 _LightShadowData = float4(1.0 - mg_ShadowParams.x, 0.0, 0.0, 0.0);
 static float4 _LightSplitsNear = float4(0.0, mg_ShadowSplits.xyz);
 static float4 _LightSplitsFar = mg_ShadowSplits;
-static float4x4 unity_WorldToLight = mg_WorldToCookie;
 #define unity_WorldToShadow mg_WorldToShadow
 // x, a bias in clip space, has no counterpart: UnityApplyLinearShadowBias moves casters in the world.
 #define unity_LightShadowBias float4(0.0, 0.0, mg_ShadowBias.y, 0.0)
