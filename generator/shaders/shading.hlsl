@@ -1,8 +1,9 @@
-// One way to call a lighting model, whichever of the forms it is written in.
+// The shading interface of docs/passes.md: one way to call a lighting model, whichever of the forms it
+// is written in.
 
 float2 mg_screen_uv() { return mg_screen_position.xy / mg_screen_position.w; }
 
-// Set by a pass that shades several lights, for which one half vector per vertex cannot serve.
+// One half vector per vertex can serve only the light of MatgenPass.
 static bool mg_many_lights = false;
 
 float3 mg_lighting_view(float3 to_light)
@@ -68,6 +69,98 @@ float4 mg_shade(UnityGI gi, float attenuation)
 #endif
     return mg_result;
 }
+
+MgLight mg_make_light(float4 position, float4 color, float4 arriving)
+{
+    MgLight light;
+    light.direction = arriving.xyz;
+    light.attenuation = arriving.w;
+    light.color = color;
+    light.position = position;
+    light.mg_is_the_pass_light = false;
+    return light;
+}
+
+MgLight mg_light(float4 position, float4 color, float4 falloff, float3 axis)
+{
+    return mg_make_light(position, color, mg_arriving_light(position, falloff, axis, mg_world_position));
+}
+
+MgLight mg_pass_light()
+{
+    float3 to_light = mg_LightPosition.xyz;
+    if (POINT || POINT_COOKIE || SPOT)
+        to_light = normalize(to_light - mg_world_position);
+    MgLight light = mg_make_light(mg_LightPosition, mg_LightColor, float4(to_light, mg_light_attenuation(mg_world_position, mg_depth)));
+    light.mg_is_the_pass_light = true;
+    return light;
+}
+
+float mg_main_shadow() { return mg_directional_shadow(mg_world_position, mg_depth); }
+float4 mg_baked_shadows() { return mg_shadow_mask(mg_lightmap_uv.xy); }
+
+// Lighting functions read these for themselves.
+void mg_use_light(MgLight light)
+{
+    _WorldSpaceLightPos0 = light.position;
+    _LightColor0 = light.color;
+    mg_many_lights = !light.mg_is_the_pass_light;
+}
+
+float4 mg_shade_light(MgLight light)
+{
+#ifdef MG_UNLIT
+    return float4(0.0, 0.0, 0.0, mg_surface.Alpha);
+#else
+    mg_use_light(light);
+    return mg_shade(mg_direct_gi(light.direction, light.attenuation), light.attenuation);
+#endif
+}
+
+float4 mg_shade_indirect(MgLight light, float visibility)
+{
+    mg_use_light(light);
+    UnityGI gi = mg_full_gi(light.direction, light.attenuation);
+    gi.indirect.diffuse *= visibility;
+    gi.indirect.specular *= visibility;
+    return mg_shade(gi, light.attenuation);
+}
+
+#ifdef MG_LIGHTING_DEFERRED
+void mg_shade_gbuffer(out float4 diffuse, out float4 specular, out float4 normal, out float4 emission)
+{
+    _LightColor0 = float4(0.0, 0.0, 0.0, 0.0);
+    UnityGI gi = mg_full_gi(float3(0.0, 1.0, 0.0), 1.0);
+#if MG_LIGHTING_DEFERRED_ARITY == 5
+    emission = MG_LIGHTING_DEFERRED(mg_surface, gi, diffuse, specular, normal);
+#else
+    emission = MG_LIGHTING_DEFERRED(mg_surface, mg_view_direction, gi, diffuse, specular, normal);
+#endif
+#ifdef MG_FINAL_GBUFFER
+    MG_FINAL_GBUFFER(mg_input, mg_surface, diffuse, specular, normal, emission);
+#endif
+}
+#endif
+
+float4 mg_prepass_normal()
+{
+    float4 mg_result = float4(mg_surface.Normal * 0.5 + 0.5, 0.0);
+#ifdef MG_OUTPUT_HAS_Specular
+    mg_result.a = mg_surface.Specular;
+#endif
+#ifdef MG_FINAL_PREPASS
+    MG_FINAL_PREPASS(mg_input, mg_surface, mg_result);
+#endif
+    return mg_result;
+}
+
+#ifdef MG_LIGHTING_PREPASS
+float4 mg_shade_prepass(float4 light)
+{
+    light.rgb += mg_indirect_diffuse(mg_surface.Normal, mg_lightmap_uv, MG_ZERO3);
+    return MG_LIGHTING_PREPASS(mg_surface, light);
+}
+#endif
 
 // Applies finalcolor, fog and the rule that opaque output has alpha 1.
 float4 mg_finish_color(float4 mg_result, float3 fog_color)

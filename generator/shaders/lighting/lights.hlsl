@@ -114,15 +114,19 @@ float mg_mix_shadow_mask(float lit, float4 mask, float4 channel)
 
 bool mg_light_reaches(int index) { return (mg_LightLayers[index].x & mg_RenderingLayers) != 0u; }
 
-// One light of MatgenLights: the direction to it, and in w how much of it arrives.
-float4 mg_listed_light(int index, float3 position)
+// The direction to a light, and in w how much of it arrives.
+float4 mg_arriving_light(float4 source, float4 falloff, float3 axis, float3 position)
 {
-    float4 source = mg_LightPositions[index];
-    float4 falloff = mg_LightFalloffs[index];
     float3 offset = source.xyz - position * source.w;
     float3 to_light = mg_safe_normalize(offset);
-    float local = mg_distance_falloff(dot(offset, offset), falloff.x) * mg_cone_falloff(to_light, mg_LightAxes[index].xyz, falloff);
-    return float4(to_light, lerp(1.0, local, source.w) * float(mg_light_reaches(index)));
+    float local = mg_distance_falloff(dot(offset, offset), falloff.x) * mg_cone_falloff(to_light, axis, falloff);
+    return float4(to_light, lerp(1.0, local, source.w));
+}
+
+float4 mg_listed_light(int index, float3 position)
+{
+    float4 light = mg_arriving_light(mg_LightPositions[index], mg_LightFalloffs[index], mg_LightAxes[index].xyz, position);
+    return float4(light.xyz, light.w * float(mg_light_reaches(index)));
 }
 
 float3 mg_vertex_lights(float3 position, float3 normal)

@@ -64,6 +64,15 @@ struct Unity_GlossyEnvironmentData {
     float3 reflUVW;
 };
 
+// A light as it reaches the pixel.
+struct MgLight {
+    float3 direction; // to the light
+    float attenuation;
+    float4 color;
+    float4 position;
+    bool mg_is_the_pass_light;
+};
+
 // The G-buffer's normal has in alpha the model by which to light the pixel.
 #define MG_MODEL_STANDARD 1.0
 #define MG_MODEL_LIT (2.0 / 3.0)

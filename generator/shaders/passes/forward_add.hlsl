@@ -3,9 +3,5 @@
 void mg_fragment()
 {
     mg_evaluate_surface();
-    float3 to_light = mg_LightPosition.xyz;
-    if (POINT || POINT_COOKIE || SPOT)
-        to_light = normalize(to_light - mg_world_position);
-    float attenuation = mg_light_attenuation(mg_world_position, mg_depth);
-    mg_target0 = mg_finish_color(mg_shade(mg_direct_gi(to_light, attenuation), attenuation), MG_ZERO3);
+    mg_target0 = mg_finish_color(mg_shade_light(mg_pass_light()), float3(0.0, 0.0, 0.0));
 }

@@ -6,8 +6,7 @@ void mg_fragment()
     float4 light = MG_SAMPLE(mg_LightBuffer, mg_screen_uv());
     if (!UNITY_HDR_ON)
         light = -log2(max(light, float4(0.001, 0.001, 0.001, 0.001)));
-    light.rgb += mg_indirect_diffuse(mg_surface.Normal, mg_lightmap_uv, MG_ZERO3);
-    float4 color = MG_LIGHTING_PREPASS(mg_surface, light);
+    float4 color = mg_shade_prepass(light);
     color.rgb += mg_surface.Emission;
     mg_target0 = mg_finish_color(color, mg_FogColor.rgb);
 }

@@ -4,5 +4,5 @@ void mg_fragment()
 {
     mg_evaluate_surface();
     if (SHADOWS_CUBE)
-        mg_target0 = float4(mg_light_distance(mg_world_position), 0.0, 0.0, 1.0);
+        mg_target0 = float4(length(mg_world_position - mg_LightPosition.xyz) * sqrt(mg_LightFalloff.x), 0.0, 0.0, 1.0);
 }
