@@ -122,6 +122,8 @@ static void count_fixed(Binder *binder, ResourceKind range)
         if (!has_fixed_slot(binding))
             continue;
         const Binding **holder = &holders[binding->slot = (unsigned)binding->resource->slot];
+        if (binding->resource->rule->has_binding >> FAMILY_GLSL & 1)
+            continue; /* only OpenGL's stages have one table; check_places() sees to the rest */
         if (*holder && !same_resource(*holder, binding))
             fail(binder, ID_SLOTS, "reads '%s' and '%s', which share a slot",
                  (*holder)->resource->name, binding->resource->name);
@@ -181,8 +183,8 @@ static Place place(const BindingLayout *layout, const ModuleBinding *module, con
         place.binding += placement->after >> kind & 1 ? module->counts[kind] : 0;
     if (resource->rule->has_set)
         place.set = resource->rule->set;
-    if (resource->rule->has_binding && family == FAMILY_SPIRV && binding->kind == resource->kind)
-        place.binding = resource->rule->binding;
+    if (resource->rule->has_binding >> family & 1 && binding->kind == resource->kind)
+        place.binding = resource->rule->binding[family];
     return place;
 }
 
@@ -200,7 +202,7 @@ bool bind_fixed_place(const BindingLayout *layout, const BoundResource *resource
                       TargetFamily family, Place *fixed)
 {
     const PlaceRule *placement = &layout->kinds[resource->kind].on[family];
-    bool given = resource->rule->has_binding && family == FAMILY_SPIRV;
+    bool given = resource->rule->has_binding >> family & 1;
     if (!given && (placement->after || placement->by == NUMBER_BY_INDEX ||
                    (placement->by == NUMBER_BY_SLOT && resource->slot == NO_SLOT)))
         return false;

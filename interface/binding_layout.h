@@ -39,8 +39,9 @@ typedef struct {
 typedef struct {
     const char *name;
     Pos pos;
-    bool has_slot, has_set, has_binding;
-    unsigned slot, set, binding; /* the binding is SPIR-V's */
+    bool has_slot, has_set;
+    unsigned has_binding; /* a bit for each family */
+    unsigned slot, set, binding[FAMILY_COUNT];
     const char *shader_name;
     const char *host;   /* the block that a block is merged into */
     uint32_t max_count; /* of each array in a block */

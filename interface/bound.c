@@ -9,23 +9,50 @@ typedef struct {
     BoundResources *bound;
 } Binder;
 
-/* Per-instance arrays give way, since a draw can do with fewer instances. */
-static uint32_t longest_array(const BindingLayout *layout, const Block *block)
+static bool is_per_instance(const Block *block)
 {
-    uint32_t most = binding_layout_rule(layout, block->name)->max_count, each = 0;
-    most = most ? most : UINT32_MAX;
-    if (block->id != BLOCK_INSTANCE_PROPERTIES)
+    return block->id == BLOCK_INSTANCES || block->id == BLOCK_PREVIOUS_INSTANCES ||
+           block->id == BLOCK_INSTANCE_PROPERTIES;
+}
+
+static const char *host_name(const BindingLayout *layout, const Block *block)
+{
+    const char *host = binding_layout_rule(layout, block->name)->host;
+    return host ? host : block->name;
+}
+
+static uint32_t allowed_count(const BindingLayout *layout, const Block *block)
+{
+    uint32_t most = binding_layout_rule(layout, block->name)->max_count;
+    return most ? most : UINT32_MAX;
+}
+
+/* Per-instance arrays give way to all else in their block, since a draw can do with fewer. */
+static uint32_t longest_array(const Binder *binder, const Block *block)
+{
+    const BindingLayout *layout = binder->layout;
+    uint32_t most = allowed_count(layout, block), each = 0, rest = 0;
+    if (!is_per_instance(block))
         return most;
-    VEC_EACH (member, block->members)
-        each += member->stride;
-    return each && each <= layout->block_bytes && layout->block_bytes / each < most
-               ? layout->block_bytes / each
-               : most;
+    VEC_EACH (part, binder->resources->blocks) {
+        if (!text_equal(host_name(layout, part), host_name(layout, block)))
+            continue;
+        uint32_t allowed = allowed_count(layout, part);
+        rest += is_per_instance(part) ? 0 : part->size;
+        VEC_EACH (member, part->members) {
+            if (is_per_instance(part))
+                each += member->stride;
+            else if (member->property.count > allowed)
+                rest -= (member->property.count - allowed) * member->stride;
+        }
+    }
+    uint32_t fit = each && rest < layout->block_bytes ? (layout->block_bytes - rest) / each : 0;
+    return fit && fit < most ? fit : most;
 }
 
 static void add_members(const Binder *binder, BoundResource *host, const Block *part)
 {
-    uint32_t most = longest_array(binder->layout, part);
+    uint32_t most = longest_array(binder, part);
     const char *suffix = part->id == BLOCK_INSTANCE_PROPERTIES ? "_instances" : "";
     VEC_EACH (member, part->members) {
         Property property = member->property;

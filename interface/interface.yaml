@@ -75,6 +75,52 @@ blocks:
       mg_WorldToInstance: {type: mat4, count: 128, label: mg_WorldToObject of each instance}
   MatgenInstanceProperties: {id: 8, rate: object}
 
+  # A project has the rest only with one of the features in `with`, and the one in `and`.
+  MatgenDeformation:
+    id: 9
+    rate: object
+    with: [skinning, morphing]
+    members:
+      mg_BoneParams: {type: ivec4, label: "x: the draw's first bone; y: its first in mg_PreviousBones; z: how many bones further each next instance starts"}
+      mg_MorphParams: {type: ivec4, label: "x: the targets in mg_MorphWeights; y: the vertices in a row of mg_MorphDeltas; z: the index of the mesh's first vertex"}
+      mg_MorphWeights: {type: vec4, count: 64, label: "x: a target's weight; y: its weight in the last frame; z: its first row in mg_MorphDeltas"}
+  MatgenBones:
+    id: 10
+    rate: object
+    with: [skinning]
+    members:
+      mg_Bones: {type: mat4, count: 256, label: "From the mesh's vertices to object space: the joint's transform times its inverse bind matrix"}
+  MatgenPreviousFrame:
+    id: 11
+    rate: frame
+    with: [motion_vectors]
+    members:
+      mg_PreviousViewProjection: {type: mat4, label: The last frame's mg_ViewProjection}
+      mg_PreviousView: {type: mat4, label: The last frame's mg_View}
+      mg_PreviousProjection: {type: mat4, label: The last frame's mg_Projection}
+      mg_PreviousCameraPosition: {type: vec4, label: The last frame's mg_CameraPosition}
+      mg_PreviousTime: {type: vec4, label: The last frame's mg_Time}
+      mg_Jitter: {type: vec4, label: "What jitter adds to clip xy / w: xy in this frame's projection, zw in the last frame's"}
+  MatgenPreviousObject:
+    id: 12
+    rate: object
+    with: [motion_vectors]
+    members:
+      mg_PreviousObjectToWorld: {type: mat4, label: The last frame's mg_ObjectToWorld}
+  MatgenPreviousInstances:
+    id: 13
+    rate: object
+    with: [motion_vectors]
+    members:
+      mg_PreviousInstanceToWorld: {type: mat4, count: 128, label: The last frame's mg_InstanceToWorld}
+  MatgenPreviousBones:
+    id: 14
+    rate: object
+    with: [motion_vectors]
+    and: skinning
+    members:
+      mg_PreviousBones: {type: mat4, count: 256, label: The last frame's mg_Bones}
+
 # Ids 16 to 23 are for the textures of materials and projects. Slots come from bindings/.
 textures:
   mg_Lightmap: {type: texture2d, id: 24, rate: object, sampler: linear_clamp, label: Linear irradiance}
@@ -89,3 +135,4 @@ textures:
   mg_CookieCube: {type: cubemap, id: 41, rate: pass, sampler: linear_clamp, label: "a: the share of light let through"}
   mg_ShadowCube: {type: cubemap, id: 42, rate: pass, sampler: nearest_clamp, label: "r: distance from the light, as a share of its range"}
   mg_LightBuffer: {type: texture2d, id: 47, rate: pass, sampler: nearest_clamp, label: "rgb: diffuse light; a: specular light; exp2(-x) without UNITY_HDR_ON"}
+  mg_MorphDeltas: {type: texture2d, id: 48, rate: object, with: [morphing], sampler: nearest_clamp, label: "rgb of three texels for each vertex: what a target adds to its position, normal and tangent"}

@@ -20,6 +20,7 @@ enum {
     BLOCK_OBJECT_GLOBALS = 6,
     BLOCK_INSTANCES = 7,
     BLOCK_INSTANCE_PROPERTIES = 8,
+    BLOCK_PREVIOUS_INSTANCES = 13, /* only some projects have it, so this is no place */
     LOW_IDS = 16, /* the first textures of a material count up from here, and a project's down */
     LOW_ID_COUNT = 8,
     HIGH_IDS = 64, /* all else of the user's; the rest below are for built-in resources */

@@ -49,13 +49,29 @@ static void add_builtin_sets(Describer *describer, const PlannedPass *pass, cons
         else
             add_groups(describer, node_get(pass->def->with, option->name));
     }
+    if (STAGES[pass->first_stage].reads_attributes) {
+        add_named_group(describer, "mg_skinning");
+        add_named_group(describer, "mg_morphing");
+    }
 }
 
-static void add_option_limits(Describer *describer, const PassDef *def, const Program *options)
+/* The passes of a material must agree on where its vertices are, so what the surface opts out of,
+ * the hand-written ones do too. */
+static const Option *find_option(const Material *material, const Program *options, const char *name)
+{
+    const Option *option = program_option(options, name);
+    VEC_EACH (layer, material->layers)
+        if (!option && layer->surface && str_in(str_from(name), "noskinning nomorphing"))
+            option = program_option(layer->surface, name);
+    return option;
+}
+
+static void add_option_limits(Describer *describer, const Material *material, const PassDef *def,
+                              const Program *options)
 {
     Arena *arena = describer->reader->arena;
     VEC_EACH (effect, describer->table->effects) {
-        const Option *option = keyword_list_option(&options->keywords, effect->option);
+        const Option *option = find_option(material, options, effect->option);
         if (!option || (def && effect->except_roles >> def->role & 1) ||
             (def && effect->path && !text_equal(effect->path, def->path)))
             continue;
@@ -125,7 +141,7 @@ void pass_space_describe(Reader *reader, const Project *project, const Plan *pla
     VEC_EACH (declared, pass->program->keywords.sets)
         if (declared->kind != SET_DYNAMIC_BRANCH)
             VEC_PUSH(reader->arena, space->sets, declared->set);
-    add_option_limits(&describer, pass->def, options);
+    add_option_limits(&describer, plan->material, pass->def, options);
     add_rules(reader->arena, space, &plan->material->rules);
     add_rules(reader->arena, space, &project->rules);
     add_instance_limit(reader->arena, space, plan->material, pass->program);

@@ -18,6 +18,7 @@ uint32_t pass_state_reach(const PassDef *def, const Program *program)
         [ROLE_SHADOW] = FIELD(CULL),
         [ROLE_DEPTH] = FIELD(CULL) | FIELD(OFFSET_FACTOR) | FIELD(OFFSET_UNITS),
         [ROLE_META] = FIELD(CULL),
+        [ROLE_MOTION] = FIELD(CULL) | FIELD(OFFSET_FACTOR) | FIELD(OFFSET_UNITS),
     };
     /* A hand-written pass starts from nothing, so all of the state reaches it, as in ShaderLab. */
     return program_is_hand_written(program) ? ALL_FIELDS : REACH[def->role];

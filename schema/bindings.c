@@ -150,13 +150,21 @@ static void read_slot(const Loader *loader, const NodeEntry *entry)
     Reader *reader = loader->reader;
     NameRule *rule = rule_for(loader, entry->key);
     const Node *node = entry->value;
-    bool full = node->kind == NODE_MAP && read_mapping(reader, node, "a slot", "slot set binding");
-    const Node *slot = full ? node_get(node, "slot") : node, *set = node_get(node, "set"),
-               *binding = node_get(node, "binding");
-    rule->has_slot = slot, rule->has_set = set, rule->has_binding = binding;
+    bool full =
+        node->kind == NODE_MAP && read_mapping(reader, node, "a slot", "slot set binding glsl msl");
+    const Node *slot = full ? node_get(node, "slot") : node, *set = node_get(node, "set");
+    rule->has_slot = slot, rule->has_set = set;
     rule->slot = (unsigned)read_integer(reader, slot, 0, SLOT_LIMIT - 1, 0);
     rule->set = (unsigned)read_integer(reader, set, 0, loader->sets - 1, 0);
-    rule->binding = (unsigned)read_integer(reader, binding, 0, MAX_NUMBER, 0);
+    static const char *const KEYS[FAMILY_COUNT] = {[FAMILY_GLSL] = "glsl",
+                                                   [FAMILY_ESSL] = "glsl",
+                                                   [FAMILY_MSL] = "msl",
+                                                   [FAMILY_SPIRV] = "binding"};
+    for (TargetFamily family = 0; family < FAMILY_COUNT; family++) {
+        const Node *binding = KEYS[family] ? node_get(node, KEYS[family]) : NULL;
+        rule->has_binding |= (unsigned)(binding != NULL) << family;
+        rule->binding[family] = (unsigned)read_integer(reader, binding, 0, MAX_NUMBER, 0);
+    }
 }
 
 static void read_merge(const Loader *loader, const NodeEntry *entry)
@@ -312,11 +320,14 @@ static const char *find_fault(const BindingLayout *layout, const Resources *inte
     return NULL;
 }
 
-void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface)
+void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface,
+                    const Names *absent)
 {
     size_t errors = reader->diags->errors;
     Names known = builtin_names(reader->arena, interface);
     VEC_EACH (rule, layout->rules) {
+        if (names_find(absent, rule->name) >= 0)
+            continue;
         const char *fault = find_fault(layout, interface, rule);
         if (is_builtin(rule->name) && names_find(&known, rule->name) < 0)
             diag_error(reader->diags, rule->pos, ID_UNKNOWN_VALUE, "nothing is called '%s'%s",

@@ -14,8 +14,17 @@ static Rate read_rate(Reader *reader, const Node *map)
     return read_choice(reader, node_get(map, "rate"), "rate", RATES, RATE_FRAME);
 }
 
-static void read_builtin(Reader *reader, Resources *resources)
+static bool is_wanted(Reader *reader, const Node *map, unsigned features)
 {
+    unsigned any = read_choice_bits(reader, node_get(map, "with"), "feature", PROJECT_FEATURES),
+             all = read_choice_bits(reader, node_get(map, "and"), "feature", PROJECT_FEATURES);
+    return (!any || features & any) && (features & all) == all;
+}
+
+/* Gives the names of what the project's features leave out. */
+static Names read_builtin(Reader *reader, Resources *resources, unsigned features)
+{
+    Names absent = {0};
     Arena *arena = reader->arena;
     const Node *document = yaml_read(arena, reader->diags,
                                      source_embedded(arena, "interface/interface.yaml"), (Pos){0});
@@ -23,8 +32,14 @@ static void read_builtin(Reader *reader, Resources *resources)
         Block block = {.name = entry->key->text,
                        .rate = read_rate(reader, entry->value),
                        .id = read_id(reader, entry->value)};
-        assert(block.id == resources->blocks.count && block.id < LOW_IDS);
+        assert(block.id >= resources->blocks.count && block.id < LOW_IDS);
         Properties members = properties_read(reader, node_get(entry->value, "members"), false);
+        if (!is_wanted(reader, entry->value, features)) {
+            VEC_PUSH(arena, absent, block.name);
+            VEC_EACH (member, members)
+                VEC_PUSH(arena, absent, member->name);
+            continue;
+        }
         VEC_EACH (member, members)
             block_add(arena, &block, member);
         VEC_PUSH(arena, resources->blocks, block);
@@ -37,8 +52,12 @@ static void read_builtin(Reader *reader, Resources *resources)
                            read_id(reader, entry->value),
                            node_get(entry->value, "sampler")->text,
                            KIND_TEXTURE};
-        VEC_PUSH(arena, resources->textures, texture);
+        if (is_wanted(reader, entry->value, features))
+            VEC_PUSH(arena, resources->textures, texture);
+        else
+            VEC_PUSH(arena, absent, texture.property.name);
     }
+    return absent;
 }
 
 static void add_global_texture(Reader *reader, Resources *resources, const Property *global,
@@ -60,7 +79,7 @@ Resources *interface_read(Reader *reader, const Project *project)
     size_t errors = reader->diags->errors;
     Resources *resources = NEW(reader->arena, Resources);
     resources->low_ids = LOW_ID_COUNT;
-    read_builtin(reader, resources);
+    Names absent = read_builtin(reader, resources, project->table.features);
     VEC_EACH (global, project->globals) {
         Block *block =
             &resources->blocks
@@ -76,6 +95,6 @@ Resources *interface_read(Reader *reader, const Project *project)
             diag_error(reader->diags, global->pos, ID_LIMIT,
                        "the globals' block passes the limit of %d bytes", MAX_BLOCK_SIZE);
     }
-    bindings_check(reader, project->bindings, resources);
+    bindings_check(reader, project->bindings, resources, &absent);
     return errors == reader->diags->errors ? resources : NULL;
 }

@@ -102,7 +102,11 @@ static const PassDef *read_pass_name(Loader *loader, const Node *node)
 {
     Reader *reader = loader->reader;
     const PassDef *def = pass_table_find(&loader->project->table, node->text);
-    if (!def) {
+    if (!def && text_equal_fold(node->text, "motion_vectors")) {
+        reader_error(reader, node, ID_UNKNOWN_PASS,
+                     "this pass needs the last frame's values; add 'motion_vectors' to the "
+                     "project's 'features' or 'passes'");
+    } else if (!def) {
         Names known = pass_table_names(reader->arena, &loader->project->table);
         reader_error(reader, node, ID_UNKNOWN_PASS, "unknown pass '%s'%s", node->text,
                      names_suggest(reader->arena, &known, node->text));

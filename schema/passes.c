@@ -32,15 +32,6 @@ Names pass_table_names(Arena *arena, const PassTable *table)
     return names;
 }
 
-static unsigned read_flags(Reader *reader, const Node *node, const char *what, const char *choices)
-{
-    unsigned flags = 0;
-    Nodes words = read_words(reader, node);
-    VEC_EACH (word, words)
-        flags |= 1U << read_choice(reader, *word, what, choices, 0);
-    return flags;
-}
-
 static Nodes read_group_names(Reader *reader, const Node *groups, const Node *node)
 {
     Nodes words = read_words(reader, node);
@@ -109,7 +100,7 @@ static PassDef read_pass(Reader *reader, const Node *groups, const NodeEntry *en
     pass.role =
         (PassRole)read_choice(reader, node_get(node, "role"), "role", PASS_ROLES, ROLE_BASE);
     pass.by_default = read_bool(reader, node_get(node, "default"), false);
-    pass.needs = read_flags(reader, node_get(node, "needs"), "need", PASS_NEEDS);
+    pass.needs = read_choice_bits(reader, node_get(node, "needs"), "need", PASS_NEEDS);
     pass.source = read_source(reader, entry);
     pass.defines = read_identifiers(reader, node_get(node, "defines"));
     pass.outputs = read_identifiers(reader, node_get(node, "outputs"));
@@ -132,8 +123,10 @@ static OptionEffect read_effect(Reader *reader, const NodeEntry *entry)
     OptionEffect effect = {.option = read_option_name(reader, entry->key)};
     effect.remove = read_identifiers(reader, node_get(entry->value, "remove"));
     effect.path = read_identifier(reader, node_get(entry->value, "path"), NULL);
-    effect.except_roles = read_flags(reader, node_get(entry->value, "except"), "role", PASS_ROLES);
-    effect.drop_roles = read_flags(reader, node_get(entry->value, "drop"), "role", PASS_ROLES);
+    effect.except_roles =
+        read_choice_bits(reader, node_get(entry->value, "except"), "role", PASS_ROLES);
+    effect.drop_roles =
+        read_choice_bits(reader, node_get(entry->value, "drop"), "role", PASS_ROLES);
     return effect;
 }
 
@@ -149,11 +142,32 @@ static void add_file(Reader *reader, const Source *source, Pos wanted_at, Node *
         const Node *section = node_get(document, NAMES[i]);
         if (read_mapping(reader, section, NAMES[i], NULL))
             VEC_EACH (entry, section->entries)
-                node_set(reader->arena, sections[i], entry->key->text, entry->value);
+                if (!source->builtin || !node_get(sections[i], entry->key->text))
+                    node_set(reader->arena, sections[i], entry->key->text, entry->value);
     }
 }
 
-PassTable pass_table_read(Reader *reader, const Node *pass_files)
+/* Their files come last, so that they move no pass of the project's. */
+static unsigned add_features(Reader *reader, const Node *project, Node **sections)
+{
+    Arena *arena = reader->arena;
+    unsigned features =
+        read_choice_bits(reader, node_get(project, "features"), "feature", PROJECT_FEATURES);
+    Nodes drawn = read_words(reader, node_get(project, "passes"));
+    VEC_EACH (name, drawn)
+        if (features && text_equal_fold((*name)->text, "motion_vectors") &&
+            !node_get(sections[PASSES], (*name)->text))
+            features |= WITH_MOTION;
+    for (int i = 0; i < PROJECT_FEATURE_COUNT; i++)
+        if (features >> i & 1)
+            add_file(reader,
+                     source_embedded(arena, text_format(arena, "schema/assets/features/%.*s.yaml",
+                                                        STR_ARG(choice_at(PROJECT_FEATURES, i)))),
+                     (Pos){0}, sections);
+    return features;
+}
+
+PassTable pass_table_read(Reader *reader, const Node *project)
 {
     Arena *arena = reader->arena;
     PassTable table = {0};
@@ -161,10 +175,11 @@ PassTable pass_table_read(Reader *reader, const Node *pass_files)
     for (int i = 0; i < SECTION_COUNT; i++)
         sections[i] = node_create(arena, NODE_MAP, (Pos){0});
     add_file(reader, source_embedded(arena, "schema/passes.yaml"), (Pos){0}, sections);
-    Nodes files = read_list(reader, pass_files);
+    Nodes files = read_list(reader, node_get(project, "pass_files"));
     VEC_EACH (file, files)
         add_file(reader, sources_load(reader->sources, read_path(reader, *file, "")), (*file)->pos,
                  sections);
+    table.features = add_features(reader, project, sections);
 
     VEC_EACH (entry, sections[GROUPS]->entries)
         if (read_mapping(reader, entry->value, "a keyword group", GROUP_KEYS))

@@ -2,6 +2,7 @@
 #ifndef MATGEN_SCHEMA_PASSES_H
 #define MATGEN_SCHEMA_PASSES_H
 
+#include "interface/features.h"
 #include "schema/options.h"
 #include "schema/state.h"
 
@@ -13,9 +14,10 @@ typedef enum {
     ROLE_RESOLVE,
     ROLE_SHADOW,
     ROLE_DEPTH,
-    ROLE_META
+    ROLE_META,
+    ROLE_MOTION
 } PassRole;
-#define PASS_ROLES "base additive gbuffer resolve shadow depth meta"
+#define PASS_ROLES "base additive gbuffer resolve shadow depth meta motion"
 
 /* What a material must offer to have a pass. Bit indices. */
 typedef enum {
@@ -61,10 +63,13 @@ typedef struct {
     VEC(PassDef) passes;
     VEC(KeywordGroup) groups;
     VEC(OptionEffect) effects;
+    unsigned features; /* the project's, and those that its passes imply */
 } PassTable;
 
-/* Later files replace the entries of the same name. */
-PassTable pass_table_read(Reader *reader, const Node *pass_files);
+/* Reads the project's `pass_files` and `features`. Later files replace the entries of the same
+ * name.
+ */
+PassTable pass_table_read(Reader *reader, const Node *project);
 const PassDef *pass_table_find(const PassTable *table, const char *name);
 const KeywordGroup *pass_table_group(const PassTable *table, const char *name);
 Names pass_table_names(Arena *arena, const PassTable *table);

@@ -159,7 +159,7 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     project->materials = read_list(reader, node_get(document, "materials"));
     project->rules = rules_read(reader, document);
     project->passes = read_words(reader, node_get(document, "passes"));
-    project->table = pass_table_read(reader, node_get(document, "pass_files"));
+    project->table = pass_table_read(reader, document);
     project->globals = properties_read(reader, node_get(document, "globals"), true);
     project->bindings = bindings_read(reader, node_get(document, "bindings"));
     project->max_lod = read_integer(reader, node_get(document, "max_lod"), 0, INT32_MAX, INT32_MAX);

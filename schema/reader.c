@@ -160,6 +160,15 @@ int read_choice(Reader *reader, const Node *node, const char *what, const char *
     return fallback;
 }
 
+unsigned read_choice_bits(Reader *reader, const Node *node, const char *what, const char *choices)
+{
+    unsigned flags = 0;
+    Nodes words = read_words(reader, node);
+    VEC_EACH (word, words)
+        flags |= 1U << read_choice(reader, *word, what, choices, 0);
+    return flags;
+}
+
 const char *read_path(Reader *reader, const Node *node, const char *fallback)
 {
     const char *text = read_text(reader, node, NULL);

@@ -35,6 +35,8 @@ bool read_bool(Reader *reader, const Node *node, bool fallback);
 /* The index among the space-separated `choices`, whatever the letter case. */
 int read_choice(Reader *reader, const Node *node, const char *what, const char *choices,
                 int fallback);
+/* A bit for each of the words, by its index among the choices. */
+unsigned read_choice_bits(Reader *reader, const Node *node, const char *what, const char *choices);
 /* A path, as seen from the folder of the file that the node is in. */
 const char *read_path(Reader *reader, const Node *node, const char *fallback);
 /* Checks the document's `format` key. */

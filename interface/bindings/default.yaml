@@ -4,7 +4,7 @@ format: 1
 kinds:
   block:
     slots: fixed
-    limit: 12
+    limit: 14
     spirv: &by_rate {set: &rates {frame: 0, pass: 1, material: 2, object: 3}, by: id}
     hlsl: {set: *rates}
   texture:
@@ -37,7 +37,8 @@ kinds:
     msl: {first: 9}
   attribute: {slots: fixed, limit: 16}
 
-# Textures that share a slot never meet in a built-in pass.
+# What shares a slot never meets in a stage of a built-in pass. On Metal the features' blocks keep
+# clear of the buffers, and on OpenGL the morph texture of the fragment stage's.
 slots:
   MatgenFrame: 0
   MatgenFrameGlobals: 1
@@ -48,6 +49,12 @@ slots:
   MatgenObjectGlobals: 6
   MatgenInstances: 7
   MatgenInstanceProperties: 8
+  MatgenDeformation: {slot: 9, msl: 30}
+  MatgenBones: {slot: 10, msl: 29}
+  MatgenPreviousFrame: {slot: 11, msl: 28}
+  MatgenPreviousObject: {slot: 12, msl: 27}
+  MatgenPreviousInstances: 3
+  MatgenPreviousBones: {slot: 13, msl: 26}
   mg_Lightmap: 8
   mg_LightmapDirection: 9
   mg_ShadowMask: 10
@@ -60,3 +67,4 @@ slots:
   mg_CookieCube: 9
   mg_ShadowCube: 10
   mg_LightBuffer: 15
+  mg_MorphDeltas: {slot: 15, glsl: 16}

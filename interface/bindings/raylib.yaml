@@ -3,7 +3,13 @@ format: 1
 extends: default
 
 opengl_blocks: uniforms
-arrays: {MatgenLights: 16, MatgenInstances: 16, MatgenInstanceProperties: 16}
+arrays:
+  MatgenLights: 16
+  MatgenInstances: 16
+  MatgenInstanceProperties: 16
+  MatgenPreviousInstances: 16
+  MatgenBones: 128
+  MatgenPreviousBones: 128
 attribute_types: float
 
 slots:
@@ -28,6 +34,7 @@ names:
   mg_View: matView
   mg_Projection: matProjection
   mg_ObjectToWorld: matModel
+  mg_Bones: boneMatrices
   _Color: colDiffuse
   _MainTex: texture0
   _MetallicGlossMap: texture1

@@ -46,6 +46,14 @@ semantic: TEXCOORD
 # A stage has four blocks, and on Vulkan sees 4,096 bytes of each.
 block_bytes: 4096
 merge:
-  MatgenFrame: [MatgenFrameGlobals, MatgenPass, MatgenLights]
-  MatgenObject: [MatgenObjectGlobals, MatgenInstances]
-arrays: {MatgenLights: 24, MatgenInstances: 24, MatgenInstanceProperties: 24}
+  MatgenFrame: [MatgenFrameGlobals, MatgenPass, MatgenLights, MatgenPreviousFrame]
+  MatgenObject: [MatgenObjectGlobals, MatgenInstances, MatgenDeformation, MatgenPreviousObject, MatgenPreviousInstances]
+  MatgenBones: [MatgenPreviousBones]
+arrays:
+  MatgenLights: 24
+  MatgenInstances: 24
+  MatgenInstanceProperties: 24
+  MatgenPreviousInstances: 24
+  MatgenDeformation: 24
+  MatgenBones: 32
+  MatgenPreviousBones: 32

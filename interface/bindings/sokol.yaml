@@ -46,6 +46,14 @@ samplers: separate
 # On OpenGL blocks are plain uniforms, of which a stage may have few.
 opengl_blocks: arrays
 merge:
-  MatgenFrame: [MatgenFrameGlobals, MatgenPass, MatgenLights]
-  MatgenObject: [MatgenObjectGlobals, MatgenInstances]
-arrays: {MatgenLights: 16, MatgenInstances: 16, MatgenInstanceProperties: 16}
+  MatgenFrame: [MatgenFrameGlobals, MatgenPass, MatgenLights, MatgenPreviousFrame]
+  MatgenObject:
+    [MatgenObjectGlobals, MatgenInstances, MatgenDeformation, MatgenBones, MatgenPreviousObject, MatgenPreviousInstances, MatgenPreviousBones]
+arrays:
+  MatgenLights: 16
+  MatgenInstances: 16
+  MatgenInstanceProperties: 16
+  MatgenPreviousInstances: 16
+  MatgenDeformation: 32
+  MatgenBones: 64
+  MatgenPreviousBones: 64
