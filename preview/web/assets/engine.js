@@ -142,11 +142,10 @@ class Engine {
     const files = modules.map((module) => module.files[TARGET]);
     const program = this.useProgram(files.join(), () => files.map(material.read));
     for (const block of this.used("blocks", material, modules)) this.bindBlock(program, block, values);
-    for (const texture of this.used("textures", material, modules)) {
-      const {name, slot} = texture.targets[TARGET];
-      gl.uniform1i(gl.getUniformLocation(program, name), slot);
-      this.textures.bind(slot, texture, values.get(texture.name) ?? texture.default);
-    }
+    this.used("textures", material, modules).forEach((texture, unit) => {
+      gl.uniform1i(gl.getUniformLocation(program, texture.shader_name), unit);
+      this.textures.bind(unit, texture, values.get(texture.name) ?? texture.default);
+    });
     this.setState(state, values);
     if (target !== "color") gl.disable(gl.BLEND);
     // WebGL refuses to draw to a target that the shader does not write.
