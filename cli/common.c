@@ -66,6 +66,7 @@ Selection cli_preview_selection(const Arguments *arguments)
     Selection selection = cli_selection(arguments);
     Node *flags = node_copy(arena, selection.flags);
     node_set(arena, flags, "output", NULL);
+    node_set(arena, flags, "blocks", node_create(arena, NODE_NULL, (Pos){0}));
     node_set(arena, flags, "bindings", node_scalar(arena, "default", (Pos){0}));
     selection.flags = flags;
     return selection;

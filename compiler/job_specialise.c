@@ -19,6 +19,7 @@ void job_run_specialise(Wire *request, Buf *reply)
     VEC_EACH (used, use.resources) {
         wire_put_u32(reply, used->id);
         wire_put_u32(reply, used->sampler);
+        wire_put_u32(reply, used->members);
         wire_put_u32(reply, used->access);
     }
     wire_put_u64(reply, use.varyings);
@@ -39,6 +40,7 @@ Specialised reply_specialised(Arena *arena, Str reply)
     for (uint32_t count = wire_u32(&wire); count && !wire.failed; count--) {
         UsedResource used = {.id = wire_u32(&wire)};
         used.sampler = wire_u32(&wire);
+        used.members = wire_u32(&wire);
         used.access = wire_u32(&wire);
         VEC_PUSH(arena, result.use.resources, used);
     }

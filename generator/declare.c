@@ -8,7 +8,7 @@ typedef struct {
     const Resources *resources;
     Reach *reach;
     bool blocks[RESOURCE_LIMIT]; /* by id */
-    Map plain;                   /* the members that code reads under their own names */
+    Map plain;                   /* the names of the members that code reads under their own */
     Tokens rest;                 /* what follows the blocks */
     Buf loads;
 } Declarer;
@@ -40,7 +40,9 @@ static const ValueType *stored_type(const Property *property)
 static const char *member_name(const Declarer *declarer, const Property *property)
 {
     Str name = str_from(property->name);
-    return str_starts_with(name, "mg_") || map_get(&declarer->plain, name)
+    const char *plain = map_get(&declarer->plain, name);
+    return plain ? plain
+           : str_starts_with(name, "mg_")
                ? property->name
                : text_format(declarer->arena, UNIFORM_PREFIX "%s", property->name);
 }
@@ -49,7 +51,8 @@ static void declare_block(Declarer *declarer, const Block *block, Tokens *out)
 {
     Buf text = {.arena = declarer->arena};
     buf_format(&text, "layout(std140, set = %u, binding = %u) uniform %s {", block->rate, block->id,
-               block->name);
+               block->is_engines ? text_format(declarer->arena, "Matgen_%u", block->id)
+                                 : block->name);
     VEC_EACH (member, block->members) {
         const Property *property = &member->property;
         buf_format(&text, "\n    %s %s%s;", spelling(stored_type(property)),
@@ -106,12 +109,17 @@ static void choose_name(Declarer *declarer, External *use, size_t index)
 {
     Str name = use->symbol->self.name;
     const Property *property = uniform_property(declarer->resources, name);
+    /* GLSL code calls a member of an engine's block what the engine does. */
+    const Block *block;
+    const Uniform *uniform = resources_uniform(declarer->resources, name, &block);
+    const char *own =
+        use->is_spelt && uniform && uniform->engine_name ? uniform->engine_name : property->name;
     bool plain = use->is_spelt || (!glsl_is_reserved(name) && !has_namesake(declarer->reach, use));
     if (!needs_copy(use, property)) {
-        if (plain)
-            map_add(&declarer->plain, name);
-    } else if (plain && !str_starts_with(name, "mg_")) {
-        use->name = str_dup(declarer->arena, name);
+        if (use->is_spelt || (plain && !map_get(&declarer->plain, name)))
+            map_put(&declarer->plain, name, own);
+    } else if (plain && !str_starts_with(str_from(own), "mg_")) {
+        use->name = own;
     } else {
         use->name = text_format(declarer->arena, "mg_copy%zu", index);
     }

@@ -1,5 +1,6 @@
 #include "generator/generator.h"
 
+#include "generator/supplies.h"
 #include "generator/uniforms.h"
 #include "language/glsl/foreign.h"
 #include "language/hlsl/hlsl.h"
@@ -13,7 +14,10 @@ Generator *generator_create(Reader *reader, const Project *project)
                              .sources = reader->sources,
                              .project = project};
     generator->interface = interface_read(reader, project);
-    return generator->interface ? generator : NULL;
+    size_t errors = reader->diags->errors;
+    if (generator->interface && generator->interface->supplies.count)
+        supplies_check(generator_library(generator, LANGUAGE_GLSL)->part, generator->interface);
+    return generator->interface && errors == reader->diags->errors ? generator : NULL;
 }
 
 bool generator_run_file(Preprocessor *preprocessor, const char *name)
@@ -23,10 +27,13 @@ bool generator_run_file(Preprocessor *preprocessor, const char *name)
     return preprocess_code(preprocessor, &(Code){.source = source, .text = source->text});
 }
 
-void generator_read(Part *part, Language language, Span tokens)
+void generator_read(const Generator *generator, Part *part, Language language, Span tokens)
 {
-    if (tokens_check(part->diags, language, tokens))
-        (language == LANGUAGE_HLSL ? hlsl_read : foreign_read)(part, tokens);
+    if (!tokens_check(part->diags, language, tokens))
+        return;
+    (language == LANGUAGE_HLSL ? hlsl_read : foreign_read)(
+        part, supplies_call(part, generator->interface, tokens));
+    supplies_join_blocks(part, generator->interface);
 }
 
 /* Every other name that the library does not declare is a keyword. */
@@ -65,7 +72,8 @@ const Library *generator_library(Generator *generator, Language language)
     library->part = part_create(arena, generator->diags, NULL);
     library->part->supplier = supply_library;
     library->part->context = generator;
-    hlsl_read(library->part, SPAN_OF(pp.out));
+    Tokens tokens = supplies_define(arena, generator->interface, SPAN_OF(pp.out));
+    hlsl_read(library->part, supplies_call(library->part, generator->interface, SPAN_OF(tokens)));
     library->macros = pp.macros;
 
     pp = (Preprocessor){.macros = macros_create(arena, generator->diags, library->macros),

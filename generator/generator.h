@@ -30,6 +30,6 @@ const Library *generator_library(Generator *generator, Language language); /* re
 bool generator_run_file(Preprocessor *preprocessor, const char *name);
 
 /* Adds the declarations of preprocessed code to the part. */
-void generator_read(Part *part, Language language, Span tokens);
+void generator_read(const Generator *generator, Part *part, Language language, Span tokens);
 
 #endif

@@ -22,9 +22,9 @@ typedef struct {
 } Recipe;
 
 /* Adds what the preprocessor has given since the last call. */
-static void read_output(Preprocessor *pp, Part *template, Language language)
+static void read_output(Preprocessor *pp, Glue *glue, Language language)
 {
-    generator_read(template, language, SPAN_OF(pp->out));
+    generator_read(glue->code->generator, glue->template, language, SPAN_OF(pp->out));
     pp->out = (Tokens){0};
 }
 
@@ -37,7 +37,7 @@ static bool read_pass(Preprocessor *pp, Glue *glue, const Source *source)
         return false;
     if (!preprocess_code(pp, &(Code){.source = source, .text = source->text}))
         return false;
-    read_output(pp, glue->template, is_glsl ? LANGUAGE_GLSL : LANGUAGE_HLSL);
+    read_output(pp, glue, is_glsl ? LANGUAGE_GLSL : LANGUAGE_HLSL);
     uniforms_settle(glue->template, &glue->code->resources, true);
     return true;
 }
@@ -59,11 +59,11 @@ static Symbol *expand_template(Glue *glue, Recipe recipe)
     if (errors != glue->diags->errors || !preprocess_tokens(&pp, SPAN_OF(glue->macros)) ||
         !generator_run_file(&pp, recipe.pass_source ? "surface.hlsl" : "hand_written.hlsl"))
         return NULL;
-    read_output(&pp, glue->template, LANGUAGE_HLSL);
+    read_output(&pp, glue, LANGUAGE_HLSL);
     if ((recipe.pass_source && !read_pass(&pp, glue, recipe.pass_source)) ||
         !generator_run_file(&pp, "main.glsl"))
         return NULL;
-    read_output(&pp, glue->template, LANGUAGE_GLSL);
+    read_output(&pp, glue, LANGUAGE_GLSL);
     if (recipe.pass_source && recipe.stage == STAGE_FRAGMENT &&
         !part_find(glue->template, str_from("mg_fragment"), WANT_FUNCTION))
         diag_error(glue->diags, (Pos){recipe.pass_source, 0}, ID_MISSING_FUNCTION,

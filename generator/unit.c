@@ -59,7 +59,7 @@ static Unit *make_unit(Generator *generator, Includes *includes, const Keywords 
     Part *part = part_create(arena, diags, unit->library->part);
     part->pos = program->pos;
     if (ok)
-        generator_read(part, program->language, SPAN_OF(pp.out));
+        generator_read(generator, part, program->language, SPAN_OF(pp.out));
     ok = ok && (!diags->errors || (part->all.count && !passes_a_limit(diags)));
     *unit = (Unit){program,          unit->library, pp.tested, mask_and(on, pp.tested),
                    ok ? part : NULL, false,         diags};

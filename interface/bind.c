@@ -242,10 +242,37 @@ static void check_places(Binder *binder, const Target *target)
     }
 }
 
+static void check_supplied(Binder *binder, const ModuleUse *const uses[STAGE_COUNT])
+{
+    Names missing = {0}, blocks = {0};
+    VEC_EACH (block, binder->bound->source->blocks) {
+        uint32_t members = 0;
+        for (Stage stage = 0; block->is_dropped && stage < STAGE_COUNT; stage++)
+            for (size_t i = 0; uses[stage] && i < uses[stage]->resources.count; i++)
+                members |= uses[stage]->resources.items[i].id == block->id
+                               ? uses[stage]->resources.items[i].members
+                               : 0;
+        if (members)
+            VEC_PUSH(binder->arena, blocks, block->name);
+        for (; members; members &= members - 1)
+            VEC_PUSH(binder->arena, missing,
+                     block->members.items[__builtin_ctz(members)].property.name);
+    }
+    if (missing.count)
+        fail(binder, ID_UNIFORM,
+             "needs %s, which no block supplies; add to 'supplies', or list '%s: builtin' in "
+             "'blocks'",
+             names_join(binder->arena, &missing, ", "),
+             names_join(binder->arena, &blocks, ": builtin' and '"));
+}
+
 BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets *targets,
                        const ModuleUse *const uses[STAGE_COUNT], ModuleBinding modules[STAGE_COUNT])
 {
     Binder binder = {arena, bound, bound->layout, .modules = modules};
+    check_supplied(&binder, uses);
+    if (binder.error.id)
+        return binder.error;
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         modules[stage] = (ModuleBinding){.stage = stage};
         if (uses[stage])

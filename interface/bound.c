@@ -35,7 +35,7 @@ static uint32_t longest_array(const Binder *binder, const Block *block)
     if (!is_per_instance(block))
         return most;
     VEC_EACH (part, binder->resources->blocks) {
-        if (!text_equal(host_name(layout, part), host_name(layout, block)))
+        if (part->is_dropped || !text_equal(host_name(layout, part), host_name(layout, block)))
             continue;
         uint32_t allowed = allowed_count(layout, part);
         rest += is_per_instance(part) ? 0 : part->size;
@@ -52,6 +52,8 @@ static uint32_t longest_array(const Binder *binder, const Block *block)
 
 static void add_members(const Binder *binder, BoundResource *host, const Block *part)
 {
+    if (part->is_dropped)
+        return;
     uint32_t most = longest_array(binder, part);
     const char *suffix = part->id == BLOCK_INSTANCE_PROPERTIES ? "_instances" : "";
     VEC_EACH (member, part->members) {
@@ -69,6 +71,9 @@ static void add_members(const Binder *binder, BoundResource *host, const Block *
             part->id, (unsigned)(member - part->members.items), rule};
         host->reshaped |=
             part->id != host->id || rule->shader_name || property.count != member->property.count;
+        if (member->engine_name) /* and its block has another name in the source */
+            bound.uniform.property.name = member->engine_name;
+        host->reshaped |= part->is_engines;
         host->size = uniform_block_size(&bound.uniform);
         VEC_PUSH(binder->arena, host->members, bound);
     }
@@ -103,7 +108,8 @@ static void add_blocks(const Binder *binder)
             add_members(binder, &host, part);
             bound->index_of[part->id] = (uint16_t)bound->all.count;
         }
-        add(binder, host);
+        if (!block->is_dropped || host.members.count)
+            add(binder, host);
     }
 }
 
@@ -150,6 +156,7 @@ const BoundResources *bound_create(Arena *arena, const BindingLayout *layout,
     BoundResources *bound = NEW(arena, BoundResources);
     Binder binder = {arena, layout, resources, bound};
     bound->layout = layout;
+    bound->source = resources;
     bound->free_texture_slots = layout->kinds[layout->kinds[KIND_TEXTURE].range].limit;
     add_blocks(&binder);
     VEC_EACH (texture, resources->textures)
@@ -166,10 +173,20 @@ const BoundResources *bound_create(Arena *arena, const BindingLayout *layout,
     return bound;
 }
 
-uint32_t bound_max_instances(const BoundResources *interface)
+BoundInstances bound_instances(const BoundResources *interface)
 {
-    VEC_EACH (member, bound_with_id(interface, BLOCK_INSTANCES)->members)
-        if (member->from_block == BLOCK_INSTANCES)
-            return member->uniform.property.count;
-    return MAX_INSTANCES;
+    const Resources *source = interface->source;
+    const Block *builtin = &source->blocks.items[BLOCK_INSTANCES];
+    const Supply *supply =
+        resources_supply(source, str_from(builtin->members.items[0].property.name));
+    const Uniform *array = supply ? supply_whole_array(source, supply) : NULL;
+    if (supply)
+        return (BoundInstances){
+            source->blocks.items[supply->block].name,
+            array && array->property.count < MAX_INSTANCES ? array->property.count : MAX_INSTANCES};
+    VEC_EACH (block, interface->all)
+        VEC_EACH (member, block->members)
+            if (member->from_block == BLOCK_INSTANCES)
+                return (BoundInstances){block->name, member->uniform.property.count};
+    return (BoundInstances){NULL, 0};
 }

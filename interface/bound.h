@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
     const BindingLayout *layout;
+    const Resources *source;
     VEC(BoundResource) all;            /* blocks, textures and the like, then attributes */
     uint16_t index_of[RESOURCE_LIMIT]; /* by id; a merged block's is its host's */
     unsigned free_texture_slots;       /* that the interface leaves to each material */
@@ -46,7 +47,12 @@ static inline const BoundResource *bound_attribute(const BoundResources *bound, 
     return &bound->all.items[bound->all.count - ATTRIBUTE_COUNT + index];
 }
 
-/* How many instances a draw can have, whatever the material. */
-uint32_t bound_max_instances(const BoundResources *interface);
+/* Where instances' transforms are, and how many a draw can have, whatever the material. */
+typedef struct {
+    const char *block; /* NULL when the engine has none */
+    uint32_t count;
+} BoundInstances;
+
+BoundInstances bound_instances(const BoundResources *interface);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 enum { RESOURCE_LIMIT = 256 }; /* of ids */
+enum { USED_MEMBER_LIMIT = 32 };
 
 /* What is done with an image, or for the last with a buffer. */
 enum { ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_ATOMIC = 4, ACCESS_LENGTH = 8 };
@@ -14,6 +15,7 @@ typedef struct {
     uint32_t
         sampler; /* that a texture is read through; `id` again for its own, or for no texture */
     uint32_t access;
+    uint32_t members; /* of a block: a bit for each of the first USED_MEMBER_LIMIT */
 } UsedResource;
 
 /* Each mask has a bit for a location. */

@@ -29,8 +29,14 @@ const char *resource_target_name(Arena *arena, const char *name, const Target *t
                : name;
 }
 
+bool name_is_matgens(const char *name)
+{
+    return str_starts_with(str_from(name), "mg_") || str_starts_with(str_from(name), "Matgen");
+}
+
 const char *block_variable_name(Arena *arena, const char *block)
 {
-    return text_format(arena, "mg_%s",
-                       block + (str_starts_with(str_from(block), "Matgen") ? strlen("Matgen") : 0));
+    return str_starts_with(str_from(block), "Matgen")
+               ? text_format(arena, "mg_%s", block + strlen("Matgen"))
+               : text_format(arena, "mg_block_%s", block);
 }

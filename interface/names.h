@@ -17,6 +17,7 @@ const char *resource_output_name(Arena *arena, const char *name);
 /* A resource's output name on one target. It gets a 0 if it could be that of a texture's sampler.
  */
 const char *resource_target_name(Arena *arena, const char *name, const Target *target);
+bool name_is_matgens(const char *name); /* by how it starts */
 const char *block_variable_name(Arena *arena, const char *block);
 
 #endif

@@ -28,6 +28,11 @@ Hash reflect_layout_hash(const Resources *interface, const BindingLayout *layout
         VEC_EACH (member, block->members)
             hash =
                 mix_property(hash, &member->property, (uint64_t)block->id << 32 | member->offset);
+    VEC_EACH (block, interface->blocks)
+        if (block->is_engines || block->is_dropped)
+            hash = hash_mix_number(hash_mix(hash, str_from(block->name)), block->rate);
+    VEC_EACH (supply, interface->supplies)
+        hash = node_hash(node_hash(hash, supply->name), supply->expression);
     VEC_EACH (texture, interface->textures)
         hash = mix_property(hash, &texture->property, (uint64_t)texture->rate << 32 | texture->id);
     return hash;

@@ -86,10 +86,10 @@ typedef struct {
     Hash layout;
     Targets targets;
     ReflectedResources resources;
-    const char *bindings; /* the layout's name */
-    bool default_bindings;
+    const char *bindings;  /* the layout's name */
+    bool default_bindings; /* with no blocks of the engine's */
     unsigned material_texture_slots, max_instances;
-    const char *instance_transforms; /* the block that holds them */
+    const char *instance_transforms; /* the block that holds them, or NULL */
     ReflectedAttribute attributes[ATTRIBUTE_COUNT];
     VEC(PassKind) passes;
 } InterfaceReflection;

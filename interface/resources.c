@@ -82,3 +82,34 @@ const Texture *resources_texture(const Resources *resources, Str name)
             return texture;
     return NULL;
 }
+
+const Block *resources_engine_block(const Resources *resources, Str name)
+{
+    VEC_EACH (block, resources->blocks)
+        if (block->is_engines && str_is(name, block->name))
+            return block;
+    return NULL;
+}
+
+const Uniform *block_engine_member(const Block *block, Str engine_name)
+{
+    VEC_EACH (member, block->members)
+        if (str_is(engine_name, member->engine_name))
+            return member;
+    return NULL;
+}
+
+const Supply *resources_supply(const Resources *resources, Str name)
+{
+    VEC_EACH (supply, resources->supplies)
+        if (str_is(name, supply->name->text))
+            return supply;
+    return NULL;
+}
+
+const Uniform *supply_whole_array(const Resources *resources, const Supply *supply)
+{
+    const Uniform *member = block_engine_member(&resources->blocks.items[supply->block],
+                                                str_trim(str_from(supply->expression->text)));
+    return member && member->property.count ? member : NULL;
+}

@@ -54,7 +54,8 @@ typedef enum {
 typedef struct {
     Property property;
     uint32_t offset, size;
-    uint32_t stride; /* between the elements of an array; else 0 */
+    uint32_t stride;         /* between the elements of an array; else 0 */
+    const char *engine_name; /* in a block of the engine's, what the project calls it; else NULL */
 } Uniform;
 
 typedef struct {
@@ -63,7 +64,17 @@ typedef struct {
     unsigned id;
     uint32_t size; /* a multiple of 16; 0 when it has no members, and then no shader has it */
     VEC(Uniform) members;
+    bool is_builtin; /* its members are built-in values */
+    bool is_dropped; /* the engine has blocks of its own and not this, so no module may use it */
+    bool is_engines;
 } Block;
+
+/* A built-in value that shaders work out from the engine's own blocks. */
+typedef struct {
+    const Node *name, *expression;
+    const Uniform *value;
+    size_t block; /* the place of the one that supplies it */
+} Supply;
 
 /* A resource of any kind but a block. */
 typedef struct {
@@ -77,6 +88,7 @@ typedef struct {
 typedef struct {
     VEC(Block) blocks;
     VEC(Texture) textures;
+    VEC(Supply) supplies;
     unsigned low_ids; /* how many of them the globals leave */
 } Resources;
 
@@ -94,6 +106,13 @@ const Uniform *block_find(const Block *block, Str name);
 /* The first block that has it, or NULL. */
 const Uniform *resources_uniform(const Resources *resources, Str name, const Block **block);
 const Texture *resources_texture(const Resources *resources, Str name);
+
+/* These give NULL when there is none. */
+const Block *resources_engine_block(const Resources *resources, Str name);
+const Uniform *block_engine_member(const Block *block, Str engine_name);
+const Supply *resources_supply(const Resources *resources, Str name);
+/* The array of its block that is the supply's whole expression. */
+const Uniform *supply_whole_array(const Resources *resources, const Supply *supply);
 
 static inline bool block_is_materials(unsigned id)
 {

@@ -135,6 +135,7 @@ struct Symbol {
     /* Places among the part's declarations. Code sees what is declared up to where it is defined.
      */
     size_t declared, defined;
+    Str group;     /* the name of the cbuffer or uniform block that it is in */
     Diags *faults; /* of its declaration, held back until something uses it */
 
     Span source;  /* a body in braces, an initialiser, or a parameter's default */

@@ -241,7 +241,10 @@ static void put_interface(Header *header, const InterfaceReflection *interface)
     put_textures(header, &interface->resources, "");
     VEC_EACH (block, interface->resources.blocks)
         if (block->size)
-            put_struct(header, block, block->name);
+            put_struct(header, block, /* the engine has a struct of its block's own name */
+                       name_is_matgens(block->name)
+                           ? block->name
+                           : text_format(header->arena, "Matgen_%s", block->name));
 }
 
 static void put_material(Header *header, const char *name, const MaterialReflection *summary)

@@ -181,7 +181,7 @@ Str interface_to_json(Arena *arena, const InterfaceReflection *interface)
                                                 pass->path, "role", pass->role, "render_targets",
                                                 json_from_names(&pass->render_targets)));
     json_object_update_new(
-        json, json_pack("{s:i, s:o, s:{s:s, s:i, s:s, s:s}, s:o, s:o}", "material_texture_slots",
+        json, json_pack("{s:i, s:o, s:{s:s, s:i, s:s?, s:s}, s:o, s:o}", "material_texture_slots",
                         interface->material_texture_slots, "attributes",
                         write_attributes(interface->attributes), "instancing", "keyword",
                         "INSTANCING_ON", "max_instances", interface->max_instances, "transforms",

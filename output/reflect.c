@@ -22,10 +22,10 @@ InterfaceReflection *reflect_interface(Arena *arena, const Resources *interface,
         .targets = project->targets,
         .resources = reflect_resources(arena, bound, &project->targets, false),
         .bindings = project->bindings->name,
-        .default_bindings = project->bindings->is_default,
+        .default_bindings = project->bindings->is_default && !project->blocks.count,
         .material_texture_slots = bound->free_texture_slots,
-        .max_instances = bound_max_instances(bound),
-        .instance_transforms = bound_with_id(bound, BLOCK_INSTANCES)->name};
+        .max_instances = bound_instances(bound).count,
+        .instance_transforms = bound_instances(bound).block};
     for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
         out->attributes[i] = reflect_attribute(bound, i);
     VEC_EACH (def, project->table.passes)

@@ -19,6 +19,15 @@ static void check_limits(const Task *task, const Variant *variant, const ModuleU
                         varyings, MAX_VARYINGS));
 }
 
+/* Which members it reads can only make binding fail, and failures are not kept. */
+static Hash hash_use(Arena *arena, const ModuleUse *use)
+{
+    Buf all = {.arena = arena};
+    VEC_EACH (used, use->resources)
+        buf_add(&all, used, offsetof(UsedResource, members));
+    return hash_mix_number(hash_of(buf_str(&all)), use->attributes);
+}
+
 static void specialise_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
@@ -27,13 +36,11 @@ static void specialise_done(Task *task, const WorkResult *result, bool fresh)
         return;
     Specialised made = reply_specialised(batch->arena, result->reply);
     check_limits(task, specialisation->example, &made.use);
-    Str resources = {(const char *)made.use.resources.items,
-                     made.use.resources.count * sizeof(UsedResource)};
     specialisation->spirv =
         (Str){arena_copy(batch->arena, made.spirv.ptr, made.spirv.len), made.spirv.len};
     specialisation->hash = hash_of(made.spirv);
     specialisation->use = made.use;
-    specialisation->bound_use = hash_mix_number(hash_of(resources), made.use.attributes);
+    specialisation->bound_use = hash_use(batch->arena, &made.use);
     specialisation->fresh = fresh;
 }
 

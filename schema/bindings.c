@@ -186,15 +186,10 @@ static void read_array(const Loader *loader, const NodeEntry *entry)
     rule_for(loader, entry->key)->max_count = count;
 }
 
-static bool is_builtin(const char *name)
-{
-    return str_starts_with(str_from(name), "mg_") || str_starts_with(str_from(name), "Matgen");
-}
-
 static void read_name(const Loader *loader, const NodeEntry *entry)
 {
     const char *name = read_identifier(loader->reader, entry->value, "_");
-    if (is_builtin(name))
+    if (name_is_matgens(name))
         reader_error(loader->reader, entry->value, ID_RESERVED_NAME,
                      "names that start with 'mg_' or 'Matgen' are matgen's own");
     VEC_EACH (rule, loader->layout->rules)
@@ -329,7 +324,7 @@ void bindings_check(Reader *reader, const BindingLayout *layout, const Resources
         if (names_find(absent, rule->name) >= 0)
             continue;
         const char *fault = find_fault(layout, interface, rule);
-        if (is_builtin(rule->name) && names_find(&known, rule->name) < 0)
+        if (name_is_matgens(rule->name) && names_find(&known, rule->name) < 0)
             diag_error(reader->diags, rule->pos, ID_UNKNOWN_VALUE, "nothing is called '%s'%s",
                        rule->name, names_suggest(reader->arena, &known, rule->name));
         else if (fault)

@@ -42,6 +42,8 @@ static Names read_builtin(Reader *reader, Resources *resources, unsigned feature
         }
         VEC_EACH (member, members)
             block_add(arena, &block, member);
+        block.is_builtin = members.count != 0;
+        assert(members.count <= USED_MEMBER_LIMIT);
         VEC_PUSH(arena, resources->blocks, block);
     }
     VEC_EACH (entry, node_get(document, "textures")->entries) {
@@ -95,6 +97,7 @@ Resources *interface_read(Reader *reader, const Project *project)
             diag_error(reader->diags, global->pos, ID_LIMIT,
                        "the globals' block passes the limit of %d bytes", MAX_BLOCK_SIZE);
     }
+    blocks_apply(reader, &project->blocks, resources);
     bindings_check(reader, project->bindings, resources, &absent);
     return errors == reader->diags->errors ? resources : NULL;
 }

@@ -5,7 +5,7 @@
 
 #define SETTING_KEYS                                                                               \
     "materials output targets emit include_dirs defines skip exclude require usage budgets cache " \
-    "post passes pass_files globals max_lod lighting max_variants time_limit bindings"
+    "post passes pass_files globals max_lod lighting max_variants time_limit bindings blocks"
 
 static const char PROJECT_KEYS[] = "format profiles " SETTING_KEYS;
 static const char PROFILE_KEYS[] = SETTING_KEYS;
@@ -162,6 +162,7 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     project->table = pass_table_read(reader, document);
     project->globals = properties_read(reader, node_get(document, "globals"), true);
     project->bindings = bindings_read(reader, node_get(document, "bindings"));
+    project->blocks = blocks_read(reader, node_get(document, "blocks"));
     project->max_lod = read_integer(reader, node_get(document, "max_lod"), 0, INT32_MAX, INT32_MAX);
     project->max_variants = (Count)read_integer(reader, node_get(document, "max_variants"), 1,
                                                 INT64_MAX, DEFAULT_MAX_VARIANTS);

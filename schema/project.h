@@ -4,6 +4,7 @@
 
 #include "interface/target.h"
 #include "schema/bindings.h"
+#include "schema/blocks.h"
 #include "schema/budgets.h"
 #include "schema/cache_settings.h"
 #include "schema/lighting.h"
@@ -53,6 +54,7 @@ typedef struct {
     PassTable table;
     Properties globals;
     const BindingLayout *bindings;
+    EngineBlocks blocks;
     int64_t max_lod;
     VEC(LightingSwap) swaps;
     Count max_variants;

@@ -157,7 +157,7 @@ static uint32_t identity(const Flow *flow, const Inst *variable)
 static void add_resource(Emitter *emitter, const Inst *variable, const Inst *sampler)
 {
     UsedResource used = {identity(emitter->flow, variable),
-                         identity(emitter->flow, sampler ? sampler : variable), 0};
+                         identity(emitter->flow, sampler ? sampler : variable), 0, 0};
     VEC_EACH (other, emitter->use.resources)
         if (other->id == used.id && (!sampler || other->sampler == used.sampler))
             return;
@@ -180,6 +180,17 @@ static void note_access(Emitter *emitter, const Inst *inst)
                                                            : ACCESS_ATOMIC;
 }
 
+static void note_member(Emitter *emitter, const Inst *inst)
+{
+    const Inst *base = inst->op == SpvOpAccessChain ? flow_def(emitter->flow, inst->args[0]) : NULL;
+    if (!base || base->op != SpvOpVariable || base->args[0] != SpvStorageClassUniform)
+        return;
+    uint32_t member = flow_def(emitter->flow, inst->args[1])->args[0];
+    VEC_EACH (used, emitter->use.resources)
+        if (used->id == identity(emitter->flow, base) && member < USED_MEMBER_LIMIT)
+            used->members |= 1U << member;
+}
+
 static void find_resources(Emitter *emitter)
 {
     const Module *module = emitter->flow->module;
@@ -195,8 +206,10 @@ static void find_resources(Emitter *emitter)
             module->defs[module->defs[(*entry)->type]->args[1]]->op != SpvOpTypeSampler)
             add_resource(emitter, *entry, NULL);
     VEC_EACH (entry, module->insts) {
-        if ((*entry)->live)
+        if ((*entry)->live) {
             note_access(emitter, *entry);
+            note_member(emitter, *entry);
+        }
         if ((*entry)->op == SpvOpExecutionMode && (*entry)->args[1] == SpvExecutionModeLocalSize)
             memcpy(emitter->use.group_size, (*entry)->args + 2, sizeof emitter->use.group_size);
     }

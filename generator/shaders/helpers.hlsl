@@ -86,3 +86,14 @@ void mg_cross_fade(float2 pixel)
             discard;
     }
 }
+
+// `inverse` in the expressions of a project's `blocks`. With the columns as (a, x), (b, y), (c, z)
+// and (d, w), each row of the adjugate is a sum of cross products.
+float4x4 mg_inverse(float4x4 m)
+{
+    float3 a = m._m00_m10_m20, b = m._m01_m11_m21, c = m._m02_m12_m22, d = m._m03_m13_m23;
+    float4 last = m[3];
+    float3 s = cross(a, b), t = cross(c, d), u = a * last.y - b * last.x, v = c * last.w - d * last.z;
+    return float4x4(cross(b, v) + t * last.y, -dot(b, t), cross(v, a) - t * last.x, dot(a, t),
+                    cross(d, u) + s * last.w, -dot(d, s), cross(u, c) - s * last.z, dot(c, s)) / (dot(s, v) + dot(t, u));
+}

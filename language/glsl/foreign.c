@@ -268,7 +268,10 @@ static size_t read_one(Part *part, Span span, unsigned qualifiers)
             diag_error(
                 part->diags, span.items[close + 1].pos, ID_UNSUPPORTED,
                 "leave out the block's instance name: its members join the material's block");
+        size_t first = part->all.count;
         read_all(part, span_slice(span, stop + 1, close), IS_UNIFORM);
+        while (first < part->all.count)
+            part->all.items[first++]->group = span.items[type].text;
         return close + 1;
     } else if (end < span.count &&
                read_declarators(part, span_slice(span, 0, end), names, head, &variables)) {

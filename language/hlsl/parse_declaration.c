@@ -412,7 +412,11 @@ static void parse_group(Parser *parser)
         space->inner = space->inner ? space->inner : table_create(around);
         checker->table = space->inner;
     }
+    Symbols *all = &checker->part->all;
+    size_t first = all->count;
     parse_declarations(parser);
+    while (!is_namespace && first < all->count)
+        all->items[first++]->group = self.name;
     checker->table = around;
     parser_leave(parser);
     parser_expect(parser, "}");

@@ -49,6 +49,7 @@ def schema_at(path):
     ("project/definitions/budgets", "schema/budgets.c", "BUDGETS_KEYS"),
     ("project/definitions/budget", "schema/budgets.h", "MEASURE_KEYS"),
     ("project/definitions/cache/anyOf/1", "schema/cache_settings.c", "CACHE_KEYS"),
+    ("project/definitions/block", "schema/blocks.c", "BLOCK_KEYS"),
     ("bindings", "schema/bindings.c", "LAYOUT_KEYS"),
     ("bindings/properties/kinds", "interface/resources.h", "RESOURCE_KINDS"),
     ("passes", "schema/passes.c", "FILE_KEYS"),
