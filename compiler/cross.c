@@ -3,6 +3,7 @@
 #include "compiler/bind.h"
 #include "compiler/fxc/fxc.h"
 #include "compiler/spirv/sidestep.h"
+#include "compiler/stand_in.h"
 #include "interface/names.h"
 
 #include <spirv_cross_c.h>
@@ -33,6 +34,7 @@ static void configure_hlsl(const Cross *cross)
 {
     set(cross, SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, cross->target->version);
     set(cross, SPVC_COMPILER_OPTION_HLSL_NONWRITABLE_UAV_TEXTURE_AS_SRV, true);
+    set(cross, SPVC_COMPILER_OPTION_HLSL_POINT_SIZE_COMPAT, true);
     VEC_EACH (attribute, cross->recipe->attributes) {
         spvc_hlsl_vertex_attribute_remap remap = {attribute->location, attribute->semantic};
         spvc_compiler_hlsl_add_vertex_attribute_remap(cross->compiler, &remap, 1);
@@ -64,21 +66,20 @@ static void place_resources(const Cross *cross, Arena *arena, const BindSites *s
     }
 }
 
-/* SPIRV-Cross writes these functions for any version of GLSL. NULL when the target has all that
- * `text` calls. */
+/* SPIRV-Cross writes these functions for any version of GLSL, and no formula stands in. NULL when
+ * the target has all that `text` calls. */
 static const char *missing_function(const char *text, const Target *target)
 {
     static const struct {
         const char *call;
         Feature feature;
     } NEWER[] = {
-        {"bitCount(", FEATURE_BIT_FUNCTIONS},        {"bitfieldReverse(", FEATURE_BIT_FUNCTIONS},
+
         {"bitfieldExtract(", FEATURE_BIT_FUNCTIONS}, {"bitfieldInsert(", FEATURE_BIT_FUNCTIONS},
-        {"findLSB(", FEATURE_BIT_FUNCTIONS},         {"findMSB(", FEATURE_BIT_FUNCTIONS},
+
         {"frexp(", FEATURE_BIT_FUNCTIONS},           {"ldexp(", FEATURE_BIT_FUNCTIONS},
-        {"packHalf2x16(", FEATURE_PACK_HALF},        {"packSnorm2x16(", FEATURE_PACK_HALF},
-        {"packUnorm2x16(", FEATURE_PACK_UNORM16},    {"packSnorm4x8(", FEATURE_BIT_FUNCTIONS},
-        {"packUnorm4x8(", FEATURE_BIT_FUNCTIONS},
+        {"packSnorm2x16(", FEATURE_PACK_HALF},       {"packUnorm2x16(", FEATURE_PACK_UNORM16},
+        {"packSnorm4x8(", FEATURE_BIT_FUNCTIONS},    {"packUnorm4x8(", FEATURE_BIT_FUNCTIONS},
     };
     for (size_t i = 0; i < COUNT_OF(NEWER); i++)
         if (!(target->can.features & NEWER[i].feature) && strstr(text, NEWER[i].call))
@@ -112,6 +113,7 @@ static bool translate(spvc_context context, Shape *shape, bool last, Arena *aren
     Shape own = {target->family == FAMILY_HLSL ? fxc_reshape_module(arena, shape->spirv)
                                                : shape->spirv,
                  NULL};
+    own.spirv = stand_in_module(arena, own.spirv, target);
     shape = own.spirv.ptr == shape->spirv.ptr ? shape : &own;
     BindSites sites = bind_sites(arena, shape->spirv, recipe, target->family);
     if (target->can.binary) {
@@ -136,7 +138,7 @@ static bool translate(spvc_context context, Shape *shape, bool last, Arena *aren
     if (spvc_compiler_install_compiler_options(cross.compiler, cross.options) ||
         spvc_compiler_compile(cross.compiler, &source))
         return false;
-    *text = str_from(str_dup(arena, str_from(source)));
+    *text = stand_in_text(arena, str_from(str_dup(arena, str_from(source))), target);
     if (target->family == FAMILY_HLSL)
         *text = fxc_reshape_text(arena, *text);
     return true;

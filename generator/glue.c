@@ -1,5 +1,6 @@
 #include "generator/glue.h"
 
+#include "generator/features.h"
 #include "generator/uniforms.h"
 
 enum { MAX_LEAVES = 1024 };
@@ -44,6 +45,7 @@ static void add_leaves(Glue *glue, Type type, Leaf *leaf, Leaves *leaves)
                    type_text(glue->arena, leaf->field->type));
         return;
     }
+    features_check(glue->code, glue->diags, leaf->field);
     if (type.kind == TYPE_SCALAR || type.kind == TYPE_VECTOR) {
         leaf->type = uniform_stored_type(type);
         VEC_PUSH(glue->arena, *leaves, *leaf);

@@ -1,19 +1,25 @@
 #include "interface/target.h"
 
 enum {
-    GL_3_3 = FEATURE_MULTISAMPLED,
-    GL_4_0 = GL_3_3 | FEATURE_BIT_FUNCTIONS | FEATURE_PACK_UNORM16 | FEATURE_CUBE_ARRAYS,
-    ES_3_0 = FEATURE_PACK_UNORM16 | FEATURE_PACK_HALF,
-    ES_3_1 = ES_3_0 | FEATURE_BIT_FUNCTIONS | FEATURE_MULTISAMPLED | FEATURE_COMPUTE |
-             FEATURE_STORAGE | FEATURE_BUFFER_LENGTH,
-    EVERYTHING =
-        GL_4_0 | ES_3_1 | FEATURE_MORE_FORMATS | FEATURE_UPDATES_IMAGES | FEATURE_IMAGE_ATOMICS,
-    METAL_2_1 = EVERYTHING & ~(FEATURE_IMAGE_ATOMICS | FEATURE_BUFFER_LENGTH),
+    GL_3_3 = FEATURE_MULTISAMPLED | FEATURE_NOPERSPECTIVE | FEATURE_CLIP_DISTANCE |
+             FEATURE_POINT_SIZE | FEATURE_PRIMITIVE_ID,
+    GL_4_0 = GL_3_3 | FEATURE_GATHER_ANYWHERE | FEATURE_GATHER | FEATURE_LEVEL_OF_DETAIL |
+             FEATURE_SAMPLE_SHADING | FEATURE_PRECISE | FEATURE_BIT_FUNCTIONS |
+             FEATURE_PACK_UNORM16 | FEATURE_CUBE_ARRAYS,
+    ES_3_0 = FEATURE_POINT_SIZE | FEATURE_PACK_UNORM16 | FEATURE_PACK_HALF,
+    ES_3_1 = ES_3_0 | FEATURE_GATHER | FEATURE_BIT_FUNCTIONS | FEATURE_MULTISAMPLED |
+             FEATURE_COMPUTE | FEATURE_STORAGE | FEATURE_BUFFER_LENGTH,
+    EVERYTHING = GL_4_0 | ES_3_1 | FEATURE_DERIVATIVE_CONTROL | FEATURE_DEPTH_BOUND |
+                 FEATURE_CULL_DISTANCE | FEATURE_MORE_FORMATS | FEATURE_UPDATES_IMAGES |
+                 FEATURE_IMAGE_ATOMICS,
+    DIRECT3D = EVERYTHING & ~FEATURE_POINT_SIZE,
+    METAL_2_1 = EVERYTHING & ~(FEATURE_CULL_DISTANCE | FEATURE_PRIMITIVE_ID |
+                               FEATURE_IMAGE_ATOMICS | FEATURE_BUFFER_LENGTH),
 };
 
 /* clang-format off */
 #define GL(set) {set, .opengl = true, .banks = "bt iuiu ", .entry_point = "main"}
-#define D3D(model, spaces) {EVERYTHING, .register_spaces = (spaces), .sampler_prefix = "_", \
+#define D3D(model, spaces) {DIRECT3D, .register_spaces = (spaces), .sampler_prefix = "_", \
                             .sampler_suffix = "_sampler", .entry_point = "main", .profile = (model), \
                             .banks = "btsttuu "}
 #define METAL {METAL_2_1, .vertex_buffers = true, .names_instances = true, .sampler_prefix = "", \

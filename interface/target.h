@@ -31,6 +31,18 @@ typedef enum {
     FEATURE_UPDATES_IMAGES = 1 << 8, /* reads and writes one image, whatever its format */
     FEATURE_IMAGE_ATOMICS = 1 << 9,
     FEATURE_BUFFER_LENGTH = 1 << 10,
+    FEATURE_GATHER = 1 << 11,
+    FEATURE_LEVEL_OF_DETAIL = 1 << 12,
+    FEATURE_DERIVATIVE_CONTROL = 1 << 13,
+    FEATURE_NOPERSPECTIVE = 1 << 14,
+    FEATURE_SAMPLE_SHADING = 1 << 15,
+    FEATURE_PRECISE = 1 << 16,
+    FEATURE_CLIP_DISTANCE = 1 << 17,
+    FEATURE_CULL_DISTANCE = 1 << 18,
+    FEATURE_POINT_SIZE = 1 << 19,
+    FEATURE_PRIMITIVE_ID = 1 << 20,
+    FEATURE_GATHER_ANYWHERE = 1 << 21, /* at an offset that is no constant */
+    FEATURE_DEPTH_BOUND = 1 << 22,     /* a promise that depth only falls, or only rises */
 } Feature;
 
 typedef struct {

@@ -56,11 +56,17 @@ static Str editor_write(const Editor *editor, uint32_t version)
 
 Str editor_run(Arena *arena, Str spirv, void (*change)(Editor *, size_t place))
 {
+    return editor_run_with(arena, spirv, change, NULL);
+}
+
+Str editor_run_with(Arena *arena, Str spirv, void (*change)(Editor *, size_t place), void *context)
+{
     const uint32_t *words = (const uint32_t *)spirv.ptr;
     Module *module = module_from_spirv(arena, words, spirv.len / 4);
     if (!module)
         return spirv; /* whatever reads it next says what is wrong */
     Editor editor = editor_open(module);
+    editor.context = context;
     for (size_t place = editor.globals_end; place < module->insts.count; place++)
         change(&editor, place);
     return editor.changed ? editor_write(&editor, words[VERSION_WORD]) : spirv;

@@ -15,6 +15,7 @@ typedef struct {
     Insertions *before; /* by place */
     size_t globals_end;
     bool changed;
+    void *context; /* the caller's */
 } Editor;
 
 /* The instruction after `at`, or the first after NULL; NULL at the end. `spirv` is aligned. */
@@ -25,6 +26,7 @@ bool spirv_has(Str spirv, SpvOp op, size_t operands);
 /* Calls `change` for each place in a function. Gives the result, without what is `removed`, or
  * `spirv` itself unless it was `changed`. */
 Str editor_run(Arena *arena, Str spirv, void (*change)(Editor *, size_t place));
+Str editor_run_with(Arena *arena, Str spirv, void (*change)(Editor *, size_t place), void *context);
 
 static inline Inst *editor_at(const Editor *editor, size_t place)
 {

@@ -126,9 +126,10 @@ def test_position_is_invariant(project, language):
     assert "[[position, invariant]]" in output.text(vertex, "msl21")
 
 
-@pytest.mark.parametrize("call, old, new", [("f16tof32", "glsl410", "glsl450"), ("countbits", "essl300", "essl310")])
+@pytest.mark.parametrize("call, old, new", [("unpackSnorm2x16", "glsl410", "glsl450"), ("unpackUnorm4x8", "essl300", "essl310")])
 def test_a_function_that_a_version_lacks_is_an_error(project, call, old, new):
-    project.write("a.mat.yaml", "passes: [meta]" + PLAIN.replace("i.uv_A.xyx", f"{call}(uint(i.uv_A.x))"))
+    code = f"struct Input {{ vec2 uv_A; }}; void surf(Input i, inout SurfaceOutput o) {{ o.Albedo = {call}(uint(i.uv_A.x)).xyx; }}"
+    project.write("a.mat.yaml", f"passes: [meta]\nlanguage: glsl\ncode: {code}")
     assert f"{old} lacks" in project.error("-t", old)["message"]
     project.build("-t", new)
     assert gl.link_all(project.output(), new) == 1
