@@ -116,4 +116,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard */rules.mk */*/rules.mk)
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD) -type f -name '*.d' 2>/dev/null)
