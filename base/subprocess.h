@@ -12,7 +12,6 @@ typedef struct {
     int status;          /* its exit status; 0 also when it did not exit */
 } Subprocess;
 
-#define subprocess_own_path os_own_path
 /* The absolute path of a program: a bare name is sought on PATH, any other from `folder`. NULL when
  * there is none that can be run. */
 const char *subprocess_find(Arena *arena, const char *program, const char *folder);

@@ -3,13 +3,15 @@
 #include "base/fs.h"
 #include "base/library.h"
 #include "base/lock.h"
+#include "base/os/os.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "cache/bundle.h"
 #include "cache/overflow.h"
 #include "cache/remote.h"
 #include "cache/unsaved.h"
 #include "cache/upkeep.h"
+
+#include <time.h>
 
 /* Puts gather in memory and are saved in one short transaction, so a kill loses little and other
  * builds hardly wait. A use is recorded once an hour, so a warm build writes nothing. */
@@ -171,7 +173,7 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
                      .saving = unsaved_create(),
                      .overflow = overflow_create(arena),
                      .lock = -1,
-                     .opened = system_date()};
+                     .opened = (int64_t)time(NULL)};
     if (settings->folder) {
         fs_make_folders(settings->folder);
         cache->lock = lock_or_wait(diags, path_of(cache, STORE_LOCK_FILE), false);
@@ -200,7 +202,7 @@ static void record_uses(Cache *cache, int64_t unless_since)
         stale++;
     if (stale == cache->used.count)
         return;
-    int64_t date = system_date();
+    int64_t date = (int64_t)time(NULL);
     store_begin(cache->store);
     VEC_EACH (key, cache->used)
         store_use(cache->store, *key, date);
@@ -241,7 +243,7 @@ static void tidy_store(Cache *cache)
                 store_size(cache->store) > cache->settings.max_size;
     if (damaged)
         report_fault(cache);
-    if ((!damaged && !full) || system_interrupted())
+    if ((!damaged && !full) || os_interrupted())
         return;
     bool taken;
     fs_unlock(cache->lock);
@@ -280,7 +282,7 @@ void cache_close(Cache *cache)
 
 void cache_poll(Cache *cache)
 {
-    double now = system_seconds();
+    double now = os_seconds();
     if (now - cache->last_poll < POLL_SECONDS)
         return;
     if (threads_done(cache->threads, &cache->saving->writing)) {
@@ -290,7 +292,7 @@ void cache_poll(Cache *cache)
     }
     if (cache->remote)
         remote_poll(cache->remote);
-    cache->last_poll = system_seconds();
+    cache->last_poll = os_seconds();
 }
 
 Hash cache_toolchain(const Cache *cache)

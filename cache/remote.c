@@ -1,6 +1,6 @@
 #include "cache/remote.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 #include "cache/request.h"
 
 enum { MAX_DOWNLOADS = 24, MAX_UPLOADS = 16, MAX_ENTRY = 256 << 20, MAX_BACKLOG = 32 << 20 };
@@ -194,7 +194,7 @@ static bool try_again(Remote *remote, const Transfer *transfer, Request *request
 {
     curl_off_t seconds = 0;
     remote->curl.easy_getinfo(transfer->handle, CURLINFO_RETRY_AFTER, &seconds);
-    double now = system_seconds(), asked = (double)seconds;
+    double now = os_seconds(), asked = (double)seconds;
     if (asked >= remote->settings.timeout)
         give_up(remote, text_format(remote->arena,
                                     "it asks for a wait of %.0f s, and 'remote_timeout' is %.0f s",
@@ -275,7 +275,7 @@ static void finish(Remote *remote, Transfer *transfer, CURLcode code)
 static bool advance(Remote *remote)
 {
     const Curl *curl = &remote->curl;
-    double now = system_seconds();
+    double now = os_seconds();
     for (size_t i = 0; i < COUNT_OF(remote->transfers) && now >= remote->not_before; i++) {
         Transfer *transfer = &remote->transfers[i];
         Request *request =
@@ -297,7 +297,7 @@ static bool advance(Remote *remote)
 
 static bool has_work(const Queue *queue)
 {
-    return queue->open && !queue->stopped && !system_interrupted();
+    return queue->open && !queue->stopped && !os_interrupted();
 }
 
 static void drain(Remote *remote, const Queue *queue)
@@ -315,9 +315,9 @@ static void drain(Remote *remote, const Queue *queue)
                                       remote->settings.timeout));
             return;
         }
-        double before = system_seconds();
+        double before = os_seconds();
         remote->curl.multi_poll(remote->multi, NULL, 0, 20, NULL);
-        double waited = system_seconds() - before;
+        double waited = os_seconds() - before;
         remote->silence += waited < longest_wait ? waited : longest_wait;
     }
 }
@@ -336,8 +336,8 @@ void remote_wait(Remote *remote)
 
 void remote_poll(Remote *remote)
 {
-    for (double end = system_seconds() + POLL_INTERVAL;
-         has_work(&remote->uploads) && advance(remote) && system_seconds() < end;)
+    for (double end = os_seconds() + POLL_INTERVAL;
+         has_work(&remote->uploads) && advance(remote) && os_seconds() < end;)
         continue;
 }
 

@@ -1,8 +1,8 @@
 #include "cache/store.h"
 
 #include "base/fs.h"
+#include "base/os/os.h"
 #include "base/path.h"
-#include "base/system.h"
 
 enum { APPLICATION_ID = 0x4D54474E, BUSY_SECONDS = 30 };
 
@@ -107,10 +107,10 @@ static void create_tables(Store *store)
     /* Of two processes that switch to WAL at once, one is refused without the busy timeout. */
     static const char SETUP[] =
         "PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL";
-    double deadline = system_seconds() + BUSY_SECONDS;
+    double deadline = os_seconds() + BUSY_SECONDS;
     int code;
     while ((code = sqlite3_exec(store->db, SETUP, NULL, NULL, NULL)) == SQLITE_BUSY &&
-           system_seconds() < deadline)
+           os_seconds() < deadline)
         sqlite3_sleep(5);
     check(store, code);
     store_run(store, text_format(store->arena, SCHEMA, APPLICATION_ID, STORE_FORMAT));

@@ -1,6 +1,8 @@
 #include "cache/unsaved.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
+
+#include <time.h>
 
 enum { SLICE_BYTES = 512 << 10 };
 
@@ -20,7 +22,7 @@ void unsaved_add(UnsavedBatch *batch, Hash key, Entry entry, Str value)
 {
     Arena *arena = batch->arena;
     if (!batch->all.count)
-        batch->since = system_seconds();
+        batch->since = os_seconds();
     if (batch->bytes >= batch->slices.count * SLICE_BYTES)
         VEC_PUSH(arena, batch->slices, (Slice){arena_create_in(arena), batch->all.count});
     entry.links = arena_copy(arena, entry.links, entry.link_count * sizeof(Hash));
@@ -60,7 +62,7 @@ static void write_batch(void *context, size_t index)
                 (Chore){.run = encode_slice, .context = batch, .count = batch->slices.count});
     if (!batch->store)
         return;
-    int64_t date = system_date();
+    int64_t date = (int64_t)time(NULL);
     store_begin(batch->store);
     VEC_EACH (one, batch->all)
         store_put(batch->store, (*one)->key, (*one)->bytes, date);

@@ -1,6 +1,6 @@
 #include "cli/build.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 #include "cli/progress.h"
 #include "cli/watch.h"
 #include "project/depfile.h"
@@ -79,14 +79,14 @@ static BuildStats build_workspace(const Arguments *arguments, Workspace *workspa
     cache_use_threads(cache, options.threads);
     stats = build_run(workspace, cache, &options);
     progress_clear(&progress);
-    double start = system_seconds();
+    double start = os_seconds();
     cache_close(cache);
     threads_destroy(options.threads);
     trace_step(options.trace, "close cache", NULL, start);
     if (!options.check_only && !options.shard_count && !arguments->diags->errors &&
-        !system_interrupted())
+        !os_interrupted())
         gate_after_build(workspace, baseline);
-    if (arguments_have(arguments, "depfile") && !arguments->diags->errors && !system_interrupted())
+    if (arguments_have(arguments, "depfile") && !arguments->diags->errors && !os_interrupted())
         depfile_write(workspace, arguments_value(arguments, "depfile"));
     return stats;
 }
@@ -122,17 +122,17 @@ static Workspace *build_once(const Arguments *arguments, bool check_only, Worker
                             .explain = arguments_have(arguments, "explain"),
                             .trace = trace_path ? trace_create(arguments->arena) : NULL};
     read_shard(arguments, &options);
-    double start = system_seconds();
+    double start = os_seconds();
     Selection selection = cli_selection(arguments);
     Workspace *workspace = arguments->diags->errors
                                ? NULL
                                : workspace_open(arguments->arena, arguments->diags, &selection);
     trace_step(options.trace, "read materials", NULL, start);
-    system_catch_interrupts();
+    os_catch_interrupts();
     BuildStats stats = workspace ? build_workspace(arguments, workspace, options) : (BuildStats){0};
     trace_write(options.trace, arguments->diags, trace_path);
-    if (!system_interrupted())
-        print_result(arguments, &stats, &options, system_seconds() - start);
+    if (!os_interrupted())
+        print_result(arguments, &stats, &options, os_seconds() - start);
     return workspace;
 }
 

@@ -1,12 +1,13 @@
 #include "base/fs.h"
 #include "base/lock.h"
+#include "base/os/os.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "cache/upkeep.h"
 #include "cli/common.h"
 #include "project/discover.h"
 
 #include <inttypes.h>
+#include <time.h>
 
 static const Flag FLAGS[] = {
     {"cache", 0, "DIR", "the cache folder (default: $MATGEN_CACHE, or .matgen)"},
@@ -72,7 +73,8 @@ static void run_verify(Work *work)
 
 static void run_gc(Work *work)
 {
-    int64_t date = work->max_age == UINT64_MAX ? 0 : system_date() - (int64_t)work->max_age + 1;
+    int64_t date =
+        work->max_age == UINT64_MAX ? 0 : (int64_t)time(NULL) - (int64_t)work->max_age + 1;
     uint64_t removed = upkeep_collect(work->store, work->max_size, date).removed;
     add_count(work, "removed", removed);
     buf_format(&work->summary, "Removed %s.\n", entries(work, removed));

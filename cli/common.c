@@ -1,6 +1,6 @@
 #include "cli/common.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 
 const Flag PROJECT_FLAGS[] = {
     {"target", 't', "A,B", "glsl, essl, hlsl, msl, spirv, or a version such as glsl330"},
@@ -95,7 +95,7 @@ int cli_jobs(const Arguments *arguments)
     enum { MAX_JOBS = 512 };
     Reader reader = {arguments->arena, arguments->diags, NULL};
     return (int)read_integer(&reader, cli_flag_node(arguments, "jobs"), 1, MAX_JOBS,
-                             system_core_count());
+                             os_core_count());
 }
 
 void cli_print_json(const Arguments *arguments, json_t *json)

@@ -1,4 +1,4 @@
-#include "base/system.h"
+#include "base/os/os.h"
 #include "base/version.h"
 #include "base/workers.h"
 #include "cli/commands.h"
@@ -74,6 +74,6 @@ int main(int argc, char **argv)
         diag_cannot_write(arguments.diags, "standard output", "the write failed");
     ExitStatus status = arguments.diags->status;
     arena_destroy(arena);
-    system_finish_interrupt();
+    os_finish_interrupt();
     return (int)status;
 }

@@ -2,9 +2,9 @@
  * materials are built twice: with no variants, for the renderer to list those it wants, and then
  * with those, for it to draw. preview/main.c describes its command line. */
 #include "base/fs.h"
+#include "base/os/os.h"
 #include "base/path.h"
 #include "base/subprocess.h"
-#include "base/system.h"
 #include "cli/viewer.h"
 #include "schedule/build.h"
 
@@ -153,12 +153,12 @@ static bool run_renderer(const Preview *preview, const char *list)
         subprocess_start(arena, &(Launch){.path = preview->renderer, .arguments = command});
     subprocess_wait(arena, &process, 1);
     int status = process.status;
-    if (process.failure && !status && !system_interrupted())
+    if (process.failure && !status && !os_interrupted())
         return diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER, "'%s' %s",
                          preview->renderer, process.failure);
     if (status > (int)arguments->diags->status)
         arguments->diags->status = status < EXIT_ENVIRONMENT ? status : EXIT_ENVIRONMENT;
-    return status == EXIT_DONE && !system_interrupted();
+    return status == EXIT_DONE && !os_interrupted();
 }
 
 static void build_and_draw(Preview *preview)
@@ -166,14 +166,16 @@ static void build_and_draw(Preview *preview)
     const char *list = path_join(preview->arguments->arena, preview->folder, "wanted.json");
     BuildOptions options = {.jobs = preview->jobs};
     prepare_workspace(preview);
-    if (!build_run(preview->workspace, preview->cache, &options).materials ||
-        system_interrupted() || !run_renderer(preview, list))
+    if (!build_run(preview->workspace, preview->cache, &options).materials || os_interrupted() ||
+        !run_renderer(preview, list))
         return;
-    json_t *wanted = json_load_file(list, 0, NULL);
+    Str text = {0};
+    fs_read(preview->arguments->arena, list, SIZE_MAX, &text);
+    json_t *wanted = json_loadb(text.ptr, text.len, 0, NULL);
     want_variants(preview, wanted);
     json_decref(wanted);
     build_run(preview->workspace, preview->cache, &options);
-    if (!system_interrupted())
+    if (!os_interrupted())
         run_renderer(preview, NULL);
 }
 
@@ -198,21 +200,21 @@ static Workspace *open_workspace(const Arguments *arguments)
 static void draw_pictures(const Arguments *arguments)
 {
     Arena *arena = arguments->arena;
+    const char *beside = path_join(arena, path_folder(arena, os_own_path(arena)), "matgen-preview");
     Preview preview = {.arguments = arguments,
                        .jobs = cli_jobs(arguments),
-                       .renderer = path_join(arena, path_folder(arena, subprocess_own_path(arena)),
-                                             "matgen-preview"),
+                       .renderer = os_program_at(arena, beside),
                        .wanted = {.arena = arena}};
-    if (fs_info(preview.renderer).kind != FS_FILE)
+    if (!preview.renderer)
         diag_fail(arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                   "'%s' is missing; it is built with matgen where libepoxy, cglm, libpng and "
-                  "assimp are installed",
-                  preview.renderer);
+                  "assimp are installed. '-o FILE.html' works without it",
+                  beside);
     preview.workspace = arguments->diags->errors ? NULL : open_workspace(arguments);
     preview.cache = preview.workspace ? cli_open_cache(arguments, preview.workspace) : NULL;
     if (!preview.cache)
         return;
-    system_catch_interrupts();
+    os_catch_interrupts();
     const char *failure = fs_make_temporary_folder(arena, &preview.folder);
     if (failure) {
         diag_cannot_write(arguments->diags, preview.folder, failure);

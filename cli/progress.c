@@ -1,6 +1,6 @@
 #include "cli/progress.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 
 #include <inttypes.h>
 
@@ -10,14 +10,14 @@ static const double BAR_INTERVAL = 0.1, LINE_INTERVAL = 5, ESTIMATE_AFTER = 1;
 
 Progress progress_start(Diags *diags)
 {
-    double now = system_seconds();
+    double now = os_seconds();
     return (Progress){diags, os_is_terminal(stderr), now, now};
 }
 
 void progress_update(void *context, const BuildProgress *state)
 {
     Progress *progress = context;
-    double now = system_seconds();
+    double now = os_seconds();
     if (state->done >= state->total ||
         now - progress->last_shown < (progress->terminal ? BAR_INTERVAL : LINE_INTERVAL))
         return;

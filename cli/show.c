@@ -1,4 +1,4 @@
-#include "base/system.h"
+#include "base/os/os.h"
 #include "cli/common.h"
 #include "schedule/compile.h"
 

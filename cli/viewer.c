@@ -1,8 +1,8 @@
 #include "cli/viewer.h"
 
 #include "base/fs.h"
+#include "base/os/os.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "cli/progress.h"
 #include "cli/watch.h"
 #include "preview/web/choose.h"
@@ -156,7 +156,7 @@ static const Workspace *run_round(const Arguments *arguments, void *context)
     (void)context;
     Workspace *workspace = open_workspace(arguments);
     Names keywords = asked_keywords(arguments, workspace);
-    system_catch_interrupts();
+    os_catch_interrupts();
     const char *folder, *failure = fs_make_temporary_folder(arguments->arena, &folder);
     if (failure) {
         diag_cannot_write(arguments->diags, folder, failure);
@@ -164,7 +164,7 @@ static const Workspace *run_round(const Arguments *arguments, void *context)
     }
     if (workspace)
         build(arguments, workspace, &keywords, folder);
-    if (!system_interrupted() && arguments->diags->status != EXIT_BAD_USAGE &&
+    if (!os_interrupted() && arguments->diags->status != EXIT_BAD_USAGE &&
         (arguments_have(arguments, "watch") || (workspace && workspace->items.count)))
         write_page(arguments, workspace, &keywords);
     fs_remove_tree(folder);

@@ -2,8 +2,7 @@
  * handle that an editor's rename could leave pointing at the old file. */
 #include "cli/watch.h"
 
-#include "base/sleep.h"
-#include "base/system.h"
+#include "base/os/os.h"
 #include "project/changes.h"
 
 static const double SHORTEST_PAUSE = 0.015;
@@ -41,22 +40,22 @@ static void wait_for_change(const Arguments *arguments, const Workspace *workspa
         return; /* it was mended meanwhile */
     if (!arguments_have(arguments, "quiet"))
         fputs("Watching for changes; Ctrl-C stops.\n", stderr);
-    while (!system_interrupted()) {
-        double start = system_seconds();
+    while (!os_interrupted()) {
+        double start = os_seconds();
         Hash now = look(workspace, &selection);
         bool changed = !hash_equal(now, built);
         /* A save can take several steps, so two looks must agree. */
         if (changed && hash_equal(now, last))
             return;
         last = now;
-        double pause = (system_seconds() - start) * PAUSE_PER_LOOK;
-        sleep_seconds(changed ? SETTLE_PAUSE : SHORTEST_PAUSE + pause);
+        double pause = (os_seconds() - start) * PAUSE_PER_LOOK;
+        os_sleep(changed ? SETTLE_PAUSE : SHORTEST_PAUSE + pause);
     }
 }
 
 void cli_watch(const Arguments *arguments, WatchedBuild *build, void *context)
 {
-    while (!arguments->diags->errors && !system_interrupted()) {
+    while (!arguments->diags->errors && !os_interrupted()) {
         Arguments round = *arguments;
         round.arena = arena_create();
         round.diags = diags_create(round.arena, stderr);
@@ -64,7 +63,7 @@ void cli_watch(const Arguments *arguments, WatchedBuild *build, void *context)
         if (round.diags->status == EXIT_BAD_USAGE) {
             arguments->diags->status = EXIT_BAD_USAGE;
             arguments->diags->errors++;
-        } else if (!system_interrupted()) {
+        } else if (!os_interrupted()) {
             wait_for_change(&round, workspace);
         }
         arena_destroy(round.arena);

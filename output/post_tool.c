@@ -1,9 +1,9 @@
 #include "output/post_tool.h"
 
 #include "base/fs.h"
+#include "base/os/os.h"
 #include "base/path.h"
 #include "base/subprocess.h"
-#include "base/system.h"
 
 enum { LONGEST_LOG = 2000 };
 
@@ -223,7 +223,7 @@ void post_tool_run(PostTool *tool, Arena *arena, PostRun *runs, size_t count, in
     Subprocess *processes = NEW_ARRAY(arena, Subprocess, width);
     Slot *slots = NEW_ARRAY(arena, Slot, width);
     for (bool ok = true;;) {
-        for (size_t i = 0; i < width && ok && next < count && !system_interrupted(); i++) {
+        for (size_t i = 0; i < width && ok && next < count && !os_interrupted(); i++) {
             if (processes[i].running)
                 continue;
             processes[i] = start(tool, arena, &slots[i], &runs[next++]);

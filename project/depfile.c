@@ -122,7 +122,7 @@ static Str depfile_text(const Depfile *depfile, const char *stamp)
 
 static void add_inputs(Depfile *depfile)
 {
-    add_input(depfile, subprocess_own_path(depfile->arena));
+    add_input(depfile, os_own_path(depfile->arena));
     VEC_EACH (source, depfile->workspace->reader.sources->all) {
         if ((*source)->absent)
             add_missing(depfile, (*source)->path);

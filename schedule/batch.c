@@ -1,6 +1,6 @@
 #include "schedule/batch.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 #include "schedule/steps.h"
 
 #include <assert.h>
@@ -80,7 +80,7 @@ static void report_progress(Batch *batch)
 
 static void start_round(Batch *batch)
 {
-    double start = system_seconds();
+    double start = os_seconds();
     batch->step += !batch->step_again;
     batch->step_again = false;
     batch->new_tasks.count = 0;

@@ -1,6 +1,6 @@
 #include "schedule/build.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 #include "output/artifacts.h"
 #include "output/keep.h"
 #include "schedule/compile.h"
@@ -103,7 +103,7 @@ static bool take_from_cache(Build *build, Turn *turn, MaterialJob *job)
 {
     Workspace *workspace = build->workspace;
     Cache *cache = build->run.cache;
-    double start = system_seconds();
+    double start = os_seconds();
     const Built *built = turn->built;
     bool for_sources = built && build->output && !turn->addition;
     bool hit = built && !for_sources && (!build->output || output_add_end(turn->addition));
@@ -124,7 +124,7 @@ static void list_ahead(Build *build)
 {
     const Workspace *workspace = build->workspace;
     bool check = build->options->check_only;
-    double start = system_seconds();
+    double start = os_seconds();
     Wanted wanted[AHEAD_MATERIALS];
     size_t count = 0;
     for (Count variants = 0; build->listed < workspace->items.count && count < AHEAD_MATERIALS &&
@@ -166,7 +166,7 @@ static void store_job(Build *build, Turn *turn)
     Workspace *workspace = build->workspace;
     MaterialJob *job = turn->job;
     threads_wait(build->run.threads, &turn->describing);
-    double start = system_seconds();
+    double start = os_seconds();
     turn->built = record_store(workspace->reader.arena, workspace, build->run.cache, job,
                                &turn->inputs, turn->json);
     sharing_put_record(workspace, build->run.cache, job, &turn->inputs);
@@ -207,7 +207,7 @@ static void write_compiled(Build *build, size_t most)
 static MaterialJob *next_job(void *context)
 {
     Build *build = context;
-    while (build->started < build->workspace->items.count && !system_interrupted() &&
+    while (build->started < build->workspace->items.count && !os_interrupted() &&
            !(build->output && build->output->failed)) {
         if (build->started == build->listed)
             list_ahead(build);
@@ -259,9 +259,9 @@ static void note_compiled(void *context, size_t more)
 static void finish_output(Build *build)
 {
     Output *output = build->output;
-    double start = system_seconds();
+    double start = os_seconds();
     /* When nothing built, the last good output stays exactly as it is. */
-    if (!system_interrupted() && !output->failed && build->stats.materials && output_settle(output))
+    if (!os_interrupted() && !output->failed && build->stats.materials && output_settle(output))
         output_commit(output, artifacts_write(output, build->options->jobs));
     build->stats.files_written = output->files_written;
     output_close(output);

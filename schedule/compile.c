@@ -1,6 +1,6 @@
 #include "schedule/compile.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 #include "schedule/batch.h"
 #include "schedule/shard.h"
 
@@ -44,7 +44,7 @@ static void start_batch(Scheduler *scheduler)
     if (!job)
         return;
     if (!scheduler->current) {
-        double start = system_seconds();
+        double start = os_seconds();
         job->code = code_open(job->arena, job->diags, run->workspace->generator, job->item->plan);
         if (job->code && job->share.kind == SHARE_SOME)
             shard_select(job);
@@ -91,7 +91,7 @@ void compile_run(CompileRun *run)
                                    run->workspace->project->time_limit);
     scheduler.batches = NEW_ARRAY(arena, Batch *, scheduler.limit);
     run->stats.specialised.arena = arena;
-    while (!system_interrupted() && (scheduler.count || !scheduler.exhausted)) {
+    while (!os_interrupted() && (scheduler.count || !scheduler.exhausted)) {
         bool hungry =
             workers_pending(scheduler.tasks->workers) < TASKS_PER_WORKER * (size_t)run->jobs;
         if (!scheduler.exhausted && scheduler.count < scheduler.limit && hungry)

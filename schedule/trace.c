@@ -2,7 +2,7 @@
 
 #include "base/fs.h"
 #include "base/json.h"
-#include "base/system.h"
+#include "base/os/os.h"
 
 typedef struct {
     int lane;
@@ -20,7 +20,7 @@ struct Trace {
 Trace *trace_create(Arena *arena)
 {
     Trace *trace = NEW(arena, Trace);
-    *trace = (Trace){.arena = arena, .origin = system_seconds()};
+    *trace = (Trace){.arena = arena, .origin = os_seconds()};
     return trace;
 }
 
@@ -36,7 +36,7 @@ void trace_add(Trace *trace, int lane, const char *name, const char *material, d
 void trace_step(Trace *trace, const char *name, const char *material, double start)
 {
     if (trace)
-        trace_add(trace, 0, name, material, start, system_seconds());
+        trace_add(trace, 0, name, material, start, os_seconds());
 }
 
 static json_int_t microseconds(double seconds)

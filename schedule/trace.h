@@ -8,7 +8,7 @@
 typedef struct Trace Trace;
 
 Trace *trace_create(Arena *arena);
-/* Lane 0 is the main process, and the rest are workers. Times are system_seconds(). `material` may
+/* Lane 0 is the main process, and the rest are workers. Times are os_seconds(). `material` may
  * be NULL. The strings must outlive the trace. */
 void trace_add(Trace *trace, int lane, const char *name, const char *material, double start,
                double end);

@@ -1,8 +1,8 @@
 #include "output/pack/modules.h"
 
 #include "base/fs.h"
+#include "base/os/os.h"
 #include "base/path.h"
-#include "base/system.h"
 #include "cache/module_key.h"
 #include "runtime/matgen_pack.h"
 
@@ -101,7 +101,7 @@ static bool fetch_texts(const Fetch *fetch)
     if (take_from_cache(fetch, false) || take_loose_files(fetch) || take_from_old_pack(fetch, "") ||
         (fetch->material->built && compile_again(fetch)))
         return true;
-    return !system_interrupted() &&
+    return !os_interrupted() &&
            diag_fail(fetch->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_LOST_SHADER,
                      "the %s pack is not updated: a shader of '%s' is in neither the cache nor the "
                      "output; build that material again",
@@ -145,7 +145,7 @@ static bool run_tool(const Fetch *fetch)
                             .stage = texts.modules[i].stage,
                             .input = texts.modules[i].content};
     post_tool_run(source->tool, fetch->arena, runs, texts.count, source->jobs);
-    bool quiet = system_interrupted();
+    bool quiet = os_interrupted();
     for (size_t i = 0; i < texts.count; i++) {
         if (runs[i].result.len && post_tool_is_steady(source->tool))
             cache_put_part(source->output->cache, post_result_key(source->tool, runs[i].hash),

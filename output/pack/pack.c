@@ -1,6 +1,6 @@
 #include "output/pack/pack.h"
 
-#include "base/system.h"
+#include "base/os/os.h"
 #include "base/wire.h"
 #include "cache/key.h"
 #include "output/pack/compress.h"
@@ -283,7 +283,7 @@ static bool add_all_frames(Packer *packer)
     EntryList lacking = load_all_frames(packer, scratch);
     size_t failures = 0;
     for (size_t i = 0, ahead = 0;
-         i < lacking.count && failures < MOST_FAILURES && !system_interrupted(); i++) {
+         i < lacking.count && failures < MOST_FAILURES && !os_interrupted(); i++) {
         if (i == ahead && !packer->source->tool)
             ahead = compress_ahead(packer, scratch, &lacking, i);
         failures += !complete_frames(packer, scratch, lacking.items[i]);
@@ -291,7 +291,7 @@ static bool add_all_frames(Packer *packer)
         cache_poll(packer->cache);
     }
     arena_destroy(scratch);
-    return !failures && !system_interrupted();
+    return !failures && !os_interrupted();
 }
 
 /* Ids are in order of first use, however the frames came. */

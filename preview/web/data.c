@@ -130,7 +130,9 @@ static void add_shaders(Gatherer *in, const Plan *plan, const json_t *material, 
 
 static json_t *load(const Gatherer *in, const char *path)
 {
-    return json_load_file(path_join(in->arena, in->folder, path), 0, NULL);
+    Str text = {0};
+    fs_read(in->arena, path_join(in->arena, in->folder, path), SIZE_MAX, &text);
+    return json_loadb(text.ptr, text.len, 0, NULL);
 }
 
 static json_t *diagnostics_with_lines(Arena *arena, const Diags *diags)

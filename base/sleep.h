@@ -1,8 +1,0 @@
-#ifndef MATGEN_BASE_SLEEP_H
-#define MATGEN_BASE_SLEEP_H
-
-#include "base/os/os.h"
-
-#define sleep_seconds os_sleep
-
-#endif
