@@ -1,5 +1,5 @@
 /* One specialised module to the file of each target, which depends on nothing but the module and
- * the recipe that binds it. This is the only place that knows SPIRV-Cross. */
+ * the recipe that binds it. */
 #ifndef MATGEN_COMPILER_CROSS_H
 #define MATGEN_COMPILER_CROSS_H
 

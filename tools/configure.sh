@@ -60,16 +60,18 @@ for shaderc in "$folders -lshaderc_combined $(pkg-config --libs spirv glslang 2>
         agree SPIRV-Tools spirv-tools/libspirv.h libSPIRV-Tools && "$probe" 2>/dev/null && break
 done
 
-# Both choices are for speed: cross-compiling is most of a build, and much of that is in malloc.
+# For speed: cross-compiling is most of a build, and much of that is in malloc.
 allocator='-Wl,--push-state,--no-as-needed -lmimalloc -Wl,--pop-state'
 links $shaderc $tools $allocator || allocator=
+
+# compiler/printer/ derives from SPIRV-Cross's classes, which its shared library does not export.
+classes=" SPIRV-Cross's C++ headers and static libraries (SPIRV_CROSS_STATIC, which is on by default)"
+echo '#include <spirv_msl.hpp>' | $CXX $cflags ${CPPFLAGS:-} -E -x c++ - >/dev/null 2>&1 || give_up "$classes"
+cross="$(pkg-config --libs-only-L spirv-cross-c-shared) $(printf -- '-lspirv-cross-%s ' c msl hlsl cpp reflect glsl core)"
 mixed=
-for cross in "$(pkg-config --libs-only-L spirv-cross-c-shared) $(printf -- '-lspirv-cross-%s ' c msl hlsl cpp reflect glsl core)" "$(pkg-config --libs spirv-cross-c-shared)" ''; do
-    [ -n "$cross" ] || give_up "${mixed:- a SPIRV-Cross that links}"
-    links -u spvc_context_create $shaderc $tools $cross &&
-        agree spirv-cross-c-shared spirv_cross_c.h libspirv-cross && agree shaderc shaderc/shaderc.h libshaderc &&
-        agree SPIRV-Tools spirv-tools/libspirv.h libSPIRV-Tools && break
-done
+links -u spvc_context_create $shaderc $tools $cross &&
+    agree spirv-cross-c-shared spirv_cross_c.h libspirv-cross && agree shaderc shaderc/shaderc.h libshaderc &&
+    agree SPIRV-Tools spirv-tools/libspirv.h libSPIRV-Tools || give_up "${mixed:-$classes}"
 
 echo "LIBRARY_CFLAGS := $cflags"
 echo "LIBRARY_LIBS := $shaderc $tools $cross $rpath $(pkg-config --libs $modules) -ldl -lm -pthread"

@@ -56,3 +56,13 @@ def test_the_shaderc_that_pkg_config_names_is_the_one_that_is_linked_and_loaded(
 def test_headers_without_their_library_are_refused(prefix):
     done = configure(prefix, CPPFLAGS=f"-I{prefix}/include")
     assert done.returncode == 1 and f"{prefix}/include/shaderc/shaderc.h is not of /usr/lib" in done.stderr
+
+
+def test_a_spirv_cross_without_its_classes_is_refused_with_what_it_lacks(project):
+    project.write("cross/include/spirv_cross_c.h", "")
+    project.write(
+        "cross/spirv-cross-c-shared.pc",
+        f"Name: spirv-cross\nDescription: shared only\nVersion: 9\nLibs: -lspirv-cross-c-shared\nCflags: -I{project.folder}/cross/include\n",
+    )
+    done = configure(project.folder, PKG_CONFIG_PATH=f"{project.folder}/cross")
+    assert done.returncode == 1 and "missing: SPIRV-Cross's C++ headers and static libraries" in done.stderr

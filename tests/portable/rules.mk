@@ -3,9 +3,9 @@
 CROSS := $(BUILD)/cross
 ZIG := $(CROSS)/zig/bin/zig
 MINGW_CC := x86_64-w64-mingw32-gcc
-BORROWED_HEADERS := assimp cglm epoxy EGL KHR shaderc spirv spirv-tools spirv_cross/spirv_cross_c.h spirv_cross/spirv.h \
+BORROWED_HEADERS := assimp cglm epoxy EGL KHR shaderc spirv spirv-tools spirv_cross \
 	jansson.h jansson_config.h libpng16/png.h libpng16/pngconf.h libpng16/pnglibconf.h sqlite3.h xxhash.h yaml.h zstd.h
-CROSS_FLAGS = -I. -D_GNU_SOURCE -isystem $(CROSS)/include -DEGL_NO_X11 -Wall -Wextra -Werror
+CROSS_FLAGS = -I. -D_GNU_SOURCE -isystem $(CROSS)/include -isystem $(CROSS)/include/spirv_cross -DEGL_NO_X11 -Wall -Wextra -Werror
 PORTABLE_SOURCES = $(LIBRARY_SOURCES) $(wildcard api/*.c cli/*.c preview/*.c packaging/*.c)
 standard = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11)
 

@@ -1,0 +1,216 @@
+#include "compiler/printer/printer.h"
+
+#include "compiler/printer/foresight.h"
+
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <list>
+#include <memory>
+
+#include <spirv_hlsl.hpp>
+#include <spirv_msl.hpp>
+#include <spirv_parser.hpp>
+
+using namespace spirv_cross;
+
+struct ParsedModule {
+    ParsedIR ir;
+    Foresight foresight;
+};
+
+struct Printer {
+    std::unique_ptr<CompilerGLSL> compiler;
+    std::string text;
+};
+
+struct PrintShop {
+    std::list<ParsedModule> modules;
+    std::list<Printer> printers;
+    std::string error;
+};
+
+namespace
+{
+
+/* The fewest digits that give the same float, also to a compiler that reads them as a double
+ * first. Empty when there are none. SPIRV-Cross itself would print 32. */
+std::string float_literal(float value, bool suffix)
+{
+    char text[32] = {0};
+    std::string literal(text, std::to_chars(text, text + sizeof text - 1, value).ptr);
+    if (!std::isfinite(value) || float(std::strtod(text, nullptr)) != value)
+        return "";
+    if (literal.find_first_of(".e") == std::string::npos)
+        literal += ".0";
+    return suffix ? literal + 'f' : literal;
+}
+
+template <typename Base> class Quick : public Base
+{
+  public:
+    Quick(ParsedIR &&parsed, const Foresight &foresight) : Base(std::move(parsed))
+    {
+        this->forced_temporaries.insert(foresight.temporaries.begin(), foresight.temporaries.end());
+        this->block_composite_insert_overwrite.insert(foresight.read_after_insert.begin(),
+                                                      foresight.read_after_insert.end());
+    }
+
+  protected:
+    std::string constant_expression_vector(const SPIRConstant &constant, uint32_t column) override
+    {
+        const auto &type = this->template get<SPIRType>(constant.constant_type);
+        std::string text;
+        if (type.basetype == SPIRType::Float && type.columns == 1)
+            text = floats(constant, type);
+        return text.empty() ? Base::constant_expression_vector(constant, column) : text;
+    }
+
+  private:
+    /* Empty for a constant that is not plain numbers. */
+    std::string floats(const SPIRConstant &constant, const SPIRType &type)
+    {
+        uint32_t count = constant.vector_size();
+        bool splat = this->backend.use_constructor_splatting || this->backend.can_swizzle_scalar;
+        for (uint32_t i = 0; i < count; i++) {
+            if (constant.specialization_constant_id(0, i))
+                return "";
+            splat = splat && constant.scalar(0, i) == constant.scalar(0, 0);
+        }
+        std::string text;
+        for (uint32_t i = 0; i < (splat ? 1 : count); i++) {
+            std::string literal =
+                float_literal(constant.scalar_f32(0, i), this->backend.float_literal_suffix);
+            if (literal.empty())
+                return "";
+            text += i ? ", " + literal : literal;
+        }
+        if (count == 1)
+            return text;
+        if (splat && this->backend.can_swizzle_scalar)
+            return this->remap_swizzle(type, 1, text);
+        return this->CompilerGLSL::type_to_glsl_constructor(type) + '(' + text + ')';
+    }
+};
+
+CompilerGLSL *create_glsl(ParsedIR &&ir, const Foresight &foresight, PrintSettings settings)
+{
+    auto *compiler = new Quick<CompilerGLSL>(std::move(ir), foresight);
+    CompilerGLSL::Options options = compiler->get_common_options();
+    options.version = settings.version;
+    options.es = settings.language == PRINT_ESSL;
+    options.fragment.default_float_precision = CompilerGLSL::Options::Highp;
+    options.fragment.default_int_precision = CompilerGLSL::Options::Highp;
+    options.enable_420pack_extension = false;
+    options.vertex.support_nonzero_base_instance = false;
+    compiler->set_common_options(options);
+    return compiler;
+}
+
+CompilerGLSL *create_hlsl(ParsedIR &&ir, const Foresight &foresight, PrintSettings settings)
+{
+    auto *compiler = new Quick<CompilerHLSL>(std::move(ir), foresight);
+    CompilerHLSL::Options options = compiler->get_hlsl_options();
+    options.shader_model = settings.version;
+    options.nonwritable_uav_texture_as_srv = true;
+    options.point_size_compat = true;
+    compiler->set_hlsl_options(options);
+    return compiler;
+}
+
+CompilerGLSL *create_msl(ParsedIR &&ir, const Foresight &foresight, PrintSettings settings)
+{
+    auto *compiler = new Quick<CompilerMSL>(std::move(ir), foresight);
+    CompilerMSL::Options options = compiler->get_msl_options();
+    options.msl_version = settings.version;
+    options.platform = settings.ios ? CompilerMSL::Options::iOS : CompilerMSL::Options::macOS;
+    options.enable_decoration_binding = true;
+    compiler->set_msl_options(options);
+    return compiler;
+}
+
+template <typename Work> auto guarded(PrintShop *shop, Work work) -> decltype(work())
+{
+    try {
+        return work();
+    } catch (const std::exception &failure) {
+        shop->error = failure.what();
+        return nullptr;
+    }
+}
+
+} // namespace
+
+PrintShop *print_shop_open(void)
+{
+    return new PrintShop;
+}
+
+void print_shop_close(PrintShop *shop)
+{
+    delete shop;
+}
+
+const char *print_shop_error(const PrintShop *shop)
+{
+    return shop->error.c_str();
+}
+
+ParsedModule *printer_parse(PrintShop *shop, const uint32_t *words, size_t count)
+{
+    return guarded(shop, [&] {
+        Parser parser(words, count);
+        parser.parse();
+        Foresight foresight = foresee(parser.get_parsed_ir());
+        shop->modules.push_back({std::move(parser.get_parsed_ir()), std::move(foresight)});
+        return &shop->modules.back();
+    });
+}
+
+Printer *printer_create(PrintShop *shop, ParsedModule *module, bool last, PrintSettings settings)
+{
+    return guarded(shop, [&] {
+        auto *create = settings.language == PRINT_HLSL  ? create_hlsl
+                       : settings.language == PRINT_MSL ? create_msl
+                                                        : create_glsl;
+        Printer &printer = shop->printers.emplace_back();
+        printer.compiler.reset(create(last ? std::move(module->ir) : ParsedIR(module->ir),
+                                      module->foresight, settings));
+        return &printer;
+    });
+}
+
+const char *printer_name(const Printer *printer, uint32_t id)
+{
+    return printer->compiler->get_name(id).c_str();
+}
+
+void printer_set_name(Printer *printer, uint32_t id, const char *name)
+{
+    printer->compiler->set_name(id, name);
+}
+
+void printer_decorate(Printer *printer, uint32_t id, uint32_t decoration, uint32_t value)
+{
+    printer->compiler->set_decoration(id, spv::Decoration(decoration), value);
+}
+
+void printer_undecorate(Printer *printer, uint32_t id, uint32_t decoration)
+{
+    printer->compiler->unset_decoration(id, spv::Decoration(decoration));
+}
+
+void printer_set_semantic(Printer *printer, uint32_t location, const char *semantic)
+{
+    static_cast<CompilerHLSL &>(*printer->compiler)
+        .add_vertex_attribute_remap({location, semantic});
+}
+
+const char *printer_print(PrintShop *shop, Printer *printer)
+{
+    return guarded(shop, [&] {
+        printer->text = printer->compiler->compile();
+        printer->compiler.reset(); /* so that the next target finds its memory in the cache */
+        return printer->text.c_str();
+    });
+}
