@@ -110,12 +110,17 @@ static void warn_of_idle_post(Output *output)
                      "'post' does not run: its results go into packs, and 'emit' has no 'pack'");
 }
 
-void artifacts_prepare(Output *output, Hash json, const MaterialReflection *material)
+const Str *artifacts_encode(Arena *arena, const Output *output, const MaterialReflection *material)
 {
-    Arena *scratch = arena_create();
-    if (output->workspace->project->emit & EMIT_PACK)
-        entries_store(output, json, entries_encode(scratch, output, material));
-    arena_destroy(scratch);
+    return output->workspace->project->emit & EMIT_PACK ? entries_encode(arena, output, material)
+                                                        : NULL;
+}
+
+void artifacts_prepare(Output *output, Hash json, const MaterialReflection *material,
+                       const Str *encoded)
+{
+    if (encoded)
+        entries_store(output, json, encoded);
     if (output->workspace->project->emit & EMIT_HEADER)
         header_prepare(output, json, material);
 }

@@ -14,10 +14,12 @@ enum { AHEAD_MATERIALS = 48, AHEAD_VARIANTS = 16384 };
 
 typedef struct {
     const Workspace *workspace;
+    const Output *output;
     MaterialJob *job; /* while it is listed and not started, and again once it has compiled */
     Inputs inputs;
     Chore describing;
     Str json;
+    const Str *for_artifacts;
     const Built *built; /* its record, once that is loaded or stored */
     Addition *addition; /* of `built` to the output */
     Diags *report;      /* held until those before it are printed, so that the order never varies */
@@ -137,6 +139,7 @@ static void list_ahead(Build *build)
         turn->job = job_create(&workspace->items.items[build->listed],
                                check ? VARIANTS_COVER : VARIANTS_ALL);
         turn->workspace = workspace;
+        turn->output = build->output;
         turn->job->owner = turn;
         turn->job->share = share;
         turn->inputs = record_inputs(workspace, turn->job);
@@ -174,7 +177,7 @@ static void store_job(Build *build, Turn *turn)
         job_write_sources(job, build->output);
     if (build->output) {
         turn->addition = output_add(build->output, turn->built);
-        artifacts_prepare(build->output, turn->built->json, job->reflection);
+        artifacts_prepare(build->output, turn->built->json, job->reflection, turn->for_artifacts);
     }
     trace_step(build->run.trace, "write", job->item->name, start);
 }
@@ -226,6 +229,9 @@ static void describe_job(void *context, size_t index)
     (void)index;
     Turn *turn = context;
     turn->json = record_describe(turn->workspace, turn->job);
+    if (turn->output)
+        turn->for_artifacts =
+            artifacts_encode(turn->job->arena, turn->output, turn->job->reflection);
 }
 
 static void finish_job(void *context, MaterialJob *job)
