@@ -2,6 +2,9 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "preview/mesh.h"
+
+enum { MOST_NUMBERS = 1 << 26 };
 
 const char *json_text_at(const json_t *object, const char *key)
 {
@@ -56,8 +59,9 @@ static Uniforms read_uniforms(Arena *arena, const json_t *array)
     JSON_EACH (json, array)
         VEC_PUSH(arena, uniforms,
                  (Uniform){read_property(arena, json), integer_at(json, "offset"),
-                           integer_at(json, "stride"), (int)integer_at(json, "slot"),
-                           json_text_at(json, "shader_name"), json_text_at(json, "sampler")});
+                           integer_at(json, "stride"), integer_at(json, "size"),
+                           (int)integer_at(json, "slot"), json_text_at(json, "shader_name"),
+                           json_text_at(json, "sampler")});
     return uniforms;
 }
 
@@ -72,6 +76,23 @@ static Bindings read_bindings(Arena *arena, const Catalog *catalog, const json_t
                                 text_equal(name, json_text_at(instancing, "properties")),
                                 read_uniforms(arena, json_object_get(block, "members"))});
     }
+    JSON_EACH (buffer, json_object_get(json, "storage")) {
+        const char *name = json_text_at(buffer, "name");
+        if (!json_object_get(buffer, "members"))
+            continue;
+        VEC_PUSH(
+            arena, bindings.buffers,
+            (UniformBlock){name, .size = integer_at(buffer, "stride"),
+                           .members = read_uniforms(arena, json_object_get(buffer, "members"))});
+        VEC_PUSH(arena, bindings.lists,
+                 (Property){name, .type = type_named("float"), .count = MOST_NUMBERS});
+    }
+    JSON_EACH (attribute, json_object_get(json, "attributes"))
+        if (choice_index(MESH_ATTRIBUTES, json_text_at(attribute, "name")) < 0)
+            VEC_PUSH(arena, bindings.lists,
+                     (Property){json_text_at(attribute, "name"),
+                                .type = type_named(json_text_at(attribute, "type")),
+                                .count = MOST_NUMBERS, .instanced = true});
     return bindings;
 }
 
@@ -160,7 +181,7 @@ static const Property *bindings_find(const Bindings *bindings, const char *name)
     const Uniform *found = uniforms_find(&bindings->textures, name);
     VEC_EACH (block, bindings->blocks)
         found = found ? found : uniforms_find(&block->members, name);
-    return found ? &found->property : NULL;
+    return found ? &found->property : properties_find(&bindings->lists, name);
 }
 
 const Property *catalog_find(const Catalog *catalog, const BuiltMaterial *material,
@@ -178,6 +199,8 @@ Names catalog_names(Arena *arena, const Catalog *catalog, const BuiltMaterial *m
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         VEC_EACH (texture, both[i]->textures)
             VEC_PUSH(arena, names, texture->property.name);
+        VEC_EACH (list, both[i]->lists)
+            VEC_PUSH(arena, names, list->name);
         VEC_EACH (block, both[i]->blocks)
             VEC_EACH (member, block->members)
                 VEC_PUSH(arena, names, member->property.name);

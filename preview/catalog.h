@@ -7,9 +7,9 @@
 
 /* A member of a block, or a texture. */
 typedef struct {
-    Property property;       /* its name, type, count and default */
-    uint32_t offset, stride; /* of a member */
-    int slot;                /* the rest are a texture's */
+    Property property;             /* its name, type, count and default */
+    uint32_t offset, stride, size; /* of a member */
+    int slot;                      /* the rest are a texture's */
     const char *shader_name, *sampler;
 } Uniform;
 
@@ -26,6 +26,8 @@ typedef struct {
 typedef struct {
     VEC(UniformBlock) blocks;
     Uniforms textures;
+    VEC(UniformBlock) buffers; /* the size and the members are those of one element */
+    Properties lists;          /* buffers and attributes, which take any amount of numbers */
 } Bindings;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "preview/draw.h"
 
+#include "preview/deform.h"
 #include "preview/mesh_buffers.h"
 #include "preview/state.h"
 #include "preview/texture.h"
@@ -15,16 +16,19 @@ typedef struct {
     const Values *engine;
 } Call;
 
-/* The slot of the block or texture in this variant, or -1 when no stage uses it. */
+/* The number that OpenGL has for a resource in this variant, or -1 when no stage uses it. */
 static int slot_of(const Call *call, const char *kind, const char *name)
 {
     const json_t *bindings = json_object_get(call->draw->object->material->json, "bindings");
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         JSON_EACH (index, json_object_get(call->modules[stage], "bindings")) {
             const json_t *binding = json_array_get(bindings, json_integer_value(index));
+            const json_t *place =
+                json_object_get(json_object_get(binding, "targets"), call->gpu->catalog->target);
             if (text_equal(json_text_at(binding, "name"), name) &&
                 text_equal(json_text_at(binding, "kind"), kind))
-                return (int)json_integer_value(json_object_get(binding, "slot"));
+                return (int)json_integer_value(place ? json_object_get(place, "binding")
+                                                     : json_object_get(binding, "slot"));
         }
     }
     return -1;
@@ -36,50 +40,129 @@ static const Setting *find_setting(const Call *call, size_t placement, const cha
     return setting ? setting : values_get(call->engine, name);
 }
 
-/* Writes the value from element `first` of the member on. */
-static void store(char *block, const Uniform *member, size_t first, const Value *value)
+/* Writes numbers from element `first` of the member on, and gives how many it has room for. */
+static size_t store(char *block, const Uniform *member, size_t first, const double *numbers,
+                    size_t count)
 {
-    enum { COLUMN_STRIDE = 16 };
     const ValueType *type = member->property.type;
     size_t each = (size_t)type->rows * type->columns;
     size_t elements = member->property.count ? member->property.count : 1;
-    for (size_t i = 0; i < value->numbers.count && first + i / each < elements; i++) {
-        double number = value->numbers.items[i];
+    size_t column_stride = (member->stride ? member->stride : member->size) / type->columns;
+    for (size_t i = 0; i < count && first + i / each < elements; i++) {
         union {
             float real;
             uint32_t bits;
-        } word = {.real = (float)number};
+        } word = {.real = (float)numbers[i]};
         if (type->scalar != SCALAR_FLOAT)
-            word.bits = (uint32_t)(int64_t)number;
+            word.bits = (uint32_t)(int64_t)numbers[i];
         memcpy(block + member->offset + (first + i / each) * member->stride +
-                   i % each / type->rows * COLUMN_STRIDE + i % type->rows * sizeof word,
+                   i % each / type->rows * column_stride + i % type->rows * sizeof word,
                &word, sizeof word);
     }
+    return each * elements;
 }
 
-static void bind_block(const Call *call, const UniformBlock *block)
+static GLuint upload(const Call *call, GLenum point, const char *name, const char *bytes,
+                     size_t size)
+{
+    GLuint buffer = handle_get(&call->gpu->buffers, str_from(name));
+    if (!buffer) {
+        glGenBuffers(1, &buffer);
+        handle_put(&call->gpu->buffers, str_from(name), buffer);
+    }
+    glBindBuffer(point, buffer);
+    glBufferData(point, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
+    return buffer;
+}
+
+static void bind_block(const Call *call, const UniformBlock *block, int slot)
 {
     char *bytes = arena_alloc(call->arena, block->size);
     VEC_EACH (member, block->members) {
         for (size_t i = 0; i < (block->per_instance ? call->count : 1); i++) {
             const Setting *setting = find_setting(call, i, member->property.name);
-            store(bytes, member, i, setting ? &setting->value : &member->property.value);
+            const Value *value = setting ? &setting->value : &member->property.value;
+            store(bytes, member, i, value->numbers.items, value->numbers.count);
         }
     }
-    GLuint buffer = handle_get(&call->gpu->buffers, str_from(block->name));
-    if (!buffer) {
-        glGenBuffers(1, &buffer);
-        handle_put(&call->gpu->buffers, str_from(block->name), buffer);
+    GLuint index = glGetUniformBlockIndex(call->program, block->name);
+    if (index != GL_INVALID_INDEX)
+        glUniformBlockBinding(call->program, index, slot);
+    glBindBufferBase(GL_UNIFORM_BUFFER, slot,
+                     upload(call, GL_UNIFORM_BUFFER, block->name, bytes, block->size));
+}
+
+/* The numbers fill the members of one element after another. It has at least one. */
+static void bind_buffer(const Call *call, const UniformBlock *buffer, int slot)
+{
+    const Setting *setting = find_setting(call, 0, buffer->name);
+    size_t count = setting ? setting->value.numbers.count : 0, used = 0, before;
+    Buf bytes = {.arena = call->arena};
+    do {
+        char *element = memset(buf_extend(&bytes, buffer->size), 0, buffer->size);
+        before = used;
+        VEC_EACH (member, buffer->members)
+            if (member->property.type && buffer->size && used < count)
+                used +=
+                    store(element, member, 0, setting->value.numbers.items + used, count - used);
+    } while (before < used && used < count);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, slot,
+                     upload(call, GL_SHADER_STORAGE_BUFFER, buffer->name, bytes.ptr, bytes.len));
+}
+
+/* One that the mesh lacks has a value for each instance, or a list with one for each vertex. */
+static void feed_from_values(const Call *call, const Property *attribute, GLuint location)
+{
+    const Setting *shared = find_setting(call, 0, attribute->name);
+    bool by_vertex = shared && shared->value.numbers.count > attribute->type->rows;
+    Uniform list = {*attribute, .stride = sizeof(vec4s)};
+    list.property.count =
+        (uint32_t)(by_vertex ? call->draw->object->mesh.source->vertices.count : call->count);
+    size_t size = (size_t)list.property.count * list.stride;
+    char *bytes = arena_alloc(call->arena, size);
+    for (size_t i = 0; i < (by_vertex ? 1 : call->count); i++) {
+        const Setting *setting = find_setting(call, i, attribute->name);
+        if (setting)
+            store(bytes, &list, i, setting->value.numbers.items, setting->value.numbers.count);
     }
-    glBindBufferBase(GL_UNIFORM_BUFFER, block->slot, buffer);
-    glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)block->size, bytes, GL_STREAM_DRAW);
+    upload(call, GL_ARRAY_BUFFER, attribute->name, bytes, size);
+    mesh_feed(location, attribute->type, list.stride, 0, !by_vertex);
+}
+
+static void bind_attributes(const Call *call, const MeshSpec *mesh)
+{
+    enum { LOCATIONS = 16 };
+    const Catalog *catalog = call->gpu->catalog;
+    mesh_bind(call->gpu, mesh);
+    for (GLuint location = 0; location < LOCATIONS; location++)
+        glDisableVertexAttribArray(location);
+    JSON_EACH (attribute, json_object_get(catalog->interface, "attributes")) {
+        const char *name = json_text_at(attribute, "name");
+        int location = slot_of(call, "attribute", name),
+            index = choice_index(MESH_ATTRIBUTES, name);
+        if (location >= 0 && index >= 0)
+            mesh_feed(location, type_named(json_text_at(attribute, "type")), sizeof(Vertex),
+                      index * sizeof(vec4s), false);
+    }
+    VEC_EACH (list, catalog->bindings.lists) {
+        int location = slot_of(call, "attribute", list->name);
+        if (location >= 0)
+            feed_from_values(call, list, location);
+    }
 }
 
 static void bind_all(const Call *call, const Bindings *bindings)
 {
-    VEC_EACH (block, bindings->blocks)
-        if (slot_of(call, "block", block->name) >= 0)
-            bind_block(call, block);
+    VEC_EACH (block, bindings->blocks) {
+        int slot = slot_of(call, "block", block->name);
+        if (slot >= 0)
+            bind_block(call, block, slot);
+    }
+    VEC_EACH (buffer, bindings->buffers) {
+        int slot = slot_of(call, "buffer", buffer->name);
+        if (slot >= 0)
+            bind_buffer(call, buffer, slot);
+    }
     VEC_EACH (texture, bindings->textures) {
         Uniform placed = *texture;
         placed.slot = slot_of(call, "texture", texture->property.name);
@@ -135,7 +218,20 @@ static const Values *with_transforms(const Call *call, const Values *engine)
         values_add_matrix(values, "mg_WorldToObject", to_object);
         values_add_matrix(values, "mg_InstanceToWorld", to_world);
         values_add_matrix(values, "mg_WorldToInstance", to_object);
+        values_add_matrix(values, "mg_PreviousObjectToWorld", call->placements[i].previous);
+        values_add_matrix(values, "mg_PreviousInstanceToWorld", call->placements[i].previous);
     }
+    return values;
+}
+
+static const Values *with_deformation(const Call *call, const MeshSpec *mesh, const Values *engine)
+{
+    if (!mesh->shader_skins && !mesh->shader_morphs)
+        return engine;
+    Values *values = deform_supply(call->arena, engine, mesh);
+    if (mesh->shader_morphs)
+        values_put(values, "mg_MorphDeltas",
+                   (Setting){.handle = mesh_morph_texture(call->gpu, mesh->source)});
     return values;
 }
 
@@ -154,14 +250,17 @@ void draw_object(Gpu *gpu, const Draw *draw, const Values *engine, int targets)
         return;
     state_use(gpu->catalog, object, draw->pass);
     select_targets(call.modules[STAGE_FRAGMENT], targets);
-    mesh_bind(gpu, &object->mesh);
+    MeshSpec mesh = object->mesh;
+    mesh.shader_skins = names_find(&draw->keywords, "SKINNING_ON") >= 0;
+    mesh.shader_morphs = names_find(&draw->keywords, "MORPHING_ON") >= 0;
     GLsizei indices = (GLsizei)object->mesh.source->indices.count;
     call.arena = arena_create();
     for (size_t first = 0; first < object->placements.count; first += call.count) {
         arena_reset(call.arena);
         call.placements = object->placements.items + first;
         call.count = batch_size(&call, first);
-        call.engine = with_transforms(&call, engine);
+        call.engine = with_transforms(&call, with_deformation(&call, &mesh, engine));
+        bind_attributes(&call, &mesh);
         bind_all(&call, &gpu->catalog->bindings);
         bind_all(&call, &object->material->bindings);
         glFrontFace(is_mirrored(call.placements) ? GL_CW : GL_CCW);

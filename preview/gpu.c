@@ -114,15 +114,6 @@ static GLuint link_program(Gpu *gpu, const char *what, const char *const texts[S
     return 0;
 }
 
-static void assign_slots(GLuint program, const Bindings *bindings)
-{
-    VEC_EACH (block, bindings->blocks) {
-        GLuint index = glGetUniformBlockIndex(program, block->name);
-        if (index != GL_INVALID_INDEX)
-            glUniformBlockBinding(program, index, block->slot);
-    }
-}
-
 static const Source *module_source(Gpu *gpu, const json_t *module)
 {
     const char *file = json_text_at(json_object_get(module, "files"), gpu->catalog->target);
@@ -148,8 +139,6 @@ GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material,
     if (!program)
         return 0;
     glUseProgram(program);
-    assign_slots(program, &gpu->catalog->bindings);
-    assign_slots(program, &material->bindings);
     return handle_put(&gpu->programs, KEY_OF(stages), program);
 }
 

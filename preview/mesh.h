@@ -82,7 +82,8 @@ typedef struct {
     vec4s color, uv_sets[MESH_UV_SETS]; /* they multiply its colours; scale and offset of its uv */
     const Mesh *source;
     const Animation *animation; /* or NULL */
-    float seconds;
+    float seconds, previous_seconds;
+    bool shader_skins, shader_morphs;
     MeshShape shape;
 } MeshSpec;
 

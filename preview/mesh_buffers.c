@@ -1,11 +1,13 @@
 #include "preview/mesh_buffers.h"
 
+#include "preview/deform.h"
 #include "preview/pose.h"
+#include "preview/texture.h"
 
 /* One mesh on the GPU, with its vertices as the last object to draw it wanted them. */
 typedef struct {
     MeshSpec filled;
-    GLuint array, vertices, indices;
+    GLuint array, vertices, indices, deltas;
 } MeshBuffers;
 
 static MeshBuffers *create_buffers(Gpu *gpu, const Mesh *mesh)
@@ -14,25 +16,10 @@ static MeshBuffers *create_buffers(Gpu *gpu, const Mesh *mesh)
     glGenVertexArrays(1, &buffers->array);
     glBindVertexArray(buffers->array);
     glGenBuffers(1, &buffers->vertices);
-    glBindBuffer(GL_ARRAY_BUFFER, buffers->vertices);
     glGenBuffers(1, &buffers->indices);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers->indices);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(mesh->indices.count * sizeof(uint32_t)),
                  mesh->indices.items, GL_STATIC_DRAW);
-    JSON_EACH (attribute, json_object_get(gpu->catalog->interface, "attributes")) {
-        GLuint location = (GLuint)json_integer_value(json_object_get(attribute, "location"));
-        int index = choice_index(MESH_ATTRIBUTES, json_text_at(attribute, "name"));
-        if (index < 0)
-            continue;
-        size_t offset = (size_t)index * sizeof(vec4s);
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
-        const void *pointer = (const void *)offset;
-        glEnableVertexAttribArray(location);
-        if (offset == offsetof(Vertex, bone_indices))
-            glVertexAttribIPointer(location, 4, GL_UNSIGNED_INT, sizeof(Vertex), pointer);
-        else
-            glVertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), pointer);
-    }
     return buffers;
 }
 
@@ -41,8 +28,12 @@ static void fill_vertices(const MeshSpec *spec)
     Arena *scratch = arena_create();
     size_t count = spec->source->vertices.count;
     Pose pose = pose_at(scratch, spec->source, spec->animation, spec->seconds);
+    pose.bones = spec->shader_skins ? NULL : pose.bones;
+    pose.weights = spec->shader_morphs ? NULL : pose.weights;
     Vertex *vertices = pose_vertices(scratch, spec->source, &pose);
     for (Vertex *vertex = vertices; vertex < vertices + count; vertex++) {
+        if (spec->shader_skins && !spec->source->joints.count)
+            vertex->bone_weights = vector4(1, 0, 0, 0);
         vertex->color = glms_vec4_mul(vertex->color, spec->color);
         for (int set = 0; set < MESH_UV_SETS; set++) {
             vertex->uv[set].x = vertex->uv[set].x * spec->uv_sets[set].x + spec->uv_sets[set].z;
@@ -56,24 +47,58 @@ static void fill_vertices(const MeshSpec *spec)
 static bool same_vertices(const MeshSpec *a, const MeshSpec *b)
 {
     bool same = a->source == b->source && a->animation == b->animation &&
+                a->shader_skins == b->shader_skins && a->shader_morphs == b->shader_morphs &&
                 (!a->animation || a->seconds == b->seconds) && glms_vec4_eqv(a->color, b->color);
     for (int set = 0; set < MESH_UV_SETS; set++)
         same &= glms_vec4_eqv(a->uv_sets[set], b->uv_sets[set]);
     return same;
 }
 
-void mesh_bind(Gpu *gpu, const MeshSpec *spec)
+static MeshBuffers *buffers_of(Gpu *gpu, const Mesh *mesh)
 {
-    const void *key = spec->source;
+    const void *key = mesh;
     MeshBuffers *buffers = map_get(&gpu->meshes, KEY_OF(key));
     if (!buffers) {
-        buffers = create_buffers(gpu, spec->source);
+        buffers = create_buffers(gpu, mesh);
         map_put(&gpu->meshes, KEY_OF(key), buffers);
     }
+    return buffers;
+}
+
+void mesh_bind(Gpu *gpu, const MeshSpec *spec)
+{
+    MeshBuffers *buffers = buffers_of(gpu, spec->source);
     glBindVertexArray(buffers->array);
+    glBindBuffer(GL_ARRAY_BUFFER, buffers->vertices);
     if (same_vertices(&buffers->filled, spec))
         return;
     buffers->filled = *spec;
-    glBindBuffer(GL_ARRAY_BUFFER, buffers->vertices);
     fill_vertices(spec);
+}
+
+void mesh_feed(GLuint location, const ValueType *type, size_t stride, size_t offset,
+               bool by_instance)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer
+    const void *pointer = (const void *)offset;
+    glEnableVertexAttribArray(location);
+    glVertexAttribDivisor(location, by_instance);
+    if (type->scalar == SCALAR_FLOAT)
+        glVertexAttribPointer(location, type->rows, GL_FLOAT, GL_FALSE, (GLsizei)stride, pointer);
+    else
+        glVertexAttribIPointer(location, type->rows,
+                               type->scalar == SCALAR_INT ? GL_INT : GL_UNSIGNED_INT,
+                               (GLsizei)stride, pointer);
+}
+
+GLuint mesh_morph_texture(Gpu *gpu, const Mesh *mesh)
+{
+    MeshBuffers *buffers = buffers_of(gpu, mesh);
+    if (!buffers->deltas) {
+        Arena *scratch = arena_create();
+        Image image = deform_deltas(scratch, mesh);
+        buffers->deltas = texture_of_data(&image);
+        arena_destroy(scratch);
+    }
+    return buffers->deltas;
 }

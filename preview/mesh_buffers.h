@@ -5,7 +5,12 @@
 #include "preview/gpu.h"
 #include "preview/mesh.h"
 
-/* Binds a vertex array with 32-bit indices, and the vertices posed and coloured as `spec` says. */
+/* Binds a vertex array with 32-bit indices, and a buffer of the vertices posed and coloured as
+ * `spec` says. */
 void mesh_bind(Gpu *gpu, const MeshSpec *spec);
+/* Feeds an attribute from the bound buffer. */
+void mesh_feed(GLuint location, const ValueType *type, size_t stride, size_t offset,
+               bool by_instance);
+GLuint mesh_morph_texture(Gpu *gpu, const Mesh *mesh);
 
 #endif

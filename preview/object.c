@@ -1,5 +1,6 @@
 #include "preview/object.h"
 
+#include "preview/deform.h"
 #include "preview/mesh_keys.h"
 
 typedef struct {
@@ -208,6 +209,19 @@ static mat4s read_transform(Reader *reader, const Node *node)
     return glms_scale(glms_rotate_x(matrix, glm_rad(turn.x)), scale);
 }
 
+/* Only the scene's own `previous` has a time and a camera, and an object's inherits them. */
+static mat4s read_previous_transform(Reader *reader, const Node *node)
+{
+    const Node *previous = node_get(node, "previous");
+    bool given = previous && previous->kind == NODE_MAP;
+    return read_transform(reader, given ? node_merge(reader->arena, node, previous) : node);
+}
+
+static void check_previous(Reader *reader, const Node *owner)
+{
+    read_mapping(reader, node_get(owner, "previous"), "'previous'", "position rotation scale");
+}
+
 static void check_instanced(ObjectReader *object, const Node *values)
 {
     if (!values || values->kind != NODE_MAP)
@@ -215,7 +229,12 @@ static void check_instanced(ObjectReader *object, const Node *values)
     VEC_EACH (entry, values->entries) {
         const Property *property =
             catalog_find(object->catalog, object->material, entry->key->text);
-        if (property && !property->instanced)
+        bool instanced = property && property->instanced;
+        VEC_EACH (block, object->material->bindings.blocks) /* also what only code declares */
+            VEC_EACH (member, block->members)
+                instanced |=
+                    block->per_instance && text_equal(member->property.name, entry->key->text);
+        if (property && !instanced)
             reader_error(object->reader, entry->key, ID_CONTRADICTION,
                          "'%s' is not an instanced property", property->name);
     }
@@ -224,22 +243,26 @@ static void check_instanced(ObjectReader *object, const Node *values)
 static void read_placements(ObjectReader *source, const Node *node, mat4s fit, Object *object)
 {
     Reader *reader = source->reader;
-    mat4s to_world = read_transform(reader, node);
+    mat4s to_world = read_transform(reader, node), previous = read_previous_transform(reader, node);
     Nodes instances = read_list(reader, node_get(node, "instances"));
     VEC_EACH (instance, instances) {
-        read_mapping(reader, *instance, "an instance", "position rotation scale values");
+        read_mapping(reader, *instance, "an instance", "position rotation scale values previous");
+        check_previous(reader, *instance);
         const Node *values = node_get(*instance, "values");
         check_instanced(source, values);
         VEC_PUSH(reader->arena, object->placements,
                  (Placement){
                      glms_mat4_mul(to_world, glms_mat4_mul(read_transform(reader, *instance), fit)),
+                     glms_mat4_mul(previous,
+                                   glms_mat4_mul(read_previous_transform(reader, *instance), fit)),
                      read_values(source, values, object->values, false)});
     }
     if (instances.count)
         turn_on(source, "INSTANCING_ON", NULL);
     else
         VEC_PUSH(reader->arena, object->placements,
-                 (Placement){glms_mat4_mul(to_world, fit), object->values});
+                 (Placement){glms_mat4_mul(to_world, fit), glms_mat4_mul(previous, fit),
+                             object->values});
 }
 
 static Object read_object(ObjectReader *source, const Node *shared, const Node *own)
@@ -254,6 +277,8 @@ static Object read_object(ObjectReader *source, const Node *shared, const Node *
                      .receives_shadows =
                          read_bool(reader, node_get(node, "receive_shadows"), true)};
     object.mesh.seconds = source->scene->time;
+    object.mesh.previous_seconds = source->scene->previous_time;
+    check_previous(reader, own);
     Values *values = apply_instance(source, object.instance);
     values = read_values(source, node_get(shared, "values"), values, true);
     if (node_get(shared, "only_keywords")) /* a cell of --vary or --compare */
@@ -264,6 +289,11 @@ static Object read_object(ObjectReader *source, const Node *shared, const Node *
     object.values = values;
     complete_sets(source, values);
     add_engine_keywords(source, values);
+    Names deforming = object.mesh.source ? deform_keywords(reader->arena, source->catalog,
+                                                           object.material, &object.mesh)
+                                         : (Names){0};
+    VEC_EACH (keyword, deforming)
+        turn_on(source, *keyword, NULL);
     read_placements(source, node, fit, &object);
     const Setting *layers = values_get(values, "mg_RenderingLayers");
     object.layers =

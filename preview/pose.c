@@ -85,12 +85,12 @@ Vertex *pose_vertices(Arena *arena, const Mesh *mesh, const Pose *pose)
 {
     Vertex *vertices =
         arena_copy(arena, mesh->vertices.items, mesh->vertices.count * sizeof(Vertex));
-    for (size_t i = 0; i < mesh->morphs.count; i++) {
+    for (size_t i = 0; pose->weights && i < mesh->morphs.count; i++) {
         const MorphTarget *target = &mesh->morphs.items[i];
         for (size_t k = 0; k < target->count; k++)
             morph(&vertices[target->first + k], &target->deltas[k], pose->weights[i]);
     }
-    for (size_t i = 0; mesh->joints.count && i < mesh->vertices.count; i++)
+    for (size_t i = 0; pose->bones && mesh->joints.count && i < mesh->vertices.count; i++)
         skin(&vertices[i], pose->bones);
     return vertices;
 }

@@ -13,7 +13,7 @@ typedef struct {
 /* `animation` may be NULL. Before its first key and after its last, a track holds that key. */
 Pose pose_at(Arena *arena, const Mesh *mesh, const Animation *animation, float seconds);
 
-/* Morphs, then skins, a copy of the mesh's vertices. */
+/* Morphs, then skins, a copy of the mesh's vertices. Either array of the pose may be NULL. */
 Vertex *pose_vertices(Arena *arena, const Mesh *mesh, const Pose *pose);
 
 #endif

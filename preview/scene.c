@@ -19,9 +19,10 @@ static float degrees(Reader *reader, const Node *map, const char *key, float fal
     return glm_rad(read_float(reader, node_get(map, key), 0.01F, 179, fallback));
 }
 
-static Camera read_camera(Reader *reader, const Node *node, float aspect)
+static Camera read_camera(Reader *reader, const Node *node, Film film)
 {
-    read_mapping(reader, node, "a camera", "position target up near far fov height width");
+    read_mapping(reader, node, "a camera", "position target up near far fov height width jitter");
+    float aspect = (float)film.width / (float)film.height;
     Camera camera = {.position =
                          read_vector(reader, node_get(node, "position"), (vec3s){{0, 0, 5}}),
                      .near = positive(reader, node, "near", 0.1F),
@@ -35,6 +36,11 @@ static Camera read_camera(Reader *reader, const Node *node, float aspect)
             ? positive(reader, node, "height", positive(reader, node, "width", 2) / aspect) / 2
             : tanf(degrees(reader, node, "fov", 30) / 2);
     camera.half_width = positive(reader, node, "width", 2 * camera.half_height * aspect) / 2;
+    const Property pair = {.name = "jitter", .type = type_named("vec2")};
+    Value jitter = property_read_value(reader, &pair, node_get(node, "jitter"));
+    for (size_t i = 0; i < 2 && i < jitter.numbers.count; i++)
+        camera.jitter.raw[i] =
+            2 * (float)jitter.numbers.items[i] / (float)(i ? film.height : film.width);
     if (glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(target, camera.position), up)) < TINY)
         reader_error(reader, node, ID_CONTRADICTION,
                      "the camera looks along its 'up', or is at its 'target'");
@@ -176,8 +182,13 @@ const Scene *scene_read(Reader *reader, const Catalog *catalog, Map *meshes, con
     size_t errors = reader->diags->errors;
     Scene *scene = NEW(reader->arena, Scene);
     read_settings(reader, node, film, scene);
-    scene->camera =
-        read_camera(reader, node_get(node, "camera"), (float)film.width / (float)film.height);
+    scene->camera = read_camera(reader, node_get(node, "camera"), film);
+    const Node *previous = node_get(node, "previous");
+    scene->previous_time = any_number(reader, previous, "time", scene->time - 1 / 60.0F);
+    scene->previous_camera = scene->camera;
+    if (read_mapping(reader, previous, "'previous'", "time camera position rotation scale"))
+        scene->previous_camera = read_camera(
+            reader, node_get(node_merge(reader->arena, node, previous), "camera"), film);
     read_ambient(reader, node_get(node, "ambient"), scene);
     read_fog(reader, node_get(node, "fog"), scene);
     read_shadow_map(reader, node_get(node, "shadow_map"), scene);

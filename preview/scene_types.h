@@ -10,7 +10,7 @@ enum { MAX_LIGHTS = 64, MAX_CASCADES = 4, GBUFFER_TARGETS = 5 };
 
 #define OBJECT_KEYS                                                                                \
     "material mesh position rotation scale instance keywords values instances vertex_color "       \
-    "uv_sets fit animation cast_shadows receive_shadows"
+    "uv_sets fit animation cast_shadows receive_shadows previous"
 #define VIEW_KEYS                                                                                  \
     "preset samples exposure path draw hdr buffer channel camera background floor ambient fog "    \
     "time lights shadow_map objects " OBJECT_KEYS
@@ -48,10 +48,11 @@ typedef struct {
     float near, far;
     bool orthographic;
     float half_width, half_height; /* of a perspective: at a distance of 1 */
+    vec2s jitter;                  /* added to clip xy / w */
 } Camera;
 
 typedef struct {
-    mat4s to_world;
+    mat4s to_world, previous;
     const Values *values; /* its own, over the object's */
 } Placement;
 
@@ -69,12 +70,12 @@ typedef struct {
 typedef struct {
     int width, height; /* as drawn: `samples` times the picture's */
     int samples;
-    float exposure, time;
+    float exposure, time, previous_time;
     RenderPath path;
     Nodes draw; /* pass names that take the path's place */
     bool hdr, alpha_only;
     Buffer buffer;
-    Camera camera;
+    Camera camera, previous_camera;
     vec4s background, floor; /* alpha 0 is no floor */
     vec4s ambient, probe[7];
     bool has_probe;

@@ -7,8 +7,10 @@ static mat4s projection(const Camera *camera)
 {
     float scale = camera->orthographic ? 1 : camera->near;
     float x = camera->half_width * scale, y = camera->half_height * scale;
-    return camera->orthographic ? glms_ortho(-x, x, -y, y, camera->near, camera->far)
-                                : glms_frustum(-x, x, -y, y, camera->near, camera->far);
+    return glms_mat4_mul(glms_translate_make((vec3s){{camera->jitter.x, camera->jitter.y, 0}}),
+                         camera->orthographic
+                             ? glms_ortho(-x, x, -y, y, camera->near, camera->far)
+                             : glms_frustum(-x, x, -y, y, camera->near, camera->far));
 }
 
 Values *supply_camera(Arena *arena, const Values *parent, const Camera *camera, int width,
@@ -48,8 +50,8 @@ static Camera cascade_view(const Scene *scene, const Light *light, int index)
         (vec3s){{camera->half_width * scale, camera->half_height * scale, depths[1] - middle}});
     vec3s centre = glms_mat4_mulv3(glms_mat4_inv(camera->view), (vec3s){{0, 0, -middle}}, 1);
     vec3s position = glms_vec3_muladds(light->direction, -(radius + reach + 1), centre);
-    return (Camera){position, light_view(light, position), 1, 1 + reach + 2 * radius, true, radius,
-                    radius};
+    return (Camera){position, light_view(light, position), 1, 1 + reach + 2 * radius, true,
+                    radius,   .half_height = radius};
 }
 
 int shadow_view_count(const Scene *scene, const Light *light)
@@ -75,7 +77,8 @@ Camera shadow_view(const Scene *scene, const Light *light, int index)
     float half = spot ? tanf(light->angle / 2) : 1;
     mat4s view = spot ? light_view(light, light->position)
                       : glms_look(light->position, FACES[index][0], FACES[index][1]);
-    return (Camera){light->position, view, light->range / 100, light->range, false, half, half};
+    return (Camera){light->position, view, light->range / 100, light->range,
+                    false,           half, .half_height = half};
 }
 
 /* From the world to uv and depth, for a view that takes `share` of a texture's width. */
@@ -96,7 +99,8 @@ static mat4s to_cookie(const Scene *scene, const Light *light)
     Camera view =
         light->type == LIGHT_SPOT
             ? shadow_view(scene, light, 0)
-            : (Camera){light->position, light_view(light, light->position), 1, 2, true, half, half};
+            : (Camera){light->position,    light_view(light, light->position), 1, 2, true, half,
+                       .half_height = half};
     return to_texture(&view, 1, 0);
 }
 
@@ -165,6 +169,24 @@ static void add_light_list(Values *values, const Scene *scene)
     values_add_integers(values, "mg_LightCounts", counts[0] + counts[1], counts[2]);
 }
 
+static vec4s time_vector(float time)
+{
+    return vector4(time / 20, time, 2 * time, 3 * time);
+}
+
+static void add_previous_frame(Values *values, const Scene *scene)
+{
+    const Camera *now = &scene->camera, *before = &scene->previous_camera;
+    mat4s to_clip = projection(before);
+    values_add_matrix(values, "mg_PreviousViewProjection", glms_mat4_mul(to_clip, before->view));
+    values_add_matrix(values, "mg_PreviousView", before->view);
+    values_add_matrix(values, "mg_PreviousProjection", to_clip);
+    values_add_vector(values, "mg_PreviousCameraPosition", glms_vec4(before->position, 1));
+    values_add_vector(values, "mg_PreviousTime", time_vector(scene->previous_time));
+    values_add_vector(values, "mg_Jitter",
+                      vector4(now->jitter.x, now->jitter.y, before->jitter.x, before->jitter.y));
+}
+
 Values *supply_scene(Arena *arena, const Scene *scene)
 {
     static const struct {
@@ -192,8 +214,8 @@ Values *supply_scene(Arena *arena, const Scene *scene)
         values_put(values, *name, (Setting){.value.texture = "white"});
     VEC_EACH (name, black)
         values_put(values, *name, (Setting){.value.texture = "black"});
-    float time = scene->time;
-    values_add_vector(values, "mg_Time", vector4(time / 20, time, 2 * time, 3 * time));
+    values_add_vector(values, "mg_Time", time_vector(scene->time));
+    add_previous_frame(values, scene);
     values_add_vector(values, "mg_FogColor", scene->fog_color);
     values_add_vector(values, "mg_FogParams", scene->fog_params);
     values_add_vector(values, "mg_AmbientColor", scene->ambient);

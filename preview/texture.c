@@ -2,7 +2,7 @@
 
 #include "preview/panorama.h"
 
-enum { FACES = 6, SPARE_UNIT = 16 /* beyond those that passes use */ };
+enum { FACES = 6, SPARE_UNIT = 17 /* beyond those that passes use */ };
 
 static GLenum binding_point(const ValueType *type)
 {
@@ -168,6 +168,17 @@ void texture_bind(Gpu *gpu, const Uniform *uniform, const Setting *setting)
         arena_destroy(scratch);
     }
     glBindTexture(binding_point(uniform->property.type), handle);
+}
+
+GLuint texture_of_data(const Image *image)
+{
+    GLuint handle;
+    glActiveTexture(GL_TEXTURE0 + SPARE_UNIT);
+    glGenTextures(1, &handle);
+    glBindTexture(GL_TEXTURE_2D, handle);
+    upload(GL_TEXTURE_2D, 0, image);
+    set_sampling(GL_TEXTURE_2D, true, true, false, 0);
+    return handle;
 }
 
 typedef struct {

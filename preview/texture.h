@@ -15,5 +15,7 @@ typedef enum { TARGET_COLOR, TARGET_DEPTH, TARGET_SHADOW, TARGET_DISTANCE_CUBE }
 
 /* The same kind and number give the same texture again, with undefined contents. */
 GLuint texture_target(Gpu *gpu, TargetKind kind, int number, int width, int height);
+/* Floats that shaders fetch one by one. */
+GLuint texture_of_data(const Image *image);
 
 #endif
