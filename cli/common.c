@@ -6,6 +6,7 @@ const Flag PROJECT_FLAGS[] = {
     {"target", 't', "A,B", "glsl, essl, hlsl, msl, spirv, or a version such as glsl330"},
     {"profile", 0, "NAME", "use a profile of the project"},
     {"bindings", 0, "NAME", "the engine's binding layout: a preset, or a file"},
+    {"features", 0, "A,B", "skinning, morphing or motion_vectors, for every material"},
     {"pass", 0, "A,B", "the passes that the engine draws"},
     {"skip", 0, "K,L", "leave out the variants that have these keywords"},
     {"usage", 0, "FILE", "keep only the variants that a usage file lists"},
@@ -36,6 +37,7 @@ Selection cli_selection(const Arguments *arguments)
     } SETTINGS[] = {
         {"target", "targets", true},
         {"pass", "passes", true},
+        {"features", "features", true},
         {"skip", "skip", true},
         {"usage", "usage", true},
         {"include", "include_dirs", true},

@@ -186,6 +186,7 @@ static Workspace *open_workspace(const Arguments *arguments)
     Node *flags = node_copy(arena, selection.flags);
     if (!node_get(flags, "targets")) /* the version that every driver has */
         node_set(arena, flags, "targets", node_scalar(arena, "glsl330", (Pos){0}));
+    node_set(arena, flags, EVERY_PASS_KEY, node_scalar(arena, "true", (Pos){0}));
     selection.flags = flags;
     Workspace *workspace = workspace_open(arena, arguments->diags, &selection);
     if (!workspace)

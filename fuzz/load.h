@@ -2,6 +2,7 @@
 #ifndef MATGEN_FUZZ_LOAD_H
 #define MATGEN_FUZZ_LOAD_H
 
+#include "generator/create.h"
 #include "generator/stage.h"
 
 static inline void fuzz_generate(Arena *arena, Diags *diags, Generator *generator, const Plan *plan)

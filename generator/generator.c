@@ -4,21 +4,6 @@
 #include "generator/uniforms.h"
 #include "language/glsl/foreign.h"
 #include "language/hlsl/hlsl.h"
-#include "schema/interface.h"
-
-Generator *generator_create(Reader *reader, const Project *project)
-{
-    Generator *generator = NEW(reader->arena, Generator);
-    *generator = (Generator){.arena = reader->arena,
-                             .diags = reader->diags,
-                             .sources = reader->sources,
-                             .project = project};
-    generator->interface = interface_read(reader, project);
-    size_t errors = reader->diags->errors;
-    if (generator->interface && generator->interface->supplies.count)
-        supplies_check(generator_library(generator, LANGUAGE_GLSL)->part, generator->interface);
-    return generator->interface && errors == reader->diags->errors ? generator : NULL;
-}
 
 bool generator_run_file(Preprocessor *preprocessor, const char *name)
 {
@@ -49,11 +34,17 @@ static Symbol *supply_library(void *context, Part *part, const Token *name, Symb
     return switch_symbol(part, text);
 }
 
-static void define(Macros *macros, const char *name, const char *value)
+void generator_define(Macros *macros, const char *name, const char *value)
 {
     Tokens line = tokens_from_text(
         macros->arena, str_from(text_format(macros->arena, "%s %s", name, value)), (Pos){0});
     macros_define(macros, SPAN_OF(line));
+}
+
+void generator_define_projects(const Generator *generator, Macros *macros)
+{
+    VEC_EACH (given, generator->project->defines)
+        generator_define(macros, given->name, given->value);
 }
 
 const Library *generator_library(Generator *generator, Language language)
@@ -67,7 +58,10 @@ const Library *generator_library(Generator *generator, Language language)
     Preprocessor pp = {.macros = macros_create(arena, generator->diags, NULL),
                        .includes = includes};
     if (language == LANGUAGE_HLSL)
-        define(pp.macros, "MG_UNITY", "1");
+        generator_define(pp.macros, "MG_UNITY", "1");
+    for (int i = 0; i < PROJECT_FEATURE_COUNT; i++)
+        if (generator->project->table.features >> i & 1)
+            generator_define(pp.macros, str_dup(arena, choice_at(PROJECT_FEATURE_MACROS, i)), "1");
     generator_run_file(&pp, "library.hlsl");
     library->part = part_create(arena, generator->diags, NULL);
     library->part->supplier = supply_library;
@@ -80,8 +74,7 @@ const Library *generator_library(Generator *generator, Language language)
                         .includes = includes};
     if (language == LANGUAGE_GLSL)
         generator_run_file(&pp, "prelude.glsl");
-    VEC_EACH (given, generator->project->defines)
-        define(pp.macros, given->name, given->value);
+    generator_define_projects(generator, pp.macros);
     library->user_macros = pp.macros;
     return library;
 }

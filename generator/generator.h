@@ -24,10 +24,11 @@ typedef struct {
     Library libraries[LANGUAGE_COUNT];
 } Generator;
 
-Generator *generator_create(Reader *reader, const Project *project); /* NULL after a diagnostic */
 const Library *generator_library(Generator *generator, Language language); /* read on first use */
 /* Preprocesses a file of generator/shaders/. */
 bool generator_run_file(Preprocessor *preprocessor, const char *name);
+void generator_define(Macros *macros, const char *name, const char *value);
+void generator_define_projects(const Generator *generator, Macros *macros); /* its `defines` */
 
 /* Adds the declarations of preprocessed code to the part. */
 void generator_read(const Generator *generator, Part *part, Language language, Span tokens);

@@ -113,13 +113,15 @@ static const char *interpolation_of(Glue *glue, const Link *link)
                                                   : "");
 }
 
-void glue_interface(Glue *glue, unsigned target_count)
+void glue_interface(Glue *glue, unsigned target_count, size_t first_of_pass)
 {
     Buf links = {.arena = glue->arena}, targets = links, integers = links;
+    size_t of_material = 0;
     for (size_t i = 0; i < glue->links.count; i++) {
         const Link *link = glue->links.items[i];
         buf_format(&links, " X(%zu, %s, %s, %s)", LINK_FIRST_FREE + i, interpolation_of(glue, link),
                    link->type->spelling[LANGUAGE_HLSL], link->name);
+        of_material = i < first_of_pass ? links.len : of_material;
     }
     for (unsigned i = 0; i < target_count; i++) {
         const char *type = glue->targets[i] ? glue->targets[i]->spelling[LANGUAGE_HLSL] : NULL;
@@ -129,6 +131,7 @@ void glue_interface(Glue *glue, unsigned target_count)
             buf_format(&integers, " X(%s, mg_integer_target%u)", type, i);
     }
     glue_define(glue, (Pos){0}, "MG_USER_LINKS(X)", buf_str(&links).ptr);
+    glue_define(glue, (Pos){0}, "MG_PASS_LINKS(X)", buf_str(&links).ptr + of_material);
     glue_define(glue, (Pos){0}, "MG_TARGETS(X)", buf_str(&targets).ptr);
     glue_define(glue, (Pos){0}, "MG_INTEGER_TARGETS(X)", buf_str(&integers).ptr);
     glue_define(glue, (Pos){0}, "MG_TARGET_COUNT", text_format(glue->arena, "%u", target_count));
@@ -139,43 +142,55 @@ const char *glue_frag_coord(const Glue *glue)
     return glue->unit->program->language == LANGUAGE_HLSL ? "mg_pixel_position()" : "mg_frag_coord";
 }
 
+unsigned semantic_cut_index(Str *semantic)
+{
+    unsigned number = 0;
+    for (unsigned unit = 1; semantic->len && char_is_digit(semantic->ptr[semantic->len - 1]);
+         unit *= 10)
+        number += unit * (unsigned)(semantic->ptr[--semantic->len] - '0');
+    return number;
+}
+
 bool leaf_has_semantic(const Leaf *leaf, const char *names, unsigned index)
 {
-    char word[32] = {0};
+    char word[64] = {0};
     Str semantic = leaf->field->semantic;
-    unsigned number = 0;
-    for (unsigned unit = 1; semantic.len && char_is_digit(semantic.ptr[semantic.len - 1]);
-         unit *= 10)
-        number += unit * (unsigned)(semantic.ptr[--semantic.len] - '0');
+    unsigned number = semantic_cut_index(&semantic);
     if (!semantic.len || semantic.len >= sizeof word)
         return false;
     memcpy(word, semantic.ptr, semantic.len);
     return choice_index(names, word) >= 0 && number + (unsigned)leaf->part == index;
 }
 
-static const Attribute *attribute_of(const Leaf *leaf)
+int leaf_attribute(const Resources *interface, const Leaf *leaf)
 {
-    for (const Attribute *attribute = ATTRIBUTES; attribute < ATTRIBUTES + ATTRIBUTE_COUNT;
-         attribute++)
+    for (unsigned i = 0; i < resources_attribute_count(interface); i++) {
+        const Attribute *attribute = resources_attribute(interface, i);
         if (leaf->field->semantic.len
                 ? leaf_has_semantic(leaf, attribute->semantic, attribute->semantic_index)
-                : str_in(leaf->field->name, attribute->aliases))
-            return attribute;
+                : str_in(leaf->field->name, attribute->aliases) &&
+                      (i < ATTRIBUTE_COUNT || leaf->part == attribute->part))
+            return (int)i;
+    }
     if (leaf_has_semantic(leaf, "SV_Position", 0))
-        return &ATTRIBUTES[0];
-    return leaf_has_semantic(leaf, "BLENDWEIGHTS", 0) ? &ATTRIBUTES[ATTRIBUTE_BONE_WEIGHTS] : NULL;
+        return 0;
+    return leaf_has_semantic(leaf, "BLENDWEIGHTS", 0) ? ATTRIBUTE_BONE_WEIGHTS : -1;
 }
 
 void glue_attributes(Glue *glue, const Field *field, const char *path, Buf *read, Buf *write_back)
 {
+    const Resources *interface = glue->code->generator->interface;
     buf_add_text(read, glue_zero(glue, field, path));
     Leaves leaves = glue_leaves(glue, field, path);
     VEC_EACH (leaf, leaves) {
-        const Attribute *attribute = attribute_of(leaf);
+        int index = leaf_attribute(interface, leaf);
         bool vertex_id = leaf_has_semantic(leaf, "SV_VertexID", 0);
-        if (attribute) {
+        if (index >= 0) {
+            const Attribute *attribute = resources_attribute(interface, (unsigned)index);
             const ValueType *type = type_named(attribute->type);
-            const char *name = text_format(glue->arena, "mg_%s", attribute->name);
+            const char *name = index < ATTRIBUTE_COUNT
+                                   ? text_format(glue->arena, "mg_%s", attribute->name)
+                                   : text_format(glue->arena, "mg_attribute%d", index);
             const ValueType *common = type_shaped(
                 type->scalar, type->rows < leaf->type->rows ? type->rows : leaf->type->rows, 1);
             buf_format(read, "%s = %s;", leaf->path, glue_convert(glue, name, type, leaf->type));

@@ -56,17 +56,28 @@ Link *glue_link(Glue *glue, const Leaf *leaf);
 /* Whether the leaf has the semantic, in any letter case. A matrix's rows count on from its index.
  */
 bool leaf_has_semantic(const Leaf *leaf, const char *names, unsigned index);
+unsigned semantic_cut_index(Str *semantic);                       /* leaves its stem */
+int leaf_attribute(const Resources *interface, const Leaf *leaf); /* that feeds it, or -1 */
 /* Statements that fill `path` from the vertex attributes, and that write it back to them. */
 void glue_attributes(Glue *glue, const Field *field, const char *path, Buf *read, Buf *write_back);
 
 /* SV_POSITION in a fragment stage. Its w is as each language has it. */
 const char *glue_frag_coord(const Glue *glue);
-/* Defines the lists of varyings and of `target_count` render targets. */
-void glue_interface(Glue *glue, unsigned target_count);
+/* Defines the lists of varyings and of `target_count` render targets. The links from
+ * `first_of_pass` on are those of the pass's own file. */
+void glue_interface(Glue *glue, unsigned target_count, size_t first_of_pass);
 
 /* `tangent_normal`: the surface function writes Normal. */
 void glue_surface(Glue *glue, bool tangent_normal);
 /* Gives the number of render targets that the pass writes. */
 unsigned glue_hand_written(Glue *glue);
+/* The same for any two functions: defines PREFIX_VERTEX, unless that is NULL, and PREFIX_FRAGMENT.
+ */
+unsigned glue_stages(Glue *glue, const Symbol *vertex, const Symbol *fragment, const char *prefix);
+
+/* Adds an attribute for each input of the engine's vertex function that none feeds yet. */
+void glue_declare_attributes(Glue *glue, const Symbol *function, Resources *interface);
+void glue_mesh(Glue *glue, const Symbol *project_vertex);                /* which may be NULL */
+void glue_pass(Glue *glue, const Source *source, unsigned target_count); /* once that is read */
 
 #endif

@@ -9,6 +9,8 @@ typedef struct {
 
 typedef struct {
     Glue *glue;
+    const char *prefix; /* of the macros */
+    bool has_position;
     VEC(Varying) varyings;
 } Stages;
 
@@ -120,14 +122,13 @@ static void define_vertex(Stages *stages, const Symbol *function)
             glue_attributes(glue, &function->parameters.items[i]->self, parameter_name(glue, i),
                             &body, &unused);
     buf_add_text(&body, call.call.ptr);
-    bool has_position = false;
     int distances[COUNT_OF(DISTANCES)] = {0};
     VEC_EACH (leaf, call.outputs) {
         const SystemValue *system = system_value(glue, leaf, VERTEX_OUTPUT);
         if (system)
             buf_format(&body, "%s = %s;", system->variable, leaf->path);
-        if (is_position(leaf) && !has_position) {
-            has_position = true;
+        if (is_position(leaf) && !stages->has_position) {
+            stages->has_position = true;
             buf_format(&body, "mg_clip_position = %s;",
                        glue_convert(glue, leaf->path, leaf->type, type_named("vec4")));
         } else {
@@ -141,11 +142,8 @@ static void define_vertex(Stages *stages, const Symbol *function)
         if (distances[i])
             glue_define(glue, (Pos){0}, DISTANCES[i].macro,
                         text_format(glue->arena, "%d", distances[i]));
-    if (!has_position)
-        diag_error(glue->diags, function->self.pos, ID_SIGNATURE,
-                   "the vertex function gives no clip position: mark it ': SV_POSITION', or call "
-                   "it 'position'");
-    glue_define(glue, function->self.pos, "MG_RUN_VERTEX", body.ptr);
+    glue_define(glue, function->self.pos, text_format(glue->arena, "%s_VERTEX", stages->prefix),
+                body.ptr);
 }
 
 /* By semantic, or where there is none by name. The same member of one struct always matches. */
@@ -231,13 +229,22 @@ static unsigned define_fragment(Stages *stages, const Symbol *function)
                 "a fragment function can write SV_Target0 to SV_Target7, SV_Depth and SV_Coverage");
         }
     }
-    glue_define(glue, function->self.pos, "MG_RUN_FRAGMENT", body.ptr);
+    glue_define(glue, function->self.pos, text_format(glue->arena, "%s_FRAGMENT", stages->prefix),
+                body.ptr);
     return targets;
+}
+
+unsigned glue_stages(Glue *glue, const Symbol *vertex, const Symbol *fragment, const char *prefix)
+{
+    Stages stages = {glue, .prefix = prefix};
+    if (vertex)
+        define_vertex(&stages, vertex);
+    return define_fragment(&stages, fragment);
 }
 
 unsigned glue_hand_written(Glue *glue)
 {
-    Stages stages = {.glue = glue};
+    Stages stages = {glue, .prefix = "MG_RUN"};
     const Symbol *vertex =
         glue_function(glue, glue->unit->program->entries[STAGE_VERTEX], "vertex");
     const Symbol *fragment =
@@ -245,5 +252,9 @@ unsigned glue_hand_written(Glue *glue)
     if (!vertex || !fragment)
         return 0;
     define_vertex(&stages, vertex);
+    if (!stages.has_position)
+        diag_error(glue->diags, vertex->self.pos, ID_SIGNATURE,
+                   "the vertex function gives no clip position: mark it ': SV_POSITION', or call "
+                   "it 'position'");
     return define_fragment(&stages, fragment);
 }

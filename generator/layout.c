@@ -78,7 +78,8 @@ static void add_given(Layouter *layouter, const Material *material)
         if (str_starts_with(str_from(property->name), "mg_") ||
             interface_has(layouter, property->name))
             diag_error(layouter->code->diags, property->pos, ID_RESERVED_NAME,
-                       "'%s' is taken: by a global, or by matgen if it starts with 'mg_'",
+                       "'%s' is taken: by a global, which a pass or the project's 'vertex' may "
+                       "declare, or by matgen if it starts with 'mg_'",
                        property->name);
         if (find(layouter, property->name))
             continue;
@@ -281,6 +282,33 @@ static void fill_blocks(Layouter *layouter)
     }
 }
 
+Properties layout_engine_code(MaterialCode *code, const Unit *unit, const Map *names_used)
+{
+    Layouter layouter = {.code = code, .arena = code->arena, .names_used = names_used};
+    VEC_EACH (symbol, unit->part->all) {
+        size_t first = layouter.all.count;
+        if ((*symbol)->kind == SYMBOL_UNIFORM && map_get(names_used, (*symbol)->self.name))
+            add_uniform(&layouter, unit, *symbol);
+        while (first < layouter.all.count)
+            layouter.all.items[first++].scope =
+                str_is((*symbol)->group, "MatgenObjectGlobals") ? SCOPE_OBJECT : SCOPE_FRAME;
+    }
+    return layouter.all;
+}
+
+static void add_engines_instanced(Layouter *layouter)
+{
+    VEC_EACH (property, layouter->code->generator->interface->instanced) {
+        Property *known = find(layouter, property->name);
+        if (known) {
+            known->instanced = !known->count;
+        } else {
+            VEC_PUSH(layouter->arena, layouter->all, *property);
+            layouter->all.items[layouter->all.count - 1].scope = SCOPE_MATERIAL;
+        }
+    }
+}
+
 bool layout_create(MaterialCode *code, const Units *units, const Map *names_used)
 {
     size_t errors = code->diags->errors;
@@ -289,6 +317,7 @@ bool layout_create(MaterialCode *code, const Units *units, const Map *names_used
     add_material(&layouter, code->plan->material, units, false);
     if (code->plan->lender)
         add_material(&layouter, code->plan->lender, units, true);
+    add_engines_instanced(&layouter);
     add_textures(&layouter);
     fill_blocks(&layouter);
     return errors == code->diags->errors;

@@ -1,6 +1,7 @@
 #include "generator/stage.h"
 
 #include "generator/declare.h"
+#include "generator/engine_code.h"
 #include "generator/glue.h"
 #include "generator/uniforms.h"
 #include "language/glsl/write.h"
@@ -15,62 +16,102 @@ static const char HEADER[] = "#version 450\n"
 enum { HEADER_LINES = 5 };
 
 typedef struct {
-    const Source *pass_source; /* NULL for a hand-written pass */
+    const Source *pass_source; /* NULL for a hand-written pass that stands alone */
     unsigned targets;
     Stage stage;
     bool tangent_normal;
 } Recipe;
 
-/* Adds what the preprocessor has given since the last call. */
-static void read_output(Preprocessor *pp, Glue *glue, Language language)
+/* Adds the glue so far, and then a template's declarations. */
+static bool read_template(Preprocessor *pp, Glue *glue, const char *name, Language language)
 {
+    if (!preprocess_tokens(pp, SPAN_OF(glue->macros)) || !generator_run_file(pp, name))
+        return false;
     generator_read(glue->code->generator, glue->template, language, SPAN_OF(pp->out));
-    pp->out = (Tokens){0};
+    glue->macros = pp->out = (Tokens){0};
+    return true;
 }
 
-static bool read_pass(Preprocessor *pp, Glue *glue, const Source *source)
+static Span read_engine_code(const Glue *glue, const Macros *macros, const Source *source,
+                             Part *part)
 {
-    bool is_glsl = glue->unit->program->language == LANGUAGE_GLSL && !source->builtin &&
-                   !text_ends_with(source->path, ".hlsl");
-    if (is_glsl &&
-        !(generator_run_file(pp, "prelude.glsl") && generator_run_file(pp, "words.glsl")))
-        return false;
-    if (!preprocess_code(pp, &(Code){.source = source, .text = source->text}))
-        return false;
-    read_output(pp, glue, is_glsl ? LANGUAGE_GLSL : LANGUAGE_HLSL);
-    uniforms_settle(glue->template, &glue->code->resources, true);
-    return true;
+    const MaterialCode *code = glue->code;
+    EngineSetting setting = {
+        code->generator,      code->includes,  macros, glue->unit->program->language,
+        code->plan->keywords, glue->unit->part};
+    Span tokens = engine_code_read(&setting, source, part);
+    uniforms_settle(part, &code->resources, true);
+    return tokens;
+}
+
+/* The project's `vertex` file lies between the library and the template. Gives its function. */
+static const Symbol *read_vertex_file(Glue *glue, Stage stage)
+{
+    const Source *source = glue->code->generator->project->vertex;
+    if (!source || !STAGES[stage].reads_attributes)
+        return NULL;
+    Part *part = part_create(glue->arena, glue->diags, glue->template->outer);
+    part->pos = (Pos){source, 0};
+    code_supply(glue->code, part, NULL);
+    Macros *macros = macros_create(glue->arena, glue->diags, glue->unit->library->macros);
+    generator_define(macros, STAGES[stage].macro, "1");
+    read_engine_code(glue, macros, source, part);
+    glue->template->outer = part;
+    return part_find(part, str_from(PROJECT_VERTEX_FUNCTION), WANT_FUNCTION);
+}
+
+/* The vertex path runs twice only for a pass that asks where the vertex was. */
+static void note_last_frame(Glue *glue, Span pass)
+{
+    VEC_EACH (token, pass) {
+        if (!str_in(token->text, "mg_previous_clip_position mg_previous_world_position"))
+            continue;
+        if (glue->code->generator->project->table.features & WITH_MOTION)
+            glue_define(glue, (Pos){0}, "MG_NEEDS_LAST_FRAME", "1");
+        else
+            diag_error(glue->diags, token->pos, ID_COMPILE,
+                       "this needs the last frame's values; add 'motion_vectors' to the project's "
+                       "'features' or 'passes'");
+        return;
+    }
+}
+
+static void read_pass(const Preprocessor *pp, Glue *glue, Recipe recipe)
+{
+    size_t errors = glue->diags->errors;
+    note_last_frame(glue, read_engine_code(glue, pp->macros, recipe.pass_source, glue->template));
+    if (errors == glue->diags->errors)
+        glue_pass(glue, recipe.pass_source, recipe.targets);
 }
 
 /* Gives the entry point, or NULL after a diagnostic. */
 static Symbol *expand_template(Glue *glue, Recipe recipe)
 {
     size_t errors = glue->diags->errors;
-    if (recipe.pass_source)
+    bool hand_written = program_is_hand_written(glue->unit->program);
+    glue_mesh(glue, read_vertex_file(glue, recipe.stage));
+    unsigned targets = hand_written ? glue_hand_written(glue) : 0;
+    if (!hand_written)
         glue_surface(glue, recipe.tangent_normal);
-    else
-        recipe.targets = glue_hand_written(glue);
-    glue_interface(glue, recipe.targets);
+    size_t links = glue->links.count;
+    glue_interface(glue, hand_written ? targets : recipe.targets, links);
     glue_define(glue, (Pos){0}, STAGES[recipe.stage].macro, "1");
 
     Preprocessor pp = {.macros =
                            macros_create(glue->arena, glue->diags, glue->unit->library->macros),
                        .includes = glue->code->includes};
-    if (errors != glue->diags->errors || !preprocess_tokens(&pp, SPAN_OF(glue->macros)) ||
-        !generator_run_file(&pp, recipe.pass_source ? "surface.hlsl" : "hand_written.hlsl"))
+    if (errors != glue->diags->errors ||
+        !read_template(&pp, glue, hand_written ? "hand_written.hlsl" : "surface.hlsl",
+                       LANGUAGE_HLSL))
         return NULL;
-    read_output(&pp, glue, LANGUAGE_HLSL);
-    if ((recipe.pass_source && !read_pass(&pp, glue, recipe.pass_source)) ||
-        !generator_run_file(&pp, "main.glsl"))
+    if (recipe.pass_source) {
+        read_pass(&pp, glue, recipe);
+        glue_interface(glue, recipe.targets, links);
+    }
+    if (errors != glue->diags->errors || !read_template(&pp, glue, "pass.hlsl", LANGUAGE_HLSL) ||
+        !read_template(&pp, glue, "main.glsl", LANGUAGE_GLSL) || errors != glue->diags->errors)
         return NULL;
-    read_output(&pp, glue, LANGUAGE_GLSL);
-    if (recipe.pass_source && recipe.stage == STAGE_FRAGMENT &&
-        !part_find(glue->template, str_from("mg_fragment"), WANT_FUNCTION))
-        diag_error(glue->diags, (Pos){recipe.pass_source, 0}, ID_MISSING_FUNCTION,
-                   "a pass's source must define 'mg_fragment'");
-    return errors == glue->diags->errors
-               ? table_find(&glue->template->globals, str_from("main"), WANT_FUNCTION, SIZE_MAX)
-               : NULL;
+    return table_find(&glue->template->globals, str_from("main"), WANT_FUNCTION, SIZE_MAX);
 }
 
 static Reach *reach_for(Arena *arena, const MaterialCode *code, Stage stage)
@@ -156,7 +197,7 @@ StageSource *stage_create(Arena *arena, MaterialCode *code, const Unit *unit,
 {
     assert(unit->part && pass_has_stage(pass, stage));
     Recipe recipe = {.stage = stage, .tangent_normal = tangent_normal};
-    if (!program_is_hand_written(unit->program)) {
+    if (!program_stands_alone(unit->program)) {
         recipe.pass_source = pass->def->source;
         recipe.targets = (unsigned)pass->def->outputs.count;
     }

@@ -158,13 +158,13 @@ static void settle(Part *part, const Resources *resources, Symbol *uniform, cons
         refuse(part, uniform, absent);
 }
 
-void uniforms_settle(Part *part, const Resources *resources, bool of_pass_file)
+void uniforms_settle(Part *part, const Resources *resources, bool of_engine)
 {
     const char *absent =
-        of_pass_file ? "is a uniform that no block holds, as a pass file adds none; make it one of "
-                       "the project's 'globals'"
-                     : "is declared under too rare a mix of keywords to be laid out; declare it "
-                       "outside the #if";
+        of_engine ? "is declared only for some materials, so no block holds it; declare it outside "
+                    "the #if"
+                  : "is declared under too rare a mix of keywords to be laid out; declare it "
+                    "outside the #if";
     VEC_EACH (symbol, part->all)
         if ((*symbol)->kind == SYMBOL_UNIFORM && !(*symbol)->faults)
             settle(part, resources, *symbol, absent);

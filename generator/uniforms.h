@@ -22,7 +22,7 @@ Fields uniform_properties(Arena *arena, const Field *uniform);
 
 /* Once the layout is known: makes each uniform that the part declares the library's variable of
  * that name, a variable filled from its properties, or an error to use, unless it is a resource. */
-void uniforms_settle(Part *part, const Resources *resources, bool of_pass_file);
+void uniforms_settle(Part *part, const Resources *resources, bool of_engine);
 
 /* An expression of type `to`, from one of a scalar or vector: extra components are cut, and missing
  * ones are those of (0, 0, 0, 1). */

@@ -182,9 +182,7 @@ static bool is_entry(const Program *program, Str name)
     return program->strict;
 }
 
-/* Adds the names in the code that the unit's entry points may reach. It goes by names alone, as the
- * code can be typed only once the layout is known. */
-static void add_reached_names(Arena *arena, const Unit *unit, Map *names)
+void unit_add_reached_names(Arena *arena, const Unit *unit, Map *names)
 {
     Map seen = {.arena = arena}, by_name = {.arena = arena};
     Words fresh = {0};
@@ -229,7 +227,7 @@ MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const 
     Map reached = {.arena = arena};
     VEC_EACH (unit, units)
         if ((*unit)->part)
-            add_reached_names(arena, *unit, &reached);
+            unit_add_reached_names(arena, *unit, &reached);
     return layout_create(code, &units, &reached) ? code : NULL;
 }
 

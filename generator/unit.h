@@ -12,6 +12,9 @@ enum { UNIT_SURVEY_LIMIT = 256 };
 MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const Plan *plan);
 /* Reports the unit's diagnostics, and gives NULL when there was an error among them. */
 const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant);
+/* Adds the names in the code that the unit's entry points may reach. It goes by names alone, as the
+ * code can be typed only once the layout is known. */
+void unit_add_reached_names(Arena *arena, const Unit *unit, Map *names);
 
 /* Sets `deferred` and `prepass` of each program with custom lighting. Call it before planning. */
 void generator_inspect_lighting(Generator *generator, Material *material);

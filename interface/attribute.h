@@ -8,9 +8,10 @@ typedef struct {
     unsigned semantic_index;
     const char *type;
     const char *aliases; /* member names that mean it where no semantic is given */
+    int part;            /* which row or element of such a member a project's own attribute is */
 } Attribute;
 
-enum { ATTRIBUTE_BONE_WEIGHTS = 9, ATTRIBUTE_COUNT = 14 };
-extern const Attribute ATTRIBUTES[ATTRIBUTE_COUNT]; /* by location */
+enum { ATTRIBUTE_BONE_WEIGHTS = 9, ATTRIBUTE_COUNT = 14, ATTRIBUTE_LIMIT = 32 };
+extern const Attribute ATTRIBUTES[ATTRIBUTE_COUNT]; /* built in, by location */
 
 #endif

@@ -71,7 +71,7 @@ static void list_bindings(Binder *binder, const ModuleUse *use, ModuleBinding *m
                 add(binder, module, kind, resource);
         }
     }
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
+    for (unsigned i = 0; i < resources_attribute_count(binder->bound->source); i++)
         if (use->attributes >> i & 1)
             add(binder, module, KIND_ATTRIBUTE, bound_attribute(binder->bound, i));
 }

@@ -26,9 +26,10 @@ const char *bind_pair_name(Arena *arena, const ModuleBinding *module, const Bind
                : text_format(arena, "mg_texture%u_sampler%u", used->id, used->sampler);
 }
 
-Attribute bind_attribute(const BindingLayout *layout, unsigned index, unsigned location)
+Attribute bind_attribute(const BindingLayout *layout, const BoundResource *resource,
+                         unsigned location)
 {
-    Attribute attribute = ATTRIBUTES[index];
+    Attribute attribute = *resource->attribute;
     if (layout->semantic) {
         attribute.semantic = layout->semantic;
         attribute.semantic_index = location;
@@ -86,9 +87,10 @@ static RecipeAttribute make_attribute(Arena *arena, const BindingLayout *layout,
                                       const Binding *binding)
 {
     const BoundResource *resource = binding->resource;
-    Attribute fed = bind_attribute(layout, resource->id, binding->slot);
-    bool as_float = !text_equal(fed.type, ATTRIBUTES[resource->id].type);
-    bool changed = as_float || binding->slot != resource->id || resource->rule->shader_name;
+    Attribute fed = bind_attribute(layout, resource, binding->slot);
+    bool as_float = !text_equal(fed.type, resource->attribute->type);
+    bool changed = as_float || binding->slot != resource->id || resource->rule->shader_name ||
+                   resource->id >= ATTRIBUTE_COUNT;
     return (RecipeAttribute){resource->id, binding->slot, as_float,
                              changed ? resource->shader_name : NULL,
                              text_format(arena, "%s%u", fed.semantic, fed.semantic_index)};

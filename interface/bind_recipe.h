@@ -20,6 +20,7 @@ const char *bind_sampler_name(Arena *arena, const Binding *sampler);
 /* What OpenGL, which has no separate samplers, calls the two together. */
 const char *bind_pair_name(Arena *arena, const ModuleBinding *module, const BindingPair *pair);
 /* The attribute as the engine feeds it at `location`. */
-Attribute bind_attribute(const BindingLayout *layout, unsigned index, unsigned location);
+Attribute bind_attribute(const BindingLayout *layout, const BoundResource *resource,
+                         unsigned location);
 
 #endif

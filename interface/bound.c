@@ -163,10 +163,12 @@ const BoundResources *bound_create(Arena *arena, const BindingLayout *layout,
         add(&binder, (BoundResource){
                          texture->kind, texture->id, texture->rate, texture->property.name,
                          resource_output_name(arena, texture->property.name), .texture = texture});
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
-        add(&binder,
-            (BoundResource){KIND_ATTRIBUTE, i, RATE_OBJECT, .name = ATTRIBUTES[i].name,
-                            .shader_name = text_format(arena, "mg_%s", ATTRIBUTES[i].name)});
+    for (unsigned i = 0; i < resources_attribute_count(resources); i++) {
+        const Attribute *attribute = resources_attribute(resources, i);
+        add(&binder, (BoundResource){KIND_ATTRIBUTE, i, RATE_OBJECT, .name = attribute->name,
+                                     .shader_name = text_format(arena, "mg_%s", attribute->name),
+                                     .attribute = attribute});
+    }
     for (ResourceKind kind = 0; kind < KIND_COUNT; kind++)
         if (layout->kinds[kind].range == kind && layout->kinds[kind].counting == COUNTING_FIXED)
             fix_slots(bound, kind);

@@ -14,12 +14,13 @@ typedef struct {
 
 typedef struct {
     ResourceKind kind;
-    unsigned id; /* of an attribute: its place in ATTRIBUTES */
+    unsigned id; /* of an attribute: its location in the source */
     Rate rate;
     const char *name, *shader_name;
     const NameRule *rule;
     int slot;               /* NO_SLOT when it can differ between modules */
     const Texture *texture; /* NULL for a block or an attribute */
+    const Attribute *attribute;
     VEC(BoundMember) members;
     uint32_t size;
     bool reshaped; /* a block that is not as the source has it */
@@ -44,7 +45,7 @@ static inline const BoundResource *bound_with_id(const BoundResources *bound, un
 
 static inline const BoundResource *bound_attribute(const BoundResources *bound, unsigned index)
 {
-    return &bound->all.items[bound->all.count - ATTRIBUTE_COUNT + index];
+    return &bound->all.items[bound->all.count - resources_attribute_count(bound->source) + index];
 }
 
 /* Where instances' transforms are, and how many a draw can have, whatever the material. */

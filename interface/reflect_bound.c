@@ -35,6 +35,11 @@ Hash reflect_layout_hash(const Resources *interface, const BindingLayout *layout
         hash = node_hash(node_hash(hash, supply->name), supply->expression);
     VEC_EACH (texture, interface->textures)
         hash = mix_property(hash, &texture->property, (uint64_t)texture->rate << 32 | texture->id);
+    VEC_EACH (own, interface->attributes)
+        hash = hash_mix_number(
+            hash_mix(hash_mix(hash_mix(hash, str_from(own->name)), str_from(own->type)),
+                     str_from(own->semantic)),
+            own->semantic_index);
     return hash;
 }
 
@@ -140,7 +145,7 @@ ReflectedResources reflect_resources(Arena *arena, const BoundResources *bound,
 ReflectedAttribute reflect_attribute(const BoundResources *bound, unsigned index)
 {
     const BoundResource *resource = bound_attribute(bound, index);
-    return (ReflectedAttribute){bind_attribute(bound->layout, index, (unsigned)resource->slot),
+    return (ReflectedAttribute){bind_attribute(bound->layout, resource, (unsigned)resource->slot),
                                 resource->shader_name, resource->slot,
                                 bound->layout->semantic && resource->slot == NO_SLOT};
 }
@@ -169,7 +174,7 @@ static ReflectedBinding reflect_binding(const BindingTable *table, const Binding
     const BoundResource *resource = binding->resource;
     ReflectedBinding out = {.kind = binding->kind, .name = resource->name, .slot = binding->slot};
     if (binding->kind == KIND_ATTRIBUTE) {
-        Attribute fed = bind_attribute(table->bound->layout, resource->id, binding->slot);
+        Attribute fed = bind_attribute(table->bound->layout, resource, binding->slot);
         out.type = fed.type;
         out.semantic = fed.semantic;
         out.semantic_index = fed.semantic_index;

@@ -90,7 +90,7 @@ typedef struct {
     bool default_bindings; /* with no blocks of the engine's */
     unsigned material_texture_slots, max_instances;
     const char *instance_transforms; /* the block that holds them, or NULL */
-    ReflectedAttribute attributes[ATTRIBUTE_COUNT];
+    VEC(ReflectedAttribute) attributes;
     VEC(PassKind) passes;
 } InterfaceReflection;
 

@@ -89,7 +89,10 @@ typedef struct {
     VEC(Block) blocks;
     VEC(Texture) textures;
     VEC(Supply) supplies;
-    unsigned low_ids; /* how many of them the globals leave */
+    VEC(Attribute) attributes; /* the project's own, which follow the built-in ones */
+    Properties instanced;      /* of the engine's own code; they join every material's */
+    Names absent;              /* built-in names that the project's features leave out */
+    unsigned low_ids;          /* how many of them the globals leave */
 } Resources;
 
 /* A copy that a material can add to. */
@@ -113,6 +116,17 @@ const Uniform *block_engine_member(const Block *block, Str engine_name);
 const Supply *resources_supply(const Resources *resources, Str name);
 /* The array of its block that is the supply's whole expression. */
 const Uniform *supply_whole_array(const Resources *resources, const Supply *supply);
+
+static inline unsigned resources_attribute_count(const Resources *resources)
+{
+    return ATTRIBUTE_COUNT + (unsigned)resources->attributes.count;
+}
+
+static inline const Attribute *resources_attribute(const Resources *resources, unsigned index)
+{
+    return index < ATTRIBUTE_COUNT ? &ATTRIBUTES[index]
+                                   : &resources->attributes.items[index - ATTRIBUTE_COUNT];
+}
 
 static inline bool block_is_materials(unsigned id)
 {

@@ -225,8 +225,8 @@ static void put_interface(Header *header, const InterfaceReflection *interface)
     buf_format(&header->text,
                "\n#define MATGEN_LAYOUT_HASH \"%s\"\n#define MATGEN_MAX_INSTANCES %d\n\n",
                hash_hex(interface->layout).text, (int)interface->max_instances);
-    for (int i = 0; i < ATTRIBUTE_COUNT; i++)
-        put_constant(header, "LOCATION", ATTRIBUTES[i].name, interface->attributes[i].location);
+    VEC_EACH (each, interface->attributes)
+        put_constant(header, "LOCATION", each->attribute.name, each->location);
     buf_add_text(&header->text, interface->default_bindings
                                     ? "\n/* A block's Vulkan binding is its slot. */\n"
                                     : "\n/* What differs between modules has no macro: see the "

@@ -143,10 +143,10 @@ static json_t *write_targets(const Targets *targets)
     return json;
 }
 
-static json_t *write_attributes(const ReflectedAttribute attributes[ATTRIBUTE_COUNT])
+static json_t *write_attributes(const InterfaceReflection *interface)
 {
     json_t *json = json_array();
-    for (const ReflectedAttribute *at = attributes; at < attributes + ATTRIBUTE_COUNT; at++)
+    VEC_EACH (at, interface->attributes)
         json_array_append_new(
             json, json_pack("{s:s, s:s, s:o, s:s, s:s, s:o}", "name", at->attribute.name, "type",
                             at->attribute.type, "location", write_slot(at->location), "shader_name",
@@ -183,8 +183,8 @@ Str interface_to_json(Arena *arena, const InterfaceReflection *interface)
     json_object_update_new(
         json, json_pack("{s:i, s:o, s:{s:s, s:i, s:s?, s:s}, s:o, s:o}", "material_texture_slots",
                         interface->material_texture_slots, "attributes",
-                        write_attributes(interface->attributes), "instancing", "keyword",
-                        "INSTANCING_ON", "max_instances", interface->max_instances, "transforms",
+                        write_attributes(interface), "instancing", "keyword", "INSTANCING_ON",
+                        "max_instances", interface->max_instances, "transforms",
                         interface->instance_transforms, "properties", INSTANCE_PROPERTIES_BLOCK,
                         "passes", passes, "state_words", write_state_words(arena)));
     return json_to_text(arena, json);
@@ -272,7 +272,8 @@ static json_t *write_instance(const MaterialReflection *material, const Reflecte
                      json_from_names(&instance->keywords), "values", values, "state", states);
 }
 
-static void add_locations(json_t *json, const ReflectedModule *module)
+static void add_locations(json_t *json, const MaterialReflection *material,
+                          const ReflectedModule *module)
 {
     const StageInfo *stage = &STAGES[module->stage];
     if (stage->reads_attributes) {
@@ -280,6 +281,12 @@ static void add_locations(json_t *json, const ReflectedModule *module)
         for (int i = 0; i < ATTRIBUTE_COUNT; i++)
             if (module->attributes >> i & 1)
                 json_array_append_new(names, json_string(ATTRIBUTES[i].name));
+        size_t builtin = json_array_size(names), seen = 0; /* which the bindings list first */
+        VEC_EACH (index, module->bindings) {
+            const ReflectedBinding *binding = &material->bindings.items[*index];
+            if (binding->kind == KIND_ATTRIBUTE && seen++ >= builtin)
+                json_array_append_new(names, json_string(binding->name));
+        }
         json_object_set_new(json, "attributes", names);
     }
     if (stage->writes_targets) {
@@ -349,7 +356,7 @@ static json_t *write_module(Arena *arena, const MaterialReflection *material,
         json_pack("{s:s, s:s, s:o, s:o, s:o, s:o}", "stage", stage_name(module->stage), "id",
                   hash_hex(module->id).text, "files", files, "bytes", bytes, "blocks",
                   json_from_names(&module->blocks), "textures", json_from_names(&module->textures));
-    add_locations(json, module);
+    add_locations(json, material, module);
     add_bindings(arena, json, material, module);
     json_object_set_new(json, "varyings", json_integer(module->varyings));
     json_object_set_new(json, "instructions", json_integer(module->instructions));

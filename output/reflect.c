@@ -26,8 +26,8 @@ InterfaceReflection *reflect_interface(Arena *arena, const Resources *interface,
         .material_texture_slots = bound->free_texture_slots,
         .max_instances = bound_instances(bound).count,
         .instance_transforms = bound_instances(bound).block};
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
-        out->attributes[i] = reflect_attribute(bound, i);
+    for (unsigned i = 0; i < resources_attribute_count(interface); i++)
+        VEC_PUSH(arena, out->attributes, reflect_attribute(bound, i));
     VEC_EACH (def, project->table.passes)
         VEC_PUSH(arena, out->passes, reflect_kind(arena, def));
     return out;
@@ -112,7 +112,7 @@ static ReflectedPass reflect_pass(Arena *arena, const Keywords *keywords, const 
     ReflectedPass out = {
         .name = pass->name,
         .kind = reflect_kind(arena, pass->def),
-        .hand_written = program_is_hand_written(pass->program),
+        .hand_written = program_stands_alone(pass->program),
         .state = pass->state,
         .keywords = keywords_names(arena, keywords, active),
         .ignored = keywords_names(arena, keywords, mask_without(space_keywords(space), active)),

@@ -38,7 +38,7 @@ static void add_groups(Describer *describer, const Node *node)
 
 static void add_builtin_sets(Describer *describer, const PlannedPass *pass, const Program *options)
 {
-    bool hand_written = !pass->def || program_is_hand_written(pass->program);
+    bool hand_written = !pass->def || program_stands_alone(pass->program);
     if (!hand_written && pass->def->unlit && options->model && !options->model->lit)
         add_groups(describer, pass->def->unlit);
     else if (!hand_written)
@@ -55,14 +55,14 @@ static void add_builtin_sets(Describer *describer, const PlannedPass *pass, cons
     }
 }
 
-/* The passes of a material must agree on where its vertices are, so what the surface opts out of,
- * the hand-written ones do too. */
+/* The passes of a material must agree on where its vertices are, so what one opts out of,
+ * all do. */
 static const Option *find_option(const Material *material, const Program *options, const char *name)
 {
     const Option *option = program_option(options, name);
-    VEC_EACH (layer, material->layers)
-        if (!option && layer->surface && str_in(str_from(name), "noskinning nomorphing"))
-            option = program_option(layer->surface, name);
+    VEC_EACH (program, material->programs)
+        if (!option && str_in(str_from(name), "noskinning nomorphing"))
+            option = program_option(*program, name);
     return option;
 }
 

@@ -21,7 +21,7 @@ uint32_t pass_state_reach(const PassDef *def, const Program *program)
         [ROLE_MOTION] = FIELD(CULL) | FIELD(OFFSET_FACTOR) | FIELD(OFFSET_UNITS),
     };
     /* A hand-written pass starts from nothing, so all of the state reaches it, as in ShaderLab. */
-    return program_is_hand_written(program) ? ALL_FIELDS : REACH[def->role];
+    return program_stands_alone(program) ? ALL_FIELDS : REACH[def->role];
 }
 
 static void apply_role(State *state, PassRole role, Blending blending)
@@ -42,7 +42,7 @@ static void apply_role(State *state, PassRole role, Blending blending)
 State pass_state(const PassDef *def, const Program *program, const State *entry)
 {
     State state = state_initial();
-    if (!program_is_hand_written(program)) {
+    if (!program_stands_alone(program)) {
         apply_role(&state, def->role, program->blending);
         state_apply(&state, &def->state, ALL_FIELDS);
     }

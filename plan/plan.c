@@ -240,6 +240,40 @@ static void add_default_passes(Planner *planner, const Layer *layer, const PassE
     }
 }
 
+/* How surely a hand-written pass draws the object itself, and no outline, shadow or further light.
+ */
+static int likeness(const PassEntry *entry)
+{
+    enum { CULL_FRONT = 1 };
+    if (entry->def)
+        return entry->def->role == ROLE_BASE || entry->def->role == ROLE_GBUFFER ? 5 : 0;
+    State state = pass_state(NULL, entry->hand_written, &entry->state);
+    return 1 + 2 * !state_blends(&state) + (state.fields[STATE_CULL].number != CULL_FRONT);
+}
+
+/* A material without a surface gets the built-in motion pass around one of its own passes. */
+static void add_wrapped_motion(Planner *planner)
+{
+    const PassDef *def = pass_table_find(&planner->project->table, "motion_vectors");
+    const PassEntry *best = NULL;
+    if (!def || !def->source->builtin || def->role != ROLE_MOTION)
+        return;
+    VEC_EACH (layer, planner->plan->material->layers) {
+        VEC_EACH (entry, layer->passes) {
+            if (layer->surface || entry->def == def)
+                return;
+            best = likeness(entry) > (best ? likeness(best) : 0) ? entry : best;
+        }
+    }
+    if (!best)
+        return;
+    Program *program = arena_copy(planner->reader->arena, best->hand_written, sizeof *program);
+    program->is_wrapped = true;
+    state_apply(&program->state, &best->state, UINT32_MAX);
+    add_pass(planner, NULL, &(PassEntry){{def->name, best->name.pos}, def, .hand_written = program},
+             def);
+}
+
 Plan *plan_create(Reader *reader, const Project *project, const Material *material,
                   const Material *fallback)
 {
@@ -259,6 +293,7 @@ Plan *plan_create(Reader *reader, const Project *project, const Material *materi
                 add_pass(&planner, layer, entry, entry->def);
         }
     }
+    add_wrapped_motion(&planner);
     if (!plan->passes.count && !project->passes.count)
         diag_error(reader->diags, material->name.pos, ID_NO_PASSES,
                    "the options of '%s' leave it no pass", material->name.name);

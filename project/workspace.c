@@ -2,6 +2,7 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "generator/create.h"
 #include "generator/unit.h"
 #include "project/discover.h"
 

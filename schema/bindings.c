@@ -290,8 +290,9 @@ static Names builtin_names(Arena *arena, const Resources *interface)
     }
     VEC_EACH (texture, interface->textures)
         VEC_PUSH(arena, names, texture->property.name);
-    for (unsigned i = 0; i < ATTRIBUTE_COUNT; i++)
-        VEC_PUSH(arena, names, text_format(arena, "mg_%s", ATTRIBUTES[i].name));
+    for (unsigned i = 0; i < resources_attribute_count(interface); i++)
+        VEC_PUSH(arena, names,
+                 text_format(arena, "mg_%s", resources_attribute(interface, i)->name));
     return names;
 }
 
@@ -315,13 +316,12 @@ static const char *find_fault(const BindingLayout *layout, const Resources *inte
     return NULL;
 }
 
-void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface,
-                    const Names *absent)
+void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface)
 {
     size_t errors = reader->diags->errors;
     Names known = builtin_names(reader->arena, interface);
     VEC_EACH (rule, layout->rules) {
-        if (names_find(absent, rule->name) >= 0)
+        if (names_find(&interface->absent, rule->name) >= 0)
             continue;
         const char *fault = find_fault(layout, interface, rule);
         if (name_is_matgens(rule->name) && names_find(&known, rule->name) < 0)

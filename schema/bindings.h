@@ -7,9 +7,7 @@
 
 /* `setting` may be NULL. Gives a layout even after a diagnostic. */
 const BindingLayout *bindings_read(Reader *reader, const Node *setting);
-/* Reports what the layout says of built-in names that the interface lacks, but for those that are
- * `absent` with a feature. */
-void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface,
-                    const Names *absent);
+/* Reports what the layout says of built-in names that the interface lacks. */
+void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface);
 
 #endif

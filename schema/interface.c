@@ -21,10 +21,8 @@ static bool is_wanted(Reader *reader, const Node *map, unsigned features)
     return (!any || features & any) && (features & all) == all;
 }
 
-/* Gives the names of what the project's features leave out. */
-static Names read_builtin(Reader *reader, Resources *resources, unsigned features)
+static void read_builtin(Reader *reader, Resources *resources, unsigned features)
 {
-    Names absent = {0};
     Arena *arena = reader->arena;
     const Node *document = yaml_read(arena, reader->diags,
                                      source_embedded(arena, "interface/interface.yaml"), (Pos){0});
@@ -35,9 +33,9 @@ static Names read_builtin(Reader *reader, Resources *resources, unsigned feature
         assert(block.id >= resources->blocks.count && block.id < LOW_IDS);
         Properties members = properties_read(reader, node_get(entry->value, "members"), false);
         if (!is_wanted(reader, entry->value, features)) {
-            VEC_PUSH(arena, absent, block.name);
+            VEC_PUSH(arena, resources->absent, block.name);
             VEC_EACH (member, members)
-                VEC_PUSH(arena, absent, member->name);
+                VEC_PUSH(arena, resources->absent, member->name);
             continue;
         }
         VEC_EACH (member, members)
@@ -57,9 +55,8 @@ static Names read_builtin(Reader *reader, Resources *resources, unsigned feature
         if (is_wanted(reader, entry->value, features))
             VEC_PUSH(arena, resources->textures, texture);
         else
-            VEC_PUSH(arena, absent, texture.property.name);
+            VEC_PUSH(arena, resources->absent, texture.property.name);
     }
-    return absent;
 }
 
 static void add_global_texture(Reader *reader, Resources *resources, const Property *global,
@@ -76,28 +73,31 @@ static void add_global_texture(Reader *reader, Resources *resources, const Prope
                    USER_ID_COUNT);
 }
 
+void interface_add_global(Reader *reader, Resources *resources, const Property *global)
+{
+    Block *block =
+        &resources->blocks
+             .items[global->scope == SCOPE_FRAME ? BLOCK_FRAME_GLOBALS : BLOCK_OBJECT_GLOBALS];
+    if (str_starts_with(str_from(global->name), "mg_"))
+        diag_error(reader->diags, global->pos, ID_RESERVED_NAME,
+                   "names that start with 'mg_' are matgen's own");
+    else if (!type_is_texture(global->type))
+        block_add(reader->arena, block, global);
+    else
+        add_global_texture(reader, resources, global, block->rate);
+    if (block->size > MAX_BLOCK_SIZE)
+        diag_error(reader->diags, global->pos, ID_LIMIT,
+                   "the globals' block passes the limit of %d bytes", MAX_BLOCK_SIZE);
+}
+
 Resources *interface_read(Reader *reader, const Project *project)
 {
     size_t errors = reader->diags->errors;
     Resources *resources = NEW(reader->arena, Resources);
     resources->low_ids = LOW_ID_COUNT;
-    Names absent = read_builtin(reader, resources, project->table.features);
-    VEC_EACH (global, project->globals) {
-        Block *block =
-            &resources->blocks
-                 .items[global->scope == SCOPE_FRAME ? BLOCK_FRAME_GLOBALS : BLOCK_OBJECT_GLOBALS];
-        if (str_starts_with(str_from(global->name), "mg_"))
-            diag_error(reader->diags, global->pos, ID_RESERVED_NAME,
-                       "names that start with 'mg_' are matgen's own");
-        else if (!type_is_texture(global->type))
-            block_add(reader->arena, block, global);
-        else
-            add_global_texture(reader, resources, global, block->rate);
-        if (block->size > MAX_BLOCK_SIZE)
-            diag_error(reader->diags, global->pos, ID_LIMIT,
-                       "the globals' block passes the limit of %d bytes", MAX_BLOCK_SIZE);
-    }
+    read_builtin(reader, resources, project->table.features);
+    VEC_EACH (global, project->globals)
+        interface_add_global(reader, resources, global);
     blocks_apply(reader, &project->blocks, resources);
-    bindings_check(reader, project->bindings, resources, &absent);
     return errors == reader->diags->errors ? resources : NULL;
 }

@@ -7,5 +7,6 @@
 
 /* NULL after a diagnostic. */
 Resources *interface_read(Reader *reader, const Project *project);
+void interface_add_global(Reader *reader, Resources *resources, const Property *global);
 
 #endif

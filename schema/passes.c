@@ -147,17 +147,27 @@ static void add_file(Reader *reader, const Source *source, Pos wanted_at, Node *
     }
 }
 
+static bool lists_motion(Reader *reader, const Node *passes)
+{
+    Nodes names = read_words(reader, passes);
+    VEC_EACH (name, names)
+        if (text_equal_fold((*name)->text, "motion_vectors"))
+            return true;
+    return false;
+}
+
 /* Their files come last, so that they move no pass of the project's. */
-static unsigned add_features(Reader *reader, const Node *project, Node **sections)
+static unsigned add_features(Reader *reader, const Node *project, const Node *listed,
+                             Node **sections)
 {
     Arena *arena = reader->arena;
     unsigned features =
         read_choice_bits(reader, node_get(project, "features"), "feature", PROJECT_FEATURES);
-    Nodes drawn = read_words(reader, node_get(project, "passes"));
-    VEC_EACH (name, drawn)
-        if (features && text_equal_fold((*name)->text, "motion_vectors") &&
-            !node_get(sections[PASSES], (*name)->text))
-            features |= WITH_MOTION;
+    const Node *drawn = node_get(project, "passes");
+    bool wants_motion = drawn ? lists_motion(reader, drawn) || lists_motion(reader, listed)
+                              : node_get(project, EVERY_PASS_KEY) != NULL;
+    if (wants_motion && !node_get(sections[PASSES], "motion_vectors"))
+        features |= WITH_MOTION;
     for (int i = 0; i < PROJECT_FEATURE_COUNT; i++)
         if (features >> i & 1)
             add_file(reader,
@@ -167,7 +177,7 @@ static unsigned add_features(Reader *reader, const Node *project, Node **section
     return features;
 }
 
-PassTable pass_table_read(Reader *reader, const Node *project)
+PassTable pass_table_read(Reader *reader, const Node *project, const Node *listed)
 {
     Arena *arena = reader->arena;
     PassTable table = {0};
@@ -179,7 +189,7 @@ PassTable pass_table_read(Reader *reader, const Node *project)
     VEC_EACH (file, files)
         add_file(reader, sources_load(reader->sources, read_path(reader, *file, "")), (*file)->pos,
                  sections);
-    table.features = add_features(reader, project, sections);
+    table.features = add_features(reader, project, listed, sections);
 
     VEC_EACH (entry, sections[GROUPS]->entries)
         if (read_mapping(reader, entry->value, "a keyword group", GROUP_KEYS))

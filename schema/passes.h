@@ -66,10 +66,12 @@ typedef struct {
     unsigned features; /* the project's, and those that its passes imply */
 } PassTable;
 
+/* A flag of the preview's, which can draw any pass of a project that does not list its own. */
+#define EVERY_PASS_KEY "every_pass"
+
 /* Reads the project's `pass_files` and `features`. Later files replace the entries of the same
- * name.
- */
-PassTable pass_table_read(Reader *reader, const Node *project);
+ * name. `listed` is the project's `passes` before --pass, which must not change the interface. */
+PassTable pass_table_read(Reader *reader, const Node *project, const Node *listed);
 const PassDef *pass_table_find(const PassTable *table, const char *name);
 const KeywordGroup *pass_table_group(const PassTable *table, const char *name);
 Names pass_table_names(Arena *arena, const PassTable *table);

@@ -29,6 +29,7 @@ typedef struct {
     bool deferred, prepass;
 
     NameRef entries[STAGE_COUNT]; /* a hand-written pass's function for each stage that it has */
+    bool is_wrapped;              /* those stand in for a surface in a built-in pass */
 } Program;
 
 /* Reads `code`, `source`, `language` and `keywords` from `node`. `material` is the whole document,
@@ -49,6 +50,12 @@ static inline bool program_is_hand_written(const Program *program)
         if (program->entries[stage].name)
             return true;
     return false;
+}
+
+/* Whether it is all of its pass, which then takes no source, keywords or state from its kind. */
+static inline bool program_stands_alone(const Program *program)
+{
+    return program_is_hand_written(program) && !program->is_wrapped;
 }
 
 #endif

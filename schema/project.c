@@ -5,7 +5,8 @@
 
 #define SETTING_KEYS                                                                               \
     "materials output targets emit include_dirs defines skip exclude require usage budgets cache " \
-    "post passes pass_files globals max_lod lighting max_variants time_limit bindings blocks"
+    "post passes pass_files globals max_lod lighting max_variants time_limit bindings blocks "     \
+    "features vertex"
 
 static const char PROJECT_KEYS[] = "format profiles " SETTING_KEYS;
 static const char PROFILE_KEYS[] = SETTING_KEYS;
@@ -128,6 +129,15 @@ static void read_usage(Reader *reader, Project *project)
                  (UsageFile){read_path(reader, *file, "."), (*file)->pos});
 }
 
+static const Source *read_vertex(Reader *reader, const Node *node)
+{
+    const char *path = node && node->kind != NODE_NULL ? read_path(reader, node, NULL) : NULL;
+    const Source *source = path ? sources_load(reader->sources, path) : NULL;
+    if (source && source->error)
+        reader_error(reader, node, ID_READ, "cannot read '%s': %s", path, source->error);
+    return source;
+}
+
 Project *project_read(Reader *reader, const char *path, const char *profile, const Node *flags)
 {
     Arena *arena = reader->arena;
@@ -143,6 +153,7 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
             return NULL;
     }
     const Node *document = apply_profile(reader, file, profile);
+    const Node *listed_passes = node_get(document, "passes");
     add_include_dirs(reader, project, flags);
     add_include_dirs(reader, project, document);
     if (flags)
@@ -159,7 +170,8 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     project->materials = read_list(reader, node_get(document, "materials"));
     project->rules = rules_read(reader, document);
     project->passes = read_words(reader, node_get(document, "passes"));
-    project->table = pass_table_read(reader, document);
+    project->table = pass_table_read(reader, document, listed_passes);
+    project->vertex = read_vertex(reader, node_get(document, "vertex"));
     project->globals = properties_read(reader, node_get(document, "globals"), true);
     project->bindings = bindings_read(reader, node_get(document, "bindings"));
     project->blocks = blocks_read(reader, node_get(document, "blocks"));

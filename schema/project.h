@@ -52,6 +52,7 @@ typedef struct {
     Rules rules;
     Nodes passes; /* the passes that the engine draws; none means the default ones */
     PassTable table;
+    const Source *vertex; /* or NULL */
     Properties globals;
     const BindingLayout *bindings;
     EngineBlocks blocks;

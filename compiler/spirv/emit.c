@@ -236,8 +236,9 @@ static Inst *name_location(Emitter *emitter, const Inst *variable, Inst *locatio
                                              (((uint64_t)1 << (*at & 63)) - 1));
         name = text_format(emitter->arena, "mg_varying%u", *at);
     } else if (emitter->flow->stage->reads_attributes) {
-        assert(*at < ATTRIBUTE_COUNT);
-        name = text_format(emitter->arena, "mg_%s", ATTRIBUTES[*at].name);
+        /* The bind step names a project's own. */
+        name = *at < ATTRIBUTE_COUNT ? text_format(emitter->arena, "mg_%s", ATTRIBUTES[*at].name)
+                                     : text_format(emitter->arena, "mg_attribute%u", *at);
     } else {
         name = text_format(emitter->arena, "mg_target%u", *at);
     }

@@ -6,8 +6,14 @@
 // material's when it has one of that name, else the constant given.
 
 #include "prelude.hlsl"
+#ifdef MG_WITH_MOTION_VECTORS
+#include "last_frame.hlsl"
+#endif
 #include "state.hlsl"
 #include "helpers.hlsl"
+#if defined(MG_WITH_SKINNING) || defined(MG_WITH_MORPHING)
+#include "deform.hlsl"
+#endif
 #include "lighting/types.hlsl"
 #include "lighting/lights.hlsl"
 #include "lighting/gi.hlsl"

@@ -14,6 +14,7 @@
 #define MG_WRITE(at, unused, type, name) out_##name = name;
 
 MG_ATTRIBUTES(MG_ATTRIBUTE)
+MG_OWN_ATTRIBUTES(MG_ATTRIBUTE)
 MG_LINKS(MG_OUTPUT_LINK)
 #ifdef MG_CLIP_DISTANCES
 out float gl_ClipDistance[MG_CLIP_DISTANCES];
@@ -22,14 +23,30 @@ out float gl_ClipDistance[MG_CLIP_DISTANCES];
 out float gl_CullDistance[MG_CULL_DISTANCES];
 #endif
 
-void main()
+void mg_start_vertex()
 {
     MG_ATTRIBUTES(MG_READ)
+    MG_OWN_ATTRIBUTES(MG_READ)
+    mg_select_instance();
+}
+
+void main()
+{
     mg_vertex_id = uint(gl_VertexIndex);
     mg_instance = uint(gl_InstanceIndex);
     mg_instance_link = mg_instance;
-    mg_select_instance();
-    mg_vertex();
+#ifdef MG_NEEDS_LAST_FRAME
+    mg_in_last_frame = true;
+    mg_restart_statics();
+    mg_start_vertex();
+    mg_place_vertex();
+    mg_previous_clip_position = mg_clip_position;
+    mg_previous_world_position = mg_world_position;
+    mg_in_last_frame = false;
+    mg_restart_statics();
+#endif
+    mg_start_vertex();
+    mg_run_vertex();
     MG_LINKS(MG_WRITE)
     gl_Position = mg_clip_position;
 #ifdef MG_WRITES_POINT_SIZE
@@ -71,7 +88,7 @@ void main()
 #endif
     mg_instance = mg_instance_link;
     mg_select_instance();
-    mg_fragment();
+    mg_run_fragment();
     MG_TARGETS(MG_WRITE_TARGET)
 #ifdef MG_WRITES_DEPTH
     gl_FragDepth = mg_frag_depth;

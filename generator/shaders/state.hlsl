@@ -55,6 +55,12 @@ void mg_select_instance()
     if (INSTANCING_ON) {
         unity_ObjectToWorld = mg_InstanceToWorld[mg_instance];
         unity_WorldToObject = mg_WorldToInstance[mg_instance];
+#ifdef MG_WITH_MOTION_VECTORS
+        if (mg_in_last_frame) {
+            unity_ObjectToWorld = mg_PreviousInstanceToWorld[mg_instance];
+            unity_WorldToObject = mg_inverse(unity_ObjectToWorld);
+        }
+#endif
         mg_load_instance_properties(mg_instance);
     }
 }

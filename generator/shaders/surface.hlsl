@@ -14,7 +14,7 @@
     X(8, MG_FLAT, uint, mg_instance_link)           \
     MG_USER_LINKS(X)
 
-#define MG_DECLARE_LINK(location, interpolation, type, name) static type name;
+#include "mesh.hlsl"
 MG_LINKS(MG_DECLARE_LINK)
 
 #ifdef MG_SURFACE
@@ -37,8 +37,9 @@ float4 mg_clip_position_for_pass()
     return result;
 }
 
-void mg_vertex()
+void mg_place_vertex()
 {
+    mg_prepare_vertex();
 #ifdef MG_MODIFY_VERTEX
     MG_MODIFY_VERTEX
 #endif
@@ -52,6 +53,10 @@ void mg_vertex()
     if (DYNAMICLIGHTMAP_ON || UNITY_PASS_META)
         mg_lightmap_uv.zw = mg_transform_uv(mg_texcoord2, mg_DynamicLightmapST).xy;
     mg_clip_position = mg_clip_position_for_pass();
+}
+
+void mg_send_vertex()
+{
 #ifdef MG_SURFACE
     mg_vertex_light = mg_vertex_lights(mg_world_position, mg_world_normal);
     mg_depth = mg_view_z(mg_world_position);

@@ -6,12 +6,11 @@ import subprocess
 import numpy as np
 import pytest
 
-from support.gltf_files import Document, grid, moved, quaternion, still, transform
+from support.gltf_files import grid, moved, quaternion, still, transform
+from support.limb import NORMALS, POSITIONS, TRIANGLES, limb, posed_limb
 from support.project import BUILD
 from support.studio import X, Y, Studio, assert_close
 
-POSITIONS, TRIANGLES = grid(4)
-NORMALS = 0 * POSITIONS + [0, 0, 1]
 GLTF_UV = POSITIONS[:, :2] * [0.5, -0.5] + 0.5  # v = 0 is a picture's top
 SQUARE = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
 OBJ = SQUARE + "f 1/1 2/2 3/3 4/4\n"
@@ -87,35 +86,6 @@ def test_nodes_place_their_meshes_and_a_mirroring_one_keeps_its_front(studio):
     baked = still([TRIANGLES[:, ::-1], TRIANGLES + 25], **{name: np.vstack([part[name] for part in parts]) for name in parts[0]})
     studio.project.write("baked.gltf", baked.text())
     assert_same(studio, [({"mesh": "nodes.gltf"}, {"mesh": "baked.gltf"})])
-
-
-AXIS, SHARE = (1, 0.5, 2), (POSITIONS[:, 1:2] + 1) / 2
-BULGE, WIDEN, LEAN = (1 - POSITIONS[:, :1] ** 2) * [0, 0, 0.5], POSITIONS * [0.3, 0, 0], POSITIONS * [1, 0, 0]
-
-
-def limb():
-    """Two joints and two morph targets. A skinned mesh's own node must have no effect, even with a joint's name."""
-    document = Document()
-    primitive = document.primitive(
-        TRIANGLES, [{"POSITION": BULGE, "NORMAL": LEAN}, {"POSITION": WIDEN, "NORMAL": 0 * LEAN}], POSITION=POSITIONS * 0.6, NORMAL=NORMALS,
-        JOINTS_0=[[1, 0, 0, 0]] * 25, WEIGHTS_0=np.hstack([SHARE, 1 - SHARE, 0 * SHARE, 0 * SHARE]))
-    binds = document.accessor([transform([0, 0.6, 0]).T, transform([0, -0.1, 0]).T])
-    document.json.update(
-        meshes=[{"primitives": [primitive], "weights": [0.25, 0.5]}], skins=[{"joints": [1, 2], "inverseBindMatrices": binds}],
-        nodes=[{"name": "arm", "mesh": 0, "skin": 0, "translation": [5, 0, 0]},
-               {"name": "arm", "translation": [0, -0.6, 0], "children": [2]}, {"translation": [0, 0.7, 0]}],
-        scenes=[{"nodes": [0, 1]}])
-    turns = [quaternion(AXIS, 0), -np.array(quaternion(AXIS, 1.2))]  # the same turn, by the far sign
-    document.animation("bend", (2, "rotation", [1, 3], turns), (1, "translation", [1, 2, 3], [[0, -0.6, 0], [0.2, -0.6, 0], [0.2, -0.4, 0]]),
-                       (0, "weights", [1, 3], [0, 1, 1, 0]))
-    document.animation("grow", (2, "scale", [0, 2], [[1, 1, 1], [1.5, 1, 2]]))
-    return document
-
-
-def posed_limb(root=(0, -0.6, 0), angle=0, scale=(1, 1, 1), weights=(0.25, 0.5)):
-    lower, upper = transform(root), transform(root) @ transform([0, 0.7, 0], AXIS, angle, scale)
-    blend = (1 - SHARE[..., None]) * (lower @ transform([0, 0.6, 0])) + SHARE[..., None] * (upper @ transform([0, -0.1, 0]))
-    return still(TRIANGLES, **moved(blend, POSITIONS * 0.6 + weights[0] * BULGE + weights[1] * WIDEN, NORMALS + weights[0] * LEAN))
 
 
 def test_a_skin_and_morph_targets_follow_the_animation_and_hold_its_ends(studio):
