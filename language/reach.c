@@ -46,6 +46,8 @@ static void add_symbol(const Walk *walk, Symbol *symbol, const Token *at)
 static void add_type(const Walk *walk, Type type)
 {
     const Struct *structure = type_innermost(type).structure;
+    if (type.kind == TYPE_BUFFER && !type.object->is_single)
+        add_type(walk, *type.object->element);
     if (type_innermost(type).kind != TYPE_STRUCT || !map_add(&walk->reach->seen, KEY_OF(structure)))
         return;
     VEC_PUSH(walk->reach->arena, walk->reach->structs, structure);
@@ -53,6 +55,20 @@ static void add_type(const Walk *walk, Type type)
         add_symbol(walk, structure->foreign, NULL);
     VEC_EACH (field, structure->fields)
         add_type(walk, field->type);
+}
+
+static void refuse(const Walk *walk, const Token *at, DiagId id, const char *message)
+{
+    part_report(walk->symbol->table->part, walk->reach->diags, DIAG_ERROR, users_token(walk, at),
+                id, message);
+}
+
+static void need_group(const Walk *walk, const Token *at, Str name)
+{
+    if (!walk->reach->has_groups)
+        refuse(
+            walk, at, ID_COMPILE,
+            text_format(walk->reach->arena, "'%.*s' is for the compute stage only", STR_ARG(name)));
 }
 
 /* Gives NULL for what is no external. */
@@ -65,6 +81,10 @@ static External *add_variable(const Walk *walk, Symbol *symbol, const Token *at)
     if (external)
         return external;
     hlsl_check(symbol, reach->diags);
+    if (symbol->self.qualifiers & IS_SHARED && !symbol_is_foreign(symbol))
+        need_group(walk, at, symbol->self.name);
+    if (symbol->self.type.kind == TYPE_BUFFER)
+        add_type(walk, symbol->self.type);
     if (symbol->kind == SYMBOL_STATIC ||
         (symbol->value && !reach->is_supplied(reach->context, symbol->self.name))) {
         add_symbol(walk, symbol, at);
@@ -97,19 +117,45 @@ static void note_texture(const Expr *expr, size_t index, External *texture)
     }
 }
 
+/* Through a parameter it may be the counter of any buffer that is passed. */
+static void note_operation(const Walk *walk, const Expr *expr)
+{
+    Reach *reach = walk->reach;
+    unsigned flags = expr->operation->flags;
+    reach->has_fence |= (flags & OP_FENCE) != 0;
+    if (flags & OP_GROUP)
+        need_group(walk, expr->at, expr->at->text);
+    if (!(flags & OP_COUNTS))
+        return;
+    const Expr *buffer = expr->operands[0];
+    External *direct = reach_external(reach, buffer->symbol);
+    if (direct)
+        direct->is_counted = true;
+    VEC_EACH (other, reach->externals)
+        (*other)->is_counted |=
+            !direct && (*other)->is_loose && type_same((*other)->symbol->self.type, buffer->type);
+}
+
 static External *walk_expr(const Walk *walk, const Expr *expr)
 {
     Reach *reach = walk->reach;
     add_type(walk, expr->type);
     if (expr->kind == EXPR_VARIABLE)
         return add_variable(walk, expr->symbol, expr->at);
+    External *array = NULL; /* of textures, which its element stands for */
     for (size_t i = 0; i < expr->count; i++) {
         External *external = walk_expr(walk, expr->operands[i]);
-        if (external && external->symbol->self.type.kind == TYPE_TEXTURE)
+        if (!external)
+            continue;
+        if (expr->operands[i]->type.kind == TYPE_TEXTURE)
             note_texture(expr, i, external);
-        else if (external)
+        else if (expr->kind == EXPR_INDEX && expr->type.kind == TYPE_TEXTURE)
+            array = external;
+        else
             external->is_loose |= expr->kind != EXPR_INDEX;
     }
+    if (expr->kind == EXPR_OPERATION)
+        note_operation(walk, expr);
     if (expr->kind == EXPR_CALL)
         add_symbol(walk, expr->symbol, expr->at);
     External *written = expr->kind == EXPR_ASSIGN || expr->kind == EXPR_OUT
@@ -123,7 +169,7 @@ static External *walk_expr(const Walk *walk, const Expr *expr)
                     text_format(reach->arena,
                                 "'%.*s' needs the neighbouring pixels, so in this stage it gives 0",
                                 STR_ARG(users_token(walk, expr->at)->text)));
-    return NULL;
+    return array;
 }
 
 static void walk_value(const Walk *walk, const Expr *expr)
@@ -208,6 +254,8 @@ static void walk_tokens(const Walk *walk, Span span)
 
 static void walk_symbol(const Walk *walk, Symbol *symbol)
 {
+    if (symbol->buffer)
+        add_variable(walk, symbol->buffer, NULL);
     if (symbol->declared_with)
         add_symbol(walk, symbol->declared_with, NULL);
     else if (symbol_is_foreign(symbol))

@@ -13,13 +13,16 @@ typedef struct {
     bool is_spelt; /* foreign code names it */
     bool is_loose; /* a texture that is used as a value, or an array that is used whole */
     bool is_compared, is_read;
+    bool is_counted;  /* a buffer whose counter is used */
     const char *name; /* in the GLSL: for whoever declares it to set */
+    const char *head; /* likewise: a buffer's declaration, as far as its brace */
 } External;
 
 typedef struct {
     Arena *arena;
     Diags *diags;
-    bool has_pixels;
+    bool has_pixels, has_groups;
+    bool has_fence; /* see OP_FENCE */
     /* Whether there is such a uniform. If not, one that has a default is a constant. */
     bool (*is_supplied)(const void *context, Str name);
     const void *context;

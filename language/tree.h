@@ -11,6 +11,10 @@
 #include "language/token.h"
 #include "language/type.h"
 
+/* In the GLSL, a buffer's counter and the size of its element have these before its name. */
+#define COUNTER_PREFIX "mg_counter"
+#define STRIDE_PREFIX "mg_stride"
+
 typedef struct Symbol Symbol;
 typedef struct Part Part;
 typedef VEC(Symbol *) Symbols;
@@ -22,6 +26,12 @@ typedef enum {
     OP_PIXEL = 1 << 3,     /* it needs the neighbouring pixels */
     OP_COMPARES = 1 << 4,  /* its texture is read with a comparison */
     OP_READS = 1 << 5,     /* its texture is read without one */
+    OP_WRITES = 1 << 6,    /* it changes its buffer */
+    OP_COUNTS = 1 << 7,    /* it uses its buffer's counter */
+    OP_ATOMIC = 1 << 8,    /* its first operand is a place, which it changes */
+    OP_TEXEL = 1 << 9,     /* it reads an image, and is a place too */
+    OP_GROUP = 1 << 10,    /* it needs a group of threads */
+    OP_FENCE = 1 << 11,    /* it makes writes to buffers and images seen by other threads */
 } OperationFlag;
 
 /* Something that GLSL can do in one expression. In the text, $0 to $9 are the operands and $T is
@@ -127,10 +137,11 @@ struct Symbol {
     SymbolKind kind;
     SymbolState state;
     Field self;
-    SymbolTable *table;    /* where it is declared */
-    SymbolTable *inner;    /* of a namespace */
-    Symbol *previous;      /* of the same name in that table */
-    Symbol *function;      /* that a local belongs to */
+    SymbolTable *table; /* where it is declared */
+    SymbolTable *inner; /* of a namespace */
+    Symbol *previous;   /* of the same name in that table */
+    Symbol *function;   /* that a local belongs to */
+    Symbol *buffer;     /* the uniform that a GLSL buffer block is; `foreign` starts at its brace */
     Symbol *declared_with; /* the first name of its foreign declaration, unless it is that */
     /* Places among the part's declarations. Code sees what is declared up to where it is defined.
      */
@@ -144,6 +155,7 @@ struct Symbol {
 
     Symbols parameters; /* a method's first is `this` */
     Stmt *body;
+    uint32_t group_size[3]; /* from [numthreads]; else 0 */
     bool is_method;
     bool has_effects; /* a call can change a static or a uniform's copy, or discard */
 
@@ -189,10 +201,23 @@ static inline bool expr_takes_texture(const Expr *expr, size_t index)
     return expr->kind == EXPR_OPERATION && index == 0;
 }
 
+static inline bool expr_is_texel(const Expr *expr)
+{
+    return expr->kind == EXPR_OPERATION && expr->operation->flags & OP_TEXEL;
+}
+
+/* The uniform that a texture is, or is an element of; else NULL. */
+static inline Symbol *expr_uniform_texture(const Expr *expr)
+{
+    expr = expr->kind == EXPR_INDEX ? expr->operands[0] : expr;
+    return expr->kind == EXPR_VARIABLE && expr->symbol->kind == SYMBOL_UNIFORM ? expr->symbol
+                                                                               : NULL;
+}
+
 /* The variable that a place is a part of; else NULL. */
 static inline Symbol *expr_root(const Expr *expr)
 {
-    while (expr->kind >= EXPR_MEMBER && expr->kind <= EXPR_CONVERT)
+    while ((expr->kind >= EXPR_MEMBER && expr->kind <= EXPR_CONVERT) || expr_is_texel(expr))
         expr = expr->operands[0];
     return expr->kind == EXPR_VARIABLE ? expr->symbol : NULL;
 }

@@ -15,40 +15,55 @@ static const struct {
     {"min16uint", SCALAR_UINT, PRECISION_MIN16},
 };
 
+static const Type WORD = {TYPE_SCALAR, SCALAR_UINT, 1, 1, .count = 0},
+                  FLOAT4 = {TYPE_VECTOR, SCALAR_FLOAT, 1, 4, .count = 0};
+
+/* clang-format off */
+#define TEXTURE(name, shape, glsl, axes, coordinates) \
+    {name, TYPE_TEXTURE, shape, glsl, axes, coordinates, .writable = false}
+#define IMAGE(name, shape, glsl, axes, coordinates) \
+    {name, TYPE_IMAGE, shape, glsl, axes, coordinates, .writable = true}
+#define BUFFER(name, shape, writes, holds) \
+    {name, TYPE_BUFFER, shape, .writable = (writes), .element = &(holds)}
+/* clang-format on */
+
 static const ObjectType OBJECTS[] = {
-    {"Texture2D", TYPE_TEXTURE, SHAPE_2D, "sampler2D", 2, 2},
-    {"Texture3D", TYPE_TEXTURE, SHAPE_3D, "sampler3D", 3, 3},
-    {"TextureCube", TYPE_TEXTURE, SHAPE_CUBE, "samplerCube", 3, 3},
-    {"Texture2DArray", TYPE_TEXTURE, SHAPE_2D_ARRAY, "sampler2DArray", 2, 3},
-    {"TextureCubeArray", TYPE_TEXTURE, SHAPE_CUBE_ARRAY, "samplerCubeArray", 3, 4},
-    {"Texture2DMS", TYPE_TEXTURE, SHAPE_2D_MULTISAMPLED, "sampler2DMS", 2, 2},
-    {"sampler2DShadow", TYPE_TEXTURE, SHAPE_2D, "sampler2DShadow", 2, 2},
+    TEXTURE("Texture2D", SHAPE_2D, "sampler2D", 2, 2),
+    TEXTURE("Texture3D", SHAPE_3D, "sampler3D", 3, 3),
+    TEXTURE("TextureCube", SHAPE_CUBE, "samplerCube", 3, 3),
+    TEXTURE("Texture2DArray", SHAPE_2D_ARRAY, "sampler2DArray", 2, 3),
+    TEXTURE("TextureCubeArray", SHAPE_CUBE_ARRAY, "samplerCubeArray", 3, 4),
+    TEXTURE("Texture2DMS", SHAPE_2D_MULTISAMPLED, "sampler2DMS", 2, 2),
+    TEXTURE("sampler2DShadow", SHAPE_2D, "sampler2DShadow", 2, 2),
+    TEXTURE("sampler2DArrayShadow", SHAPE_2D_ARRAY, "sampler2DArrayShadow", 2, 3),
+    TEXTURE("samplerCubeShadow", SHAPE_CUBE, "samplerCubeShadow", 3, 3),
+    TEXTURE("samplerCubeArrayShadow", SHAPE_CUBE_ARRAY, "samplerCubeArrayShadow", 3, 4),
+    IMAGE("RWTexture2D", SHAPE_IMAGE_2D, "image2D", 2, 2),
+    IMAGE("RWTexture3D", SHAPE_IMAGE_3D, "image3D", 3, 3),
+    IMAGE("RWTexture2DArray", SHAPE_IMAGE_2D_ARRAY, "image2DArray", 2, 3),
+    BUFFER("StructuredBuffer", SHAPE_STRUCTURED, false, FLOAT4),
+    BUFFER("RWStructuredBuffer", SHAPE_STRUCTURED, true, FLOAT4),
+    BUFFER("Buffer", SHAPE_TYPED, false, FLOAT4),
+    BUFFER("RWBuffer", SHAPE_TYPED, true, FLOAT4),
+    BUFFER("ByteAddressBuffer", SHAPE_BYTES, false, WORD),
+    BUFFER("RWByteAddressBuffer", SHAPE_BYTES, true, WORD),
+    BUFFER("AppendStructuredBuffer", SHAPE_APPEND, true, FLOAT4),
+    BUFFER("ConsumeStructuredBuffer", SHAPE_CONSUME, true, FLOAT4),
     /* Cg's. A one-dimensional texture is the middle row of a two-dimensional one. */
-    {"sampler1D", TYPE_TEXTURE, SHAPE_2D, "sampler2D", 2, 2},
-    {"sampler2D", TYPE_TEXTURE, SHAPE_2D, "sampler2D", 2, 2},
-    {"texture2D", TYPE_TEXTURE, SHAPE_2D, "sampler2D", 2, 2},
-    {"sampler3D", TYPE_TEXTURE, SHAPE_3D, "sampler3D", 3, 3},
-    {"texture3D", TYPE_TEXTURE, SHAPE_3D, "sampler3D", 3, 3},
-    {"samplerCUBE", TYPE_TEXTURE, SHAPE_CUBE, "samplerCube", 3, 3},
-    {"textureCUBE", TYPE_TEXTURE, SHAPE_CUBE, "samplerCube", 3, 3},
-    {"TextureCUBE", TYPE_TEXTURE, SHAPE_CUBE, "samplerCube", 3, 3},
+    TEXTURE("sampler1D", SHAPE_2D, "sampler2D", 2, 2),
+    TEXTURE("sampler2D", SHAPE_2D, "sampler2D", 2, 2),
+    TEXTURE("texture2D", SHAPE_2D, "sampler2D", 2, 2),
+    TEXTURE("sampler3D", SHAPE_3D, "sampler3D", 3, 3),
+    TEXTURE("texture3D", SHAPE_3D, "sampler3D", 3, 3),
+    TEXTURE("samplerCUBE", SHAPE_CUBE, "samplerCube", 3, 3),
+    TEXTURE("textureCUBE", SHAPE_CUBE, "samplerCube", 3, 3),
+    TEXTURE("TextureCUBE", SHAPE_CUBE, "samplerCube", 3, 3),
     {.name = "SamplerState", .kind = TYPE_SAMPLER},
     {.name = "SamplerComparisonState", .kind = TYPE_SAMPLER},
     {.name = "Texture1D", .kind = TYPE_OPAQUE},
     {.name = "Texture1DArray", .kind = TYPE_OPAQUE},
     {.name = "Texture2DMSArray", .kind = TYPE_OPAQUE},
-    {.name = "Buffer", .kind = TYPE_OPAQUE},
-    {.name = "StructuredBuffer", .kind = TYPE_OPAQUE},
-    {.name = "ByteAddressBuffer", .kind = TYPE_OPAQUE},
-    {.name = "RWBuffer", .kind = TYPE_OPAQUE},
-    {.name = "RWStructuredBuffer", .kind = TYPE_OPAQUE},
-    {.name = "RWByteAddressBuffer", .kind = TYPE_OPAQUE},
-    {.name = "AppendStructuredBuffer", .kind = TYPE_OPAQUE},
-    {.name = "ConsumeStructuredBuffer", .kind = TYPE_OPAQUE},
     {.name = "RWTexture1D", .kind = TYPE_OPAQUE},
-    {.name = "RWTexture2D", .kind = TYPE_OPAQUE},
-    {.name = "RWTexture2DArray", .kind = TYPE_OPAQUE},
-    {.name = "RWTexture3D", .kind = TYPE_OPAQUE},
     {.name = "InputPatch", .kind = TYPE_OPAQUE},
     {.name = "OutputPatch", .kind = TYPE_OPAQUE},
     {.name = "PointStream", .kind = TYPE_OPAQUE},
@@ -60,7 +75,14 @@ static const struct {
     const char *words[LANGUAGE_COUNT];
     unsigned qualifiers;
 } QUALIFIERS[] = {
-    {{"static groupshared", ""}, IS_STATIC},
+    {{"static", ""}, IS_STATIC},
+    {{"groupshared", "shared"}, IS_STATIC | IS_SHARED},
+    {{"globallycoherent", "coherent volatile"}, IS_COHERENT},
+    {{"", "readonly"}, IS_READONLY},
+    {{"", "buffer"}, IS_BUFFER},
+    {{"unorm", ""}, IS_UNORM},
+    {{"snorm", ""}, IS_SNORM},
+    {{"row_major", ""}, IS_ROW_MAJOR},
     {{"const", "const"}, IS_CONST},
     {{"uniform", "uniform"}, IS_UNIFORM},
     {{"in", "in"}, IS_IN},
@@ -71,9 +93,9 @@ static const struct {
     {{"noperspective", "noperspective"}, IS_NOPERSPECTIVE},
     {{"centroid", "centroid"}, IS_CENTROID},
     {{"sample", "sample"}, IS_SAMPLE},
-    {{"inline extern volatile shared linear row_major column_major snorm unorm globallycoherent "
+    {{"inline extern volatile shared linear column_major "
       "point line triangle lineadj triangleadj",
-      "smooth volatile shared highp mediump lowp"},
+      "smooth highp mediump lowp writeonly restrict"},
      0},
 };
 
@@ -131,10 +153,15 @@ bool type_builtin(Language language, Str word, Type *type)
         if (read_shape(after(word, strlen(SCALARS[i].name)), type))
             return true;
     }
+    ScalarKind texel = SCALAR_FLOAT;
+    if (glsl && strchr("iu", word.ptr[0]) && !str_starts_with(word, "image")) {
+        texel = word.ptr[0] == 'i' ? SCALAR_INT : SCALAR_UINT;
+        word = after(word, 1);
+    }
     for (const ObjectType *object = OBJECTS; object < OBJECTS + COUNT_OF(OBJECTS); object++) {
         const char *name = glsl ? object->glsl : object->name;
         if (name && name[0] == word.ptr[0] && str_is(word, name)) {
-            *type = (Type){object->kind, SCALAR_FLOAT, 1, 4, .object = object};
+            *type = (Type){object->kind, texel, 1, 4, .object = object};
             return true;
         }
     }
@@ -174,6 +201,13 @@ Type type_array(Arena *arena, Type element, uint32_t count)
         return element;
     return (Type){TYPE_ARRAY, .count = count,
                   .element = arena_copy(arena, &element, sizeof element)};
+}
+
+ObjectType *type_own_object(Arena *arena, Type *type)
+{
+    ObjectType *own = arena_copy(arena, type->object, sizeof *own);
+    type->object = own;
+    return own;
 }
 
 Type type_with_scalar(Type type, ScalarKind scalar)
@@ -259,6 +293,10 @@ bool type_same(Type a, Type b)
         return a.count == b.count && type_same(*a.element, *b.element);
     case TYPE_STRUCT:
         return a.structure == b.structure;
+    case TYPE_BUFFER:
+        return a.object->shape == b.object->shape && a.object->writable == b.object->writable &&
+               type_same(*a.object->element, *b.object->element);
+    case TYPE_IMAGE:
     case TYPE_TEXTURE:
         return a.object->shape == b.object->shape && a.scalar == b.scalar;
     case TYPE_SAMPLER:
@@ -299,6 +337,9 @@ const char *type_text(Arena *arena, Type type)
     }
     if (type.kind == TYPE_STRUCT)
         return str_dup(arena, type.structure->name);
+    if (type.kind == TYPE_BUFFER && type.object->shape != SHAPE_BYTES)
+        return text_format(arena, "%s<%s>", type.object->name,
+                           type_text(arena, *type.object->element));
     if (type.kind >= TYPE_TEXTURE)
         return type.object->name;
     return type_is_number(type) ? number_text(arena, type) : type.kind ? "void" : "?";

@@ -4,7 +4,7 @@
 #define MATGEN_LANGUAGE_TYPE_H
 
 #include "base/source.h"
-#include "interface/types.h"
+#include "interface/storage.h"
 
 enum { TYPE_MAX_SIZE = 65536, TYPE_MAX_DEPTH = 32, NUMBER_MAX_SIZE = 16 };
 
@@ -18,6 +18,8 @@ typedef enum {
     TYPE_STRUCT,
     TYPE_TEXTURE, /* its scalar and columns are those of a texel */
     TYPE_SAMPLER,
+    TYPE_IMAGE, /* as a texture */
+    TYPE_BUFFER,
     TYPE_OPAQUE, /* can be declared, and nothing more */
 } TypeKind;
 
@@ -38,15 +40,28 @@ typedef enum {
     SHAPE_2D_ARRAY = 8,
     SHAPE_CUBE_ARRAY = 16,
     SHAPE_2D_MULTISAMPLED = 32,
+    SHAPE_IMAGE_2D = 64,
+    SHAPE_IMAGE_3D = 128,
+    SHAPE_IMAGE_2D_ARRAY = 256,
+    SHAPE_STRUCTURED = 512,
+    SHAPE_TYPED = 1024, /* HLSL's Buffer, which is a structured one here */
+    SHAPE_BYTES = 2048,
+    SHAPE_APPEND = 4096,
+    SHAPE_CONSUME = 8192,
 } TextureShape;
 
-/* A texture, a sampler or a buffer. */
+/* A texture, a sampler, an image or a buffer. The last two get a copy for their declaration. */
 typedef struct {
     const char *name;
     TypeKind kind;
     TextureShape shape;
     const char *glsl;
     uint8_t axes, coordinates; /* an array has one more coordinate than axes */
+    bool writable;
+    const TexelFormat *format; /* that GLSL states, or that HLSL's texel suggests; or NULL */
+    const struct Type *element;
+    Packing packing;
+    bool is_single; /* a buffer that holds its element once */
 } ObjectType;
 
 typedef struct Struct Struct;
@@ -74,6 +89,13 @@ typedef enum {
     IS_CENTROID = 1 << 8,
     IS_SAMPLE = 1 << 9,
     IS_ALIASED = 1 << 10, /* its type was given by a typedef */
+    IS_SHARED = 1 << 11,  /* by the threads of a group */
+    IS_COHERENT = 1 << 12,
+    IS_READONLY = 1 << 13,
+    IS_UNORM = 1 << 14,
+    IS_SNORM = 1 << 15,
+    IS_ROW_MAJOR = 1 << 16,
+    IS_BUFFER = 1 << 17,
 } Qualifier;
 
 /* A member, a parameter, a variable, or a function's name and result. */
@@ -103,6 +125,8 @@ void type_builtin_names(Arena *arena, Names *names);
 
 Type type_vector(ScalarKind scalar, int size); /* a scalar when `size` is 1 */
 Type type_array(Arena *arena, Type element, uint32_t count);
+/* Gives the type an ObjectType of its own, to be filled in. */
+ObjectType *type_own_object(Arena *arena, Type *type);
 Type type_with_scalar(Type type, ScalarKind scalar);
 /* The scalar and precision of `type`, in the shape of `shape`. */
 Type type_in_shape(Type type, Type shape);
@@ -111,6 +135,11 @@ Type type_innermost(Type type); /* what is left without the array dimensions */
 static inline bool type_is_number(Type type)
 {
     return type.kind >= TYPE_SCALAR && type.kind <= TYPE_MATRIX;
+}
+
+static inline bool type_is_storage(Type type)
+{
+    return type.kind == TYPE_IMAGE || type.kind == TYPE_BUFFER;
 }
 
 static inline bool type_is_single(Type type)

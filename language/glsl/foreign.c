@@ -61,6 +61,22 @@ static size_t read_qualifiers(Span span, Field *head)
     return at;
 }
 
+static bool has_word(Span span, const char *words)
+{
+    VEC_EACH (token, span)
+        if (str_in(token->text, words))
+            return true;
+    return false;
+}
+
+static void describe_image(Part *part, Span qualifiers, Field *head)
+{
+    ObjectType *image = type_own_object(part->arena, &head->type);
+    image->writable = !(head->qualifiers & IS_READONLY);
+    VEC_EACH (token, qualifiers)
+        image->format = image->format ? image->format : texel_format_named(token->text);
+}
+
 /* Gives where the names start. */
 static size_t read_head(Part *part, Span span, Field *head)
 {
@@ -68,6 +84,8 @@ static size_t read_head(Part *part, Span span, Field *head)
     if (!span_is_name(span, at))
         return span.count;
     head->type = type_called(part, span.items[at++].text);
+    if (head->type.kind == TYPE_IMAGE)
+        describe_image(part, span_slice(span, 0, at), head);
     head->type = read_dimensions(part, span, &at, head->type);
     return at;
 }
@@ -211,15 +229,10 @@ static void declare_variables(Part *part, Span span, Declarators variables, Symb
     }
 }
 
-static void read_struct(Part *part, Span span, Field head, size_t name, size_t open)
+static Struct *create_struct(Part *part, const Token *at, Declarators members)
 {
-    size_t close = span_closing(span, open);
-    const Token *at = &span.items[name < open ? name : open - 1];
     Struct *structure = NEW(part->arena, Struct);
     *structure = (Struct){at->text, at->pos, .depth = 1, .table = table_create(&part->globals)};
-    Declarators members = read_fields(part, span_slice(span, open + 1, close), ";"),
-                variables = {0};
-    drop_interpolation(members);
     VEC_EACH (member, members) {
         Type type = member->field.type;
         if (type_depth(type) >= TYPE_MAX_DEPTH || structure->size + type_size(type) > TYPE_MAX_SIZE)
@@ -229,6 +242,78 @@ static void read_struct(Part *part, Span span, Field head, size_t name, size_t o
             type_depth(type) < structure->depth ? structure->depth : type_depth(type) + 1;
         VEC_PUSH(part->arena, structure->fields, member->field);
     }
+    return structure;
+}
+
+/* A block of just one array without a size is a buffer of its elements. Else it holds its members
+ * once, and the last may be such an array. */
+static Type buffer_type(Part *part, Span span, size_t open, Field head, Declarators members)
+{
+    Type type, last = members.items[members.count - 1].field.type;
+    type_builtin(LANGUAGE_HLSL, str_from("StructuredBuffer"), &type);
+    ObjectType *buffer = type_own_object(part->arena, &type);
+    Span qualifiers = span_slice(span, 0, open - 1);
+    buffer->writable = !(head.qualifiers & IS_READONLY);
+    buffer->packing = has_word(qualifiers, "scalar")   ? PACKING_TIGHT
+                      : has_word(qualifiers, "std140") ? PACKING_STD140
+                                                       : PACKING_STD430;
+    buffer->is_single = members.count > 1 || last.kind != TYPE_ARRAY || last.count;
+    Type whole = {TYPE_STRUCT, .structure = create_struct(part, &span.items[open - 1], members)};
+    buffer->element =
+        buffer->is_single ? arena_copy(part->arena, &whole, sizeof whole) : last.element;
+    return type;
+}
+
+/* Why the members cannot be laid out, or NULL. */
+static const char *buffer_fault(Span span, size_t open, Declarators members)
+{
+    size_t close = span_closing(span, open);
+    if (!members.count || span.count - close > 3)
+        return "a buffer block needs members, and cannot be an array";
+    if (has_word(span_slice(span, 0, open), "row_major") ||
+        has_word(span_slice(span, open, close), "layout"))
+        return "a buffer cannot be row_major, and its members cannot have layouts of their own";
+    VEC_EACH (member, members)
+        if (member->field.type.kind == TYPE_ARRAY && !member->field.type.count &&
+            !span_is(member->tokens, member->tokens.count - 2, "[") &&
+            !span_is(member->tokens, member->name - 2, "["))
+            return "the size of an array in a buffer must be a number or a constant";
+    return NULL;
+}
+
+/* The resource is called what code calls it, and where code has several names, as the block is. */
+static void read_buffer(Part *part, Span span, Field head, size_t open)
+{
+    size_t close = span_closing(span, open);
+    Declarators members = read_fields(part, span_slice(span, open + 1, close), ";"),
+                named = members;
+    const Token *name = &span.items[span_is_name(span, close + 1) ? close + 1 : open - 1];
+    const char *fault = buffer_fault(span, open, members);
+    if (fault) {
+        diag_error(part->diags, name->pos, ID_UNSUPPORTED, "%s", fault);
+        return;
+    }
+    Declarator instance = {{name->text, .pos = name->pos, .type = type_called(part, name->text)},
+                           .name = 0};
+    if (span_is_name(span, close + 1))
+        named = (Declarators){&instance, 1, 1};
+    head.name = named.count == 1 ? named.items[0].field.name : name->text;
+    head.pos = name->pos;
+    head.type = buffer_type(part, span, open, head, members);
+    Symbol *buffer = declare(part, SYMBOL_UNIFORM, head, span);
+    size_t first = part->all.count;
+    declare_variables(part, span_slice(span, open, span.count), named, NULL);
+    part->all.items[first]->buffer = buffer;
+}
+
+static void read_struct(Part *part, Span span, Field head, size_t name, size_t open)
+{
+    size_t close = span_closing(span, open);
+    const Token *at = &span.items[name < open ? name : open - 1];
+    Declarators members = read_fields(part, span_slice(span, open + 1, close), ";"),
+                variables = {0};
+    drop_interpolation(members);
+    Struct *structure = create_struct(part, at, members);
     head.type = (Type){TYPE_STRUCT, .structure = structure};
     Span names = span_slice(span, close + 1, span.count - 1);
     if (!span_is(span, span.count - 1, ";") ||
@@ -263,6 +348,8 @@ static size_t read_one(Part *part, Span span, unsigned qualifiers)
     }
     if (braced && span_is(span, type, "struct")) {
         read_struct(part, whole, head, type + 1, stop);
+    } else if (braced && head.qualifiers & IS_BUFFER && stop == names && end < span.count) {
+        read_buffer(part, whole, head, stop);
     } else if (braced && !qualifiers && head.qualifiers & IS_UNIFORM && stop == names) {
         if (span_is_name(span, close + 1))
             diag_error(

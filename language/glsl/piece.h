@@ -11,6 +11,14 @@
 
 #include "language/glsl/names.h"
 
+/* GLSL cannot pass a buffer, so a function that takes buffers or images is written once for each
+ * choice of them. */
+typedef struct {
+    const Symbol *function;
+    const char *name;
+    const char **given; /* for each such parameter, the name of what it is */
+} FunctionCopy;
+
 typedef struct {
     Arena *arena;
     const Reach *reach;
@@ -21,6 +29,8 @@ typedef struct {
     size_t temporary_count;
     const char *temporary_prefix; /* NULL inside a function */
     const struct Place *target;   /* of the assignment being written */
+    VEC(FunctionCopy) copies;
+    FunctionCopy copy; /* the one being written; else zero */
 } Writer;
 
 typedef struct {

@@ -144,14 +144,14 @@ static void write_stmts(Printer *printer, const Stmt *stmt)
         write_stmt(printer, stmt);
 }
 
-static void write_function(Printer *printer, const Symbol *function)
+static void write_function(Printer *printer, const Symbol *function, const char *name)
 {
     Writer *writer = &printer->writer;
     printer->function = function;
     map_add(&writer->written, KEY_OF(function));
     naming_start_function(writer->naming);
     writer->temporary_count = 0;
-    print(printer, function->self.pos, "%s {", write_signature(writer, function, true));
+    print(printer, function->self.pos, "%s {", write_signature(writer, function, name, true));
     write_block(printer, function->body);
     print(printer, function->self.pos, "}");
     Str *first = &printer->lines.items[0].text;
@@ -165,6 +165,10 @@ static void write_static(Printer *printer, const Symbol *variable, size_t place)
     Writer *writer = &printer->writer;
     const char *name = naming_get(writer->naming, variable), *value = NULL;
     Pos pos = variable->self.pos;
+    if (variable->self.qualifiers & IS_SHARED) {
+        print(printer, pos, "shared %s %s;", glsl_type(writer, variable->self.type), name);
+        return;
+    }
     /* Its temporaries are global, and so need names that nothing else has. */
     naming_start_function(writer->naming);
     writer->temporary_prefix = text_format(writer->arena, "mg_g%zu_", place);
@@ -182,6 +186,8 @@ static void write_static(Printer *printer, const Symbol *variable, size_t place)
 static void write_foreign(Printer *printer, const Symbol *symbol)
 {
     Writer *writer = &printer->writer;
+    if (symbol->buffer)
+        print(printer, symbol->self.pos, "%s", reach_external(writer->reach, symbol->buffer)->head);
     VEC_EACH (token, symbol->foreign) {
         bool is_main = str_is(token->text, "main");
         const Symbol *named =
@@ -227,21 +233,49 @@ static Ranked *in_order(Arena *arena, const Symbols *symbols)
     return ranked;
 }
 
+/* GLSL's own buffer blocks stay where they are, after the structs that they hold. */
+static void write_buffers(Writer *writer)
+{
+    VEC_EACH (entry, writer->reach->externals) {
+        const Field *self = &(*entry)->symbol->self;
+        if (self->type.kind != TYPE_BUFFER || self->qualifiers & IS_BUFFER)
+            continue;
+        const char *element = glsl_type(writer, *self->type.object->element);
+        writer_add_line(writer, writer->out, self->pos,
+                        text_format(writer->arena, "%s { %s %s[]; };", (*entry)->head, element,
+                                    (*entry)->name));
+    }
+}
+
+static void start_declaration(Printer *printer)
+{
+    printer->lines.count = 0;
+    printer->writer.temporaries = (Buf){.arena = printer->writer.arena};
+}
+
 void glsl_write(Arena *arena, const Reach *reach, Tokens *out)
 {
     Printer printer = {
         .writer = {arena, reach, naming_create(arena, reach), out, .written = {.arena = arena}}};
+    Writer *writer = &printer.writer;
+    write_buffers(writer);
     const Ranked *ranked = in_order(arena, &reach->symbols);
     for (size_t i = 0; i < reach->symbols.count; i++) {
         const Symbol *symbol = ranked[i].symbol;
-        printer.lines.count = 0;
-        printer.writer.temporaries = (Buf){.arena = arena};
+        start_declaration(&printer);
         if (symbol_is_foreign(symbol) && !symbol->declared_with)
             write_foreign(&printer, symbol);
-        else if (symbol->kind == SYMBOL_FUNCTION && symbol->source.count)
-            write_function(&printer, symbol);
+        else if (symbol->kind == SYMBOL_FUNCTION && symbol->source.count &&
+                 !function_takes_storage(symbol))
+            write_function(&printer, symbol, naming_get(writer->naming, symbol));
         else if (symbol->kind != SYMBOL_FUNCTION && !symbol_is_foreign(symbol))
             write_static(&printer, symbol, i);
+        tokens_append(arena, out, SPAN_OF(printer.lines));
+    }
+    for (size_t i = 0; i < writer->copies.count; i++) {
+        start_declaration(&printer);
+        writer->copy = writer->copies.items[i];
+        write_function(&printer, writer->copy.function, writer->copy.name);
         tokens_append(arena, out, SPAN_OF(printer.lines));
     }
 }

@@ -6,20 +6,25 @@ typedef struct Place {
     Piece scalars[NUMBER_MAX_SIZE];
     Piece matrix; /* that it is a row of */
     const char *row;
+    const char *store; /* the step that puts a texel back in its image, or NULL */
 } Place;
 
 static const char *variable_name(Writer *writer, const Symbol *symbol)
 {
     const External *external = reach_external(writer->reach, symbol);
+    for (size_t i = 0; writer->copy.function && i < writer->copy.function->parameters.count; i++)
+        if (writer->copy.function->parameters.items[i] == symbol && writer->copy.given[i])
+            return writer->copy.given[i];
     return external ? external->name : naming_get(writer->naming, symbol);
 }
 
 /* Whether GLSL has this texture itself, and not its number. */
 static bool is_bound(const Expr *expr)
 {
-    return expr->kind == EXPR_VARIABLE && expr->type.kind == TYPE_TEXTURE &&
-           (expr->symbol->kind == SYMBOL_UNIFORM ||
-            (expr->symbol->kind == SYMBOL_PARAMETER && !expr->symbol->loose_uses));
+    return expr->type.kind == TYPE_TEXTURE &&
+           (expr_uniform_texture(expr) ||
+            (expr->kind == EXPR_VARIABLE && expr->symbol->kind == SYMBOL_PARAMETER &&
+             !expr->symbol->loose_uses));
 }
 
 static Piece write_variable(Writer *writer, const Expr *expr)
@@ -42,11 +47,13 @@ static void place_write(Writer *writer, Steps *steps, const Place *place, Piece 
 {
     if (place->whole.text) {
         steps_assign(steps, place->whole.text, value);
-        return;
+    } else {
+        value = piece_copy(writer, steps, value);
+        for (size_t i = 0; i < type_size(value.type); i++)
+            steps_assign(steps, place->scalars[i].text, piece_scalar(writer, value, i));
     }
-    value = piece_copy(writer, steps, value);
-    for (size_t i = 0; i < type_size(value.type); i++)
-        steps_assign(steps, place->scalars[i].text, piece_scalar(writer, value, i));
+    if (place->store)
+        buf_format(steps, "%s, ", place->store);
 }
 
 static Piece place_scalar(Writer *writer, const Place *place, size_t index)
@@ -85,7 +92,7 @@ static void index_into(Writer *writer, Steps *steps, Place *place, const Expr *e
 {
     const Expr *given = expr->operands[1];
     Type from = place->whole.type, type = expr->type;
-    if (given->kind == EXPR_CONSTANT && from.kind != TYPE_ARRAY && !type_is_grid(from)) {
+    if (given->kind == EXPR_CONSTANT && type_is_number(from) && !type_is_grid(from)) {
         uint8_t picks[4] = {0};
         for (size_t i = 0; i < type_size(type); i++)
             picks[i] = (uint8_t)((size_t)given->values[0] * type_size(type) + i);
@@ -111,10 +118,29 @@ static void index_into(Writer *writer, Steps *steps, Place *place, const Expr *e
     place->whole.type = type;
 }
 
+/* The place is a copy of the texel. Where all of it is replaced, the specialiser drops the load. */
+static void locate_texel(Writer *writer, Steps *steps, const Expr *texel, Place *place)
+{
+    static const char *const PADDING[] = {", 0, 0, 1", ", 0, 1", ", 1", ""};
+    const char *image = variable_name(writer, texel->operands[0]->symbol),
+               *at = piece_copy(writer, steps, write_expression(writer, texel->operands[1])).text;
+    Type type = texel->type;
+    place->whole = piece_copy(
+        writer, steps,
+        piece_format(writer, type, "%s(imageLoad(%s, %s))", glsl_type(writer, type), image, at));
+    place->store = text_format(writer->arena, "imageStore(%s, %s, %s(%s%s))", image, at,
+                               glsl_type(writer, type_vector(type.scalar, 4)), place->whole.text,
+                               PADDING[type.columns - 1]);
+}
+
 /* With `fixed` the expression is assigned to, and its indices keep the values that they have now.
  */
 static void locate(Writer *writer, Steps *steps, const Expr *expr, bool fixed, Place *place)
 {
+    if (fixed && expr_is_texel(expr)) {
+        locate_texel(writer, steps, expr, place);
+        return;
+    }
     if (expr->kind < EXPR_MEMBER || expr->kind > (fixed ? EXPR_CONVERT : EXPR_SWIZZLE)) {
         place->whole = write_expression(writer, expr);
         place->row = NULL;
@@ -160,7 +186,7 @@ static Piece write_assign(Writer *writer, Steps *steps, const Expr *expr)
     writer->target = place;
     Piece value = write_value(writer, expr->operands[1], is_precise(expr->operands[0]));
     writer->target = outer;
-    if (place->whole.text && !old.text)
+    if (place->whole.text && !old.text && !place->store)
         return piece_format(writer, expr->type, "(%s = %s)", place->whole.text, value.text);
     place_write(writer, steps, place, value);
     return old.text ? old : place_read(writer, place);
@@ -179,7 +205,7 @@ static Piece write_out(Writer *writer, Steps *steps, Steps *afterwards, const Ex
     Place *place = NEW(writer->arena, Place);
     locate(writer, steps, out->operands[0], true, place);
     Type type = place->whole.type;
-    if (direct && place->whole.text && type_same(type, out->type))
+    if (direct && place->whole.text && !place->store && type_same(type, out->type))
         return place->whole;
     Piece passed = piece_temporary(writer, out->type, false);
     if (out->copies_in)
@@ -187,6 +213,23 @@ static Piece write_out(Writer *writer, Steps *steps, Steps *afterwards, const Ex
                      piece_convert(writer, steps, place_read(writer, place), out->type));
     place_write(writer, afterwards, place, piece_convert(writer, afterwards, passed, type));
     return passed;
+}
+
+static Piece write_resource(Writer *writer, Steps *steps, const Expr *expr)
+{
+    if (expr->kind == EXPR_VARIABLE)
+        return (Piece){variable_name(writer, expr->symbol), expr->type, true};
+    Piece index = piece_copy(writer, steps, write_expression(writer, expr->operands[1]));
+    return (Piece){text_format(writer->arena, "%s[%s]",
+                               variable_name(writer, expr->operands[0]->symbol), index.text),
+                   expr->type, true};
+}
+
+static Piece write_place(Writer *writer, Steps *steps, const Expr *expr)
+{
+    Place *place = NEW(writer->arena, Place);
+    locate(writer, steps, expr, true, place);
+    return place->whole;
 }
 
 /* When one operand has effects, each is evaluated in its turn and kept. `afterwards` takes the
@@ -199,8 +242,10 @@ static Piece *write_operands(Writer *writer, Steps *steps, Steps *afterwards, co
     Piece *pieces = NEW_ARRAY(writer->arena, Piece, expr->count);
     for (size_t i = 0; i < expr->count; i++) {
         const Expr *operand = expr->operands[i];
-        if (expr_takes_texture(expr, i) && is_bound(operand))
-            pieces[i] = (Piece){variable_name(writer, operand->symbol), operand->type, true};
+        if ((expr_takes_texture(expr, i) && is_bound(operand)) || type_is_storage(operand->type))
+            pieces[i] = write_resource(writer, steps, operand);
+        else if (!i && expr->kind == EXPR_OPERATION && expr->operation->flags & OP_ATOMIC)
+            pieces[i] = write_place(writer, steps, operand);
         else if (operand->kind == EXPR_OUT)
             pieces[i] =
                 write_out(writer, steps, afterwards, operand, !in_turn && expr->kind == EXPR_CALL);
@@ -255,11 +300,18 @@ static bool repeats_operand(const Operation *operation, Type type, size_t index)
            (first && strstr(first + 1, mark));
 }
 
-const char *write_signature(Writer *writer, const Symbol *function, bool named)
+bool function_takes_storage(const Symbol *function)
+{
+    VEC_EACH (parameter, function->parameters)
+        if (type_is_storage((*parameter)->self.type))
+            return !symbol_is_foreign(function);
+    return false;
+}
+
+const char *write_signature(Writer *writer, const Symbol *function, const char *name, bool named)
 {
     Buf text = {.arena = writer->arena};
-    buf_format(&text, "%s %s(", glsl_type(writer, function->self.type),
-               naming_get(writer->naming, function));
+    buf_format(&text, "%s %s(", glsl_type(writer, function->self.type), name);
     VEC_EACH (entry, function->parameters) {
         const Symbol *parameter = *entry;
         unsigned qualifiers = parameter->self.qualifiers;
@@ -279,22 +331,43 @@ const char *write_signature(Writer *writer, const Symbol *function, bool named)
     return text.ptr;
 }
 
+/* The name of the function, or of its copy for these operands. It is declared on first use. */
+static const char *callee(Writer *writer, const Symbol *function, const Piece *operands)
+{
+    FunctionCopy copy = {function, naming_get(writer->naming, function), NULL};
+    size_t count = function->parameters.count;
+    if (function_takes_storage(function)) {
+        copy.given = NEW_ARRAY(writer->arena, const char *, count);
+        for (size_t i = 0; i < count; i++)
+            copy.given[i] = type_is_storage(operands[i].type) ? operands[i].text : NULL;
+        VEC_EACH (other, writer->copies) {
+            bool same = other->function == function;
+            for (size_t i = 0; same && i < count; i++)
+                same = other->given[i] == copy.given[i];
+            if (same)
+                return other->name;
+        }
+        copy.name = text_format(writer->arena, "mg_%zu%s", writer->copies.count, copy.name);
+        VEC_PUSH(writer->arena, writer->copies, copy);
+    }
+    if (function->source.count && (copy.given || map_add(&writer->written, KEY_OF(function))))
+        writer_add_line(
+            writer, writer->out, function->self.pos,
+            text_format(writer->arena, "%s;", write_signature(writer, function, copy.name, false)));
+    return copy.name;
+}
+
 static Piece invoke(Writer *writer, const Expr *expr, const Piece *operands)
 {
     if (expr->kind == EXPR_OPERATION)
         return expr->operation->flags & OP_PIXEL && !writer->reach->has_pixels
                    ? piece_zero(writer, expr->type)
                    : apply(writer, expr->operation, expr->type, operands, expr->count);
-    const Symbol *function = expr->symbol;
-    if (function->source.count && map_add(&writer->written, KEY_OF(function)))
-        writer_add_line(
-            writer, writer->out, function->self.pos,
-            text_format(writer->arena, "%s;", write_signature(writer, function, false)));
     Buf text = {.arena = writer->arena};
-    buf_format(&text, "%s(", naming_get(writer->naming, function));
+    buf_format(&text, "%s(", callee(writer, expr->symbol, operands));
     for (size_t i = 0; i < expr->count; i++) {
         buf_add_text(&text, i ? ", " : "");
-        buf_add_text(&text, operands[i].text);
+        buf_add_text(&text, type_is_storage(operands[i].type) ? "0" : operands[i].text);
     }
     buf_add_text(&text, ")");
     return (Piece){text.ptr, expr->type, false};

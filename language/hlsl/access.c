@@ -34,6 +34,13 @@ Expr *check_variable(Checker *checker, const Token *at, Symbol *symbol)
     if (type_innermost(symbol->self.type).kind == TYPE_OPAQUE)
         return check_error(checker, at, ID_UNSUPPORTED, "'%.*s' is a %s, which is not supported",
                            STR_ARG(name), text_of(checker, symbol->self.type));
+    if (type_is_storage(type_innermost(symbol->self.type)) &&
+        (symbol->self.type.kind == TYPE_ARRAY ||
+         (symbol->kind != SYMBOL_UNIFORM && symbol->kind != SYMBOL_PARAMETER)))
+        return check_error(checker, at, ID_UNSUPPORTED,
+                           "'%.*s' is a %s; a buffer or an image must be a global or a parameter, "
+                           "and no array",
+                           STR_ARG(name), text_of(checker, symbol->self.type));
     symbol->loose_uses += symbol->kind == SYMBOL_PARAMETER;
     Expr *expr = expr_create(checker, EXPR_VARIABLE, at, symbol->self.type, NULL, 0);
     expr->symbol = symbol;
@@ -42,6 +49,9 @@ Expr *check_variable(Checker *checker, const Token *at, Symbol *symbol)
 
 static Expr *member_at(Checker *checker, const Token *at, Expr *object, size_t index)
 {
+    if (type_is_storage(type_innermost(type_part(object->type, index))))
+        return check_error(checker, at, ID_UNSUPPORTED,
+                           "a buffer or an image cannot be a member of a struct");
     Expr *expr = expr_create(checker, EXPR_MEMBER, at, type_part(object->type, index), &object, 1);
     expr->member = index;
     return expr;
@@ -137,6 +147,10 @@ static Expr *constant_element(const Expr *array, size_t index)
 Expr *check_index(Checker *checker, const Token *at, Expr *object, Expr *index)
 {
     Type type = object->type;
+    if (type.kind == TYPE_BUFFER && type.object->shape & (SHAPE_STRUCTURED | SHAPE_TYPED))
+        return expr_create(
+            checker, EXPR_INDEX, at, *type.object->element,
+            (Expr *[]){object, check_convert(checker, index, type_vector(SCALAR_UINT, 1))}, 2);
     if (type.kind == TYPE_SCALAR)
         object = check_convert(checker, object,
                                type_in_shape(type, (Type){TYPE_VECTOR, .rows = 1, .columns = 1}));
@@ -163,6 +177,9 @@ Expr *check_index(Checker *checker, const Token *at, Expr *object, Expr *index)
 /* Why the expression is no place, or NULL. */
 static const char *place_fault(const Expr *expr)
 {
+    if (type_is_storage(expr->type) ||
+        (type_innermost(expr->type).kind == TYPE_TEXTURE && expr_uniform_texture(expr)))
+        return "the engine binds it";
     for (; expr->kind >= EXPR_MEMBER && expr->kind <= EXPR_CONVERT; expr = expr->operands[0]) {
         const Expr *inner = expr->operands[0];
         unsigned seen = 0;
@@ -180,11 +197,14 @@ static const char *place_fault(const Expr *expr)
             (inner->kind == EXPR_SWIZZLE || inner->kind == EXPR_CONVERT))
             return "it indexes a swizzle or a cast by a variable";
     }
+    expr = expr_is_texel(expr) ? expr->operands[0] : expr;
     if (expr->kind != EXPR_VARIABLE)
         return expr->kind == EXPR_CONSTANT ? "it is a constant" : "it is no variable";
     const Symbol *symbol = expr->symbol;
+    if (type_is_storage(expr->type))
+        return expr->type.object->writable ? NULL : "it is read-only";
     if (symbol->kind == SYMBOL_UNIFORM)
-        return symbol->self.type.kind == TYPE_TEXTURE ? "the engine binds this texture" : NULL;
+        return NULL;
     if (symbol->kind == SYMBOL_SWITCH)
         return "it is a keyword";
     return symbol->self.qualifiers & IS_CONST ? "it is const" : NULL;
@@ -200,7 +220,7 @@ bool check_written(Checker *checker, const Token *at, const Expr *place)
         return false;
     }
     Symbol *root = expr_root(place);
-    if (root->kind == SYMBOL_PARAMETER)
+    if (root->kind == SYMBOL_PARAMETER && !type_is_storage(root->self.type))
         root->is_written = true;
     else if (root->kind != SYMBOL_LOCAL && checker->owner)
         checker->owner->has_effects = true;

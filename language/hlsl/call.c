@@ -120,6 +120,9 @@ Expr *check_textures(Checker *checker, Expr *call)
         if (texture->type.kind == TYPE_TEXTURE && i + 1 < call->count &&
             call->operands[i + 1]->type.kind == TYPE_SAMPLER)
             check_sampler(checker, call, texture, call->operands[i + 1]);
+        if (type_is_storage(texture->type) && texture->kind != EXPR_VARIABLE)
+            return check_error(checker, texture->at, ID_UNSUPPORTED,
+                               "a buffer or an image must be named directly");
         if (!expr_takes_texture(call, i))
             continue;
         bool compares = call->kind == EXPR_CALL ? call->symbol->parameters.items[i]->is_compared
@@ -128,7 +131,7 @@ Expr *check_textures(Checker *checker, Expr *call)
         if (symbol && symbol->kind == SYMBOL_PARAMETER) {
             symbol->loose_uses--;
             symbol->is_compared |= compares;
-        } else if (compares && !(symbol && symbol->kind == SYMBOL_UNIFORM)) {
+        } else if (compares && !expr_uniform_texture(texture)) {
             return check_error(checker, texture->at, ID_UNSUPPORTED,
                                "a texture that is read with a comparison must be named directly, "
                                "or be a parameter");

@@ -1,6 +1,7 @@
 #include "language/hlsl/intrinsics.h"
 
 #include "language/hlsl/access.h"
+#include "language/hlsl/atomics.h"
 #include "language/hlsl/fold.h"
 #include "language/hlsl/operator.h"
 
@@ -32,6 +33,9 @@ enum {
     GATHERED = PLANAR | SHAPE_CUBE | SHAPE_CUBE_ARRAY,
     FILTERED = GATHERED | SHAPE_3D,
     SOLID = SHAPE_3D | SHAPE_2D_ARRAY | SHAPE_CUBE_ARRAY,
+    SOLID_IMAGE = SHAPE_IMAGE_3D | SHAPE_IMAGE_2D_ARRAY,
+    IMAGES = SHAPE_IMAGE_2D | SOLID_IMAGE,
+    COUNTED = SHAPE_STRUCTURED | SHAPE_APPEND | SHAPE_CONSUME,
 };
 
 #define NATIVE(name, domain, signature, glsl, flags)                                               \
@@ -53,6 +57,9 @@ enum {
                5, channel) ".z, " GATHER_AT(6, channel) ".w)",                                     \
            OP_READS)
 #define SIZE(out, axis, level) "$" #out " = uint(textureSize($0, " #level ")." #axis "), "
+#define EXTENT(out, axis) "$" #out " = uint(imageSize($0)." #axis "), "
+#define WORD(after) "$0[$1 / 4u + " #after "u]"
+#define COUNT(by) "atomicAdd(" COUNTER_PREFIX "$0[0], " #by "u)"
 #define LEVELS(out) "$" #out " = uint(textureQueryLevels($0))"
 
 static const Intrinsic INTRINSICS[] = {
@@ -184,6 +191,12 @@ static Type type_of_letter(char letter, Type generic, const Type *texture)
                                            1);
     if (letter == 'v' || !texture)
         return letter == 'v' ? (Type){.kind = TYPE_VOID} : generic;
+    if (strchr("XYZ", letter))
+        return type_vector(SCALAR_UINT, letter - 'X' + 2);
+    if (letter == 'e')
+        return texture->kind == TYPE_BUFFER
+                   ? *texture->object->element
+                   : type_in_shape(*texture, type_vector(texture->scalar, texture->columns));
     if (strchr("tq", letter))
         return type_in_shape(*texture, type_vector(texture->scalar, 4));
     int size = strchr("goO", letter) ? texture->object->axes : texture->object->coordinates;
@@ -205,7 +218,13 @@ static Expr *apply_method(Checker *checker, const Call *call, const Intrinsic *r
     Expr *expr = check_operation(checker, call->name, &row->operation,
                                  type_of_letter(result, texture, &texture), operands,
                                  1 + call->arguments.count);
-    expr->has_effects |= result == 'v';
+    bool writes = row->operation.flags & OP_WRITES;
+    if (writes && !texture.object->writable)
+        return check_error(checker, call->name, ID_COMPILE, "a %s is read-only",
+                           text_of(checker, texture));
+    if (writes && checker->owner)
+        checker->owner->has_effects = true;
+    expr->has_effects |= result == 'v' || writes;
     expr = check_textures(checker, expr);
     Type texel = type_in_shape(texture, type_vector(texture.scalar, texture.columns));
     return result == 't' ? check_convert(checker, expr, texel) : expr;
@@ -240,6 +259,8 @@ static Expr *apply(Checker *checker, const Call *call, const Intrinsic *row)
     if (row->formula)
         return check_formula(checker, call->name, row->formula, generic,
                              (Exprs){operands, count, count});
+    if (row->operation.flags & (OP_GROUP | OP_FENCE) && checker->owner)
+        checker->owner->has_effects = true;
     return check_operation(checker, call->name, &row->operation,
                            type_of_letter(row->signature[0], generic, NULL), operands, count);
 }
@@ -257,6 +278,8 @@ static bool is_named(const Intrinsic *row, Str name)
 Expr *check_intrinsic(Checker *checker, const Call *call)
 {
     Expr *expr = NULL;
+    if (atomic_exists(call->name->text))
+        return check_atomic(checker, call);
     for (const Intrinsic *row = INTRINSICS; row < INTRINSICS + COUNT_OF(INTRINSICS) && !expr; row++)
         if (is_named(row, call->name->text) &&
             belongs_to(row, call->object ? &call->object->type : NULL))
@@ -269,11 +292,13 @@ bool intrinsic_exists(Str name)
     for (const Intrinsic *row = INTRINSICS; !row->shapes; row++)
         if (is_named(row, name))
             return true;
-    return false;
+    return atomic_exists(name);
 }
 
 void intrinsic_list_names(Arena *arena, const Type *texture, Names *names)
 {
+    if (!texture || texture->object->shape == SHAPE_BYTES)
+        atomic_list_names(arena, names);
     for (const Intrinsic *row = INTRINSICS; row < INTRINSICS + COUNT_OF(INTRINSICS); row++)
         if (belongs_to(row, texture))
             VEC_PUSH(arena, *names, row->operation.name);

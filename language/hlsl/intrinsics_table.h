@@ -9,7 +9,8 @@
  * and for methods, where $0 is the texture:
  *   S  a sampler     c  coordinates     g  a float for each axis     t  a texel    q  four scalars
  *   p  a texel's place    l  its place and level    o  a constant offset    O  any offset
- *   n  an int        >  an `out` uint
+ *   n  an int        >  an `out` uint     X Y Z  two to four uints     e  an element or an image's
+ * texel
  *
  * NATIVE rows are a GLSL expression. FORMULA rows are a function of language/assets/formulas.hlsl.
  * RULE rows are typed by a function of intrinsics.c. */
@@ -105,6 +106,13 @@ NATIVE("tanh", FLOATS, "T:T", "tanh($0)", EACH)
 RULE("transpose", ANY, "T:T", rule_transpose)
 NATIVE("trunc", FLOATS, "T:T", "trunc($0)", EACH)
 
+NATIVE("GroupMemoryBarrier", ANY, "v:", "memoryBarrierShared()", OP_GROUP)
+NATIVE("GroupMemoryBarrierWithGroupSync", ANY, "v:", "barrier()", OP_GROUP)
+NATIVE("DeviceMemoryBarrier", ANY, "v:", "(memoryBarrierBuffer(), memoryBarrierImage())", OP_FENCE)
+NATIVE("DeviceMemoryBarrierWithGroupSync", ANY, "v:", "(memoryBarrier(), barrier())", OP_GROUP | OP_FENCE)
+NATIVE("AllMemoryBarrier", ANY, "v:", "memoryBarrier()", OP_GROUP | OP_FENCE)
+NATIVE("AllMemoryBarrierWithGroupSync", ANY, "v:", "(memoryBarrier(), barrier())", OP_GROUP | OP_FENCE)
+
 METHOD("Sample", FILTERED, "t:Sc", "texture($0, $2)", OP_READS)
 METHOD("Sample", FLAT, "t:Sco", "textureOffset($0, $2, $3)", OP_READS)
 METHOD("Sample", SHAPE_2D, "t:ScO", "texture($0, $2 + vec2($3) / vec2(textureSize($0, 0)))", OP_READS)
@@ -157,4 +165,26 @@ METHOD("GetDimensions", SHAPE_2D | SHAPE_CUBE, "v:n>>>", "(" SIZE(2, x, $1) SIZE
 METHOD("GetDimensions", SOLID, "v:>>>", "(" SIZE(1, x, 0) SIZE(2, y, 0) SIZE(3, z, 0) "0)", 0)
 METHOD("GetDimensions", SOLID, "v:n>>>>", "(" SIZE(2, x, $1) SIZE(3, y, $1) SIZE(4, z, $1) LEVELS(5) ")", 0)
 METHOD("GetDimensions", SHAPE_2D_MULTISAMPLED, "v:>>>", "($1 = uint(textureSize($0).x), $2 = uint(textureSize($0).y), $3 = uint(textureSamples($0)))", 0)
+
+METHOD("[]", IMAGES, "e:p", "$T(imageLoad($0, $1))", OP_TEXEL)
+METHOD("Load", IMAGES, "e:p", "$T(imageLoad($0, $1))", 0)
+METHOD("GetDimensions", SHAPE_IMAGE_2D, "v:>>", "(" EXTENT(1, x) EXTENT(2, y) "0)", 0)
+METHOD("GetDimensions", SOLID_IMAGE, "v:>>>", "(" EXTENT(1, x) EXTENT(2, y) EXTENT(3, z) "0)", 0)
+
+METHOD("Load", SHAPE_STRUCTURED | SHAPE_TYPED, "e:u", "$0[$1]", 0)
+METHOD("GetDimensions", SHAPE_TYPED, "v:>", "($1 = uint($0.length()))", 0)
+METHOD("GetDimensions", COUNTED, "v:>>", "($1 = uint($0.length()), $2 = " STRIDE_PREFIX "$0)", 0)
+METHOD("IncrementCounter", SHAPE_STRUCTURED, "u:", COUNT(1), OP_WRITES | OP_COUNTS)
+METHOD("DecrementCounter", SHAPE_STRUCTURED, "u:", "(" COUNT(0xFFFFFFFF) " - 1u)", OP_WRITES | OP_COUNTS)
+METHOD("Append", SHAPE_APPEND, "v:e", "($0[" COUNT(1) "] = $1)", OP_WRITES | OP_COUNTS | OP_EAGER)
+METHOD("Consume", SHAPE_CONSUME, "e:", "$0[" COUNT(0xFFFFFFFF) " - 1u]", OP_WRITES | OP_COUNTS)
+METHOD("GetDimensions", SHAPE_BYTES, "v:>", "($1 = 4u * uint($0.length()))", 0)
+METHOD("Load", SHAPE_BYTES, "u:u", WORD(0), 0)
+METHOD("Load2", SHAPE_BYTES, "X:u", "uvec2(" WORD(0) ", " WORD(1) ")", 0)
+METHOD("Load3", SHAPE_BYTES, "Y:u", "uvec3(" WORD(0) ", " WORD(1) ", " WORD(2) ")", 0)
+METHOD("Load4", SHAPE_BYTES, "Z:u", "uvec4(" WORD(0) ", " WORD(1) ", " WORD(2) ", " WORD(3) ")", 0)
+METHOD("Store", SHAPE_BYTES, "v:uu", "(" WORD(0) " = $2)", OP_WRITES)
+METHOD("Store2", SHAPE_BYTES, "v:uX", "(" WORD(0) " = $2.x, " WORD(1) " = $2.y)", OP_WRITES)
+METHOD("Store3", SHAPE_BYTES, "v:uY", "(" WORD(0) " = $2.x, " WORD(1) " = $2.y, " WORD(2) " = $2.z)", OP_WRITES)
+METHOD("Store4", SHAPE_BYTES, "v:uZ", "(" WORD(0) " = $2.x, " WORD(1) " = $2.y, " WORD(2) " = $2.z, " WORD(3) " = $2.w)", OP_WRITES)
 /* clang-format on */

@@ -1,5 +1,6 @@
 #include "language/hlsl/parse_declaration.h"
 
+#include "language/hlsl/access.h"
 #include "language/hlsl/parse_expression.h"
 #include "language/literal.h"
 
@@ -21,13 +22,33 @@ static void refuse_second(Checker *checker, const Token *name)
     check_error(checker, name, ID_COMPILE, "'%.*s' is defined twice", STR_ARG(name->text));
 }
 
-/* attributes = ("[" ... "]" | "layout" "(" ... ")")* */
-static void skip_attributes(Parser *parser)
+/* numthreads = "[" "numthreads" "(" size "," size "," size ")" "]" */
+static void parse_numthreads(Parser *parser, uint32_t group_size[3])
+{
+    parser->at += 2;
+    for (int i = 0; i < 3 && parser_expect(parser, i ? "," : "("); i++) {
+        Expr *value = parse_assignment(parser);
+        int64_t size = 1;
+        if (check_integer(&parser->checker, value, "a number of threads", &size) && size < 1)
+            check_error(&parser->checker, value->at, ID_COMPILE,
+                        "a group has at least one thread along each axis");
+        group_size[i] = (uint32_t)size;
+    }
+    parser_expect(parser, ")");
+    parser_expect(parser, "]");
+}
+
+/* attributes = (numthreads | "[" ... "]" | "layout" "(" ... ")")* */
+static void parse_attributes(Parser *parser, uint32_t group_size[3])
 {
     while (parser_sees(parser, 0, "[") ||
            (parser_sees(parser, 0, "layout") && parser_sees(parser, 1, "("))) {
         parser_accept(parser, "layout");
-        parser_skip_brackets(parser);
+        if (text_equal_fold(str_dup(parser->checker.arena, parser_peek(parser, 1)->text),
+                            "numthreads"))
+            parse_numthreads(parser, group_size);
+        else
+            parser_skip_brackets(parser);
     }
 }
 
@@ -204,7 +225,7 @@ void parse_typedef(Parser *parser)
 static Symbol *parse_parameter(Parser *parser)
 {
     Field field = {.pos = parser_peek(parser, 0)->pos};
-    skip_attributes(parser);
+    parse_attributes(parser, (uint32_t[3]){0});
     const Token *name = parser_peek(parser, 0);
     parse_specifiers(parser, &field);
     if (parser_sees_name(parser, 0))
@@ -273,17 +294,20 @@ static void add_function(Checker *checker, const Token *name, Symbol *function)
     symbol->self = function->self;
     symbol->parameters = function->parameters;
     symbol->source = function->source;
+    memcpy(symbol->group_size, function->group_size, sizeof symbol->group_size);
     symbol->defined = checker->owner ? checker->owner->defined : checker->part->all.count;
 }
 
 /* function = specifiers scope name parameters "const"? semantics (";" | "{" ... "}") */
-static void parse_function(Parser *parser, Field head, SymbolTable *table)
+static void parse_function(Parser *parser, Field head, SymbolTable *table,
+                           const uint32_t group_size[3])
 {
     Checker *checker = &parser->checker;
     const Token *name = parser_take(parser);
     head.name = name->text;
     head.pos = name->pos;
     Symbol function = {.self = head, .table = table};
+    memcpy(function.group_size, group_size, sizeof function.group_size);
     function.is_method = table->structure && !(head.qualifiers & IS_STATIC);
     if (function.is_method) {
         Type type = {TYPE_STRUCT, .structure = table->structure};
@@ -379,7 +403,8 @@ static void parse_declaration(Parser *parser, Struct *structure)
         return;
     }
     Field head = {0};
-    skip_attributes(parser);
+    uint32_t group_size[3] = {0};
+    parse_attributes(parser, group_size);
     parse_qualifiers(parser, &head.qualifiers);
     bool defines_struct = sees_struct_definition(parser);
     parse_specifiers(parser, &head);
@@ -390,7 +415,7 @@ static void parse_declaration(Parser *parser, Struct *structure)
     SymbolTable *table = structure ? NULL : parse_scope(parser);
     table = table ? table : parser->checker.table;
     if (parser_sees_name(parser, 0) && parser_sees(parser, 1, "("))
-        parse_function(parser, head, table);
+        parse_function(parser, head, table, group_size);
     else
         parse_variables(parser, head, table, structure);
 }

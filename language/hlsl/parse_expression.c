@@ -77,15 +77,24 @@ static uint8_t parse_extent(Parser *parser)
     return extent >= 1 && extent <= 4 ? (uint8_t)extent : 1;
 }
 
-static Type parse_element(Parser *parser)
+/* argument = qualifiers type dimensions */
+static Field parse_type_argument(Parser *parser)
 {
-    const Token *at = parser_peek(parser, 0);
-    Field element = {0};
+    Field argument = {0};
     if (parser_enter(parser)) {
-        parse_qualifiers(parser, &element.qualifiers);
-        parse_type(parser, &element);
+        parse_qualifiers(parser, &argument.qualifiers);
+        parse_type(parser, &argument);
+        argument.type = parse_dimensions(parser, argument.type);
         parser_leave(parser);
     }
+    return argument;
+}
+
+static Type parse_element(Parser *parser, unsigned *qualifiers)
+{
+    const Token *at = parser_peek(parser, 0);
+    Field element = parse_type_argument(parser);
+    *qualifiers = element.qualifiers;
     if (element.type.kind == TYPE_SCALAR || element.type.kind == TYPE_VECTOR)
         return element.type;
     if (element.type.kind)
@@ -101,11 +110,40 @@ static Type parse_generic(Parser *parser, bool is_matrix)
                  .count = 0};
     if (!parser_accept(parser, "<"))
         return type;
-    type = type_in_shape(parse_element(parser), type);
+    type = type_in_shape(parse_element(parser, &(unsigned){0}), type);
     type.rows = is_matrix ? parse_extent(parser) : 1;
     type.columns = parse_extent(parser);
     parser_expect(parser, ">");
     return type;
+}
+
+/* Direct3D takes whatever format the engine binds. Other targets need one, which is Unity's. */
+static const TexelFormat *suggested_format(Arena *arena, Type texel, unsigned qualifiers)
+{
+    static const char *const CHANNELS[] = {"r", "rg", "rgba", "rgba"};
+    static const char *const SCALARS[] = {
+        [SCALAR_FLOAT] = "f", [SCALAR_INT] = "i", [SCALAR_UINT] = "ui", [SCALAR_BOOL] = "ui"};
+    const char *bits = qualifiers & IS_UNORM ? "8"
+                       : qualifiers & IS_SNORM
+                           ? "8_snorm"
+                           : text_format(arena, "%d%s", texel.precision < PRECISION_FULL ? 16 : 32,
+                                         SCALARS[texel.scalar]);
+    return texel_format_named(
+        str_from(text_format(arena, "%s%s", CHANNELS[texel.columns - 1], bits)));
+}
+
+static Type parse_buffer_element(Parser *parser, Type buffer)
+{
+    Checker *checker = &parser->checker;
+    const Token *at = parser_peek(parser, 0);
+    Field element = parse_type_argument(parser);
+    if (element.qualifiers & (IS_ROW_MAJOR | IS_UNORM | IS_SNORM))
+        return check_error(checker, at, ID_UNSUPPORTED,
+                           "a buffer holds 32-bit numbers and column-major matrices only")
+            ->type;
+    type_own_object(checker->arena, &buffer)->element =
+        arena_copy(checker->arena, &element.type, sizeof element.type);
+    return element.type.kind ? buffer : element.type;
 }
 
 /* object = object-name ("<" type ("," size)? ">")? */
@@ -113,9 +151,15 @@ static Type parse_object_arguments(Parser *parser, Type object)
 {
     if (object.kind < TYPE_TEXTURE || !parser_accept(parser, "<"))
         return object;
-    if (object.kind == TYPE_TEXTURE) {
-        Type texel = parse_element(parser);
-        object.scalar = texel.scalar;
+    if (object.kind == TYPE_BUFFER) {
+        object = parse_buffer_element(parser, object);
+    } else if (object.kind == TYPE_TEXTURE || object.kind == TYPE_IMAGE) {
+        unsigned qualifiers;
+        Arena *arena = parser->checker.arena;
+        Type texel = parse_element(parser, &qualifiers);
+        if (object.kind == TYPE_IMAGE)
+            type_own_object(arena, &object)->format = suggested_format(arena, texel, qualifiers);
+        object.scalar = texel.scalar == SCALAR_BOOL ? SCALAR_UINT : texel.scalar;
         object.columns = texel.columns;
         object.precision = texel.precision;
     }
@@ -372,7 +416,7 @@ static Expr *resolve_method(Checker *checker, const Call *call)
         if (method)
             return resolve_call(checker, call, method, false);
         table_list_names(checker->arena, type.structure->table, WANT_FUNCTION, &known);
-    } else if (type.kind == TYPE_TEXTURE) {
+    } else if (type.kind == TYPE_TEXTURE || type_is_storage(type)) {
         intrinsic_list_names(checker->arena, &type, &known);
         if (names_find(&known, str_dup(checker->arena, name)) >= 0)
             return resolve_call(checker, call, NULL, true);
@@ -417,7 +461,8 @@ static Expr *parse_postfix(Parser *parser)
         const Token *mark = parser_peek(parser, 0);
         if (parser_accept(parser, ".")) {
             expr = parse_member(parser, expr);
-        } else if (expr->type.kind == TYPE_TEXTURE && parser_sees(parser, 0, "[")) {
+        } else if ((expr->type.kind == TYPE_TEXTURE || expr->type.kind == TYPE_IMAGE) &&
+                   parser_sees(parser, 0, "[")) {
             Token *name = arena_copy(checker->arena, mark, sizeof *mark);
             name->text = str_from("[]");
             expr = parse_texel(parser, expr, name);
