@@ -72,7 +72,9 @@ $(BUILD)/matgen: $(call objects,$(wildcard cli/*.c)) $(LIBRARY)
 	$(LINK) -o $@ $^ $(if $(SANITIZE),,$(ALLOCATOR)) $(LIBRARY_LIBS)
 
 deps:
-	@sh tools/install-packages.sh $(wildcard tools/packages/build*.txt)
+	@if command -v dpkg-query >/dev/null; then sh tools/install-packages.sh $(wildcard tools/packages/build*.txt); \
+	elif command -v pacman >/dev/null && [ -n "$${MSYSTEM:-}" ] || command -v brew >/dev/null; then $$(sh tools/needs.sh); \
+	else echo "Install your system's equivalents of tools/needs.txt." >&2; fi
 
 demo: deps
 	@$(SUBMAKE) all

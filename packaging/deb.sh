@@ -10,13 +10,7 @@ umask 022
 mkdir -p "$1"
 output=$(cd "$1" && pwd)
 shift
-for file; do
-    owner=$(dpkg-query --search "$(realpath -qe "$file" || printf %s "$file")") || {
-        echo "The licence of $file is not known. Build the package with Debian's libraries." >&2
-        exit 1
-    }
-    packages="${packages:-} ${owner%%:*}"
-done
+licences=$(sh packaging/licences.sh linux "$@")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 root=debian/matgen
@@ -28,10 +22,7 @@ version=$($root/usr/bin/matgen --version | cut -d' ' -f2)
 strip $root/usr/bin/*
 gzip -9n $root/usr/share/man/man1/*.1
 mv $root/usr/share/doc/matgen/LICENSE $root/usr/share/doc/matgen/copyright
-for package in $(printf '%s\n' $packages | sort -u); do
-    printf '\n\n==== The programs hold code from %s, under these terms ====\n\n' "$package"
-    cat "/usr/share/doc/$package/copyright"
-done >>$root/usr/share/doc/matgen/copyright
+printf '%s\n' "$licences" >>$root/usr/share/doc/matgen/copyright
 mv $root/usr/share/zsh/site-functions $root/usr/share/zsh/vendor-completions
 
 # dpkg-gencontrol takes the version from a changelog and from nowhere else.

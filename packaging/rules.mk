@@ -1,10 +1,10 @@
-# `make install`, `make uninstall` and `make deb`.
+# `make install`, `make uninstall`, `make deb` and `make dist`.
 
 PREFIX ?= /usr/local
 INSTALL ?= install
 PACKAGED := $(patsubst packaging/templates/%,$(BUILD)/packaging/%,$(wildcard packaging/templates/*))
 
-.PHONY: install uninstall deb
+.PHONY: install uninstall deb dist
 
 # `sudo make install` then has nothing left to build.
 all: $(PACKAGED)
@@ -49,10 +49,16 @@ uninstall:
 	$(call installed,remove_file)
 
 DEB_FOLDER ?= $(BUILD)
+DIST_FOLDER ?= $(BUILD)
 MAINTAINER ?= $(or $(DEBFULLNAME),$(shell id -un)) <$(or $(DEBEMAIL),$(shell id -un)@$(shell uname -n))>
 # What the programs hold of other projects: static libraries, and headers that are code.
-BUILT_IN = $(filter %.a,$(TOOLCHAIN_FILES)) '*/spirv/unified1/spirv.h' $(if $(PREVIEW_CFLAGS),'*/cglm/cglm.h')
+header_path = $(filter %/$(1),$(shell $(CC) $(COMMON_FLAGS) $(PREVIEW_CFLAGS) -M -include $(1) -xc /dev/null))
+BUILT_IN = $(filter %.a,$(TOOLCHAIN_FILES)) $(call header_path,spirv/unified1/spirv.h) \
+	$(if $(PREVIEW_CFLAGS),$(call header_path,cglm/cglm.h))
 
 deb: export MAINTAINER := $(MAINTAINER)
 deb: all
 	@MAKE='$(MAKE)' sh packaging/deb.sh '$(DEB_FOLDER)' $(BUILT_IN)
+
+dist: all
+	@MAKE='$(MAKE)' sh packaging/dist.sh $(SYSTEM) '$(DIST_FOLDER)' $(BUILT_IN)

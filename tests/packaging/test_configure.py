@@ -66,3 +66,24 @@ def test_a_spirv_cross_without_its_classes_is_refused_with_what_it_lacks(project
     )
     done = configure(project.folder, PKG_CONFIG_PATH=f"{project.folder}/cross")
     assert done.returncode == 1 and "missing: SPIRV-Cross's C++ headers and static libraries" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "system, command",
+    [
+        ("Linux", "apt-get install -y libxxhash-dev libjansson-dev libspirv-cross-c-shared-dev"),
+        ("MINGW64_NT-10.0", "pacman -S --needed --noconfirm ucrt-xxhash ucrt-jansson ucrt-spirv-cross"),
+        ("Darwin", "brew install xxhash jansson spirv-cross"),
+    ],
+)
+def test_missing_packages_are_named_in_each_systems_words(project, system, command):
+    project.write("bin/uname", f"#!/bin/sh\necho {system}\n").chmod(0o755)
+    hider = '#!/bin/sh\ncase "$*" in *xxhash* | *jansson* | *spirv-cross*) exit 1 ;; esac\nexec /usr/bin/pkg-config "$@"\n'
+    project.write("bin/pkg-config", hider).chmod(0o755)
+    done = configure(project.folder, PATH=f"{project.folder}/bin:{os.environ['PATH']}", MINGW_PACKAGE_PREFIX="ucrt")
+    assert done.returncode == 1 and f"To install: {command}\n" in done.stderr
+
+
+def test_make_deps_installs_all_that_is_needed_on_debian():
+    needed = subprocess.check_output(["sh", "tools/needs.sh"], cwd=ROOT, text=True).split()[3:]
+    assert set(needed) - set((ROOT / "tools/packages/build.txt").read_text().split()) == {"coreutils"}

@@ -1,4 +1,4 @@
-"""make install, the CMake package, the man page, completions, make deb, and a fresh clone."""
+"""make install, the CMake package, the man page, completions, make deb, make dist, and a fresh clone."""
 
 import os
 import re
@@ -188,12 +188,11 @@ def test_the_deb_works_alone_and_depends_on_the_libraries_that_it_loads(tmp_path
     assert (tmp_path / "empty/a.png").read_bytes().startswith(b"\x89PNG")
 
     depends = {entry.split()[0] for entry in re.split("[,|]", run("dpkg-deb", "--field", deb, "Depends"))}
-    libraries = set()
+    libraries = {"libcurl.so.4"}  # loaded on demand
     for program in programs.iterdir():
         assert str(ROOT).encode() not in program.read_bytes()
-        # Both the linked libraries and those that are loaded on demand are named in the file.
         libraries |= {name.decode() for name in re.findall(rb"\0(lib[\w+.-]+\.so\.\d+)(?=\0)", program.read_bytes())}
-    assert {"libsqlite3.so.0", "libcurl.so.4"} <= libraries
+    assert "libsqlite3.so.0" in libraries
     owners = run("dpkg", "--search", *(f"*/{library}" for library in libraries))
     assert {library for package, library in re.findall(r"^([^:\s]+):.*/(.*)", owners, re.M) if package in depends} == libraries
     assert all(" root/root " in line for line in run("dpkg-deb", "--contents", deb).splitlines())
@@ -203,6 +202,22 @@ def test_the_deb_works_alone_and_depends_on_the_libraries_that_it_loads(tmp_path
 def test_a_deb_is_not_made_without_a_maintainer(tmp_path, maintainer):
     with pytest.raises(AssertionError, match="needs a maintainer"):
         make("deb", f"DEB_FOLDER={tmp_path}", f"MAINTAINER={maintainer}")
+
+
+def test_the_archive_needs_only_the_runtimes_of_c_and_cpp_and_has_the_licences_of_the_rest(tmp_path):
+    make("dist", f"DIST_FOLDER={tmp_path}")
+    (archive,) = tmp_path.glob("matgen-*.tar.gz")
+    shutil.unpack_archive(archive, tmp_path / "my tools")
+    (root,) = (tmp_path / "my tools").iterdir()
+    loaded = dict(re.findall(r"^\t(\S+) => (.*?)(?: \(0x\w+\))?$", run("ldd", *(root / "bin").iterdir()), re.M))
+    outside = {name for name, path in loaded.items() if not path.startswith(str(root))}
+    assert "libsqlite3.so.0" in loaded and outside <= {"libc.so.6", "libm.so.6", "libdl.so.2", "libgcc_s.so.1", "libstdc++.so.6"}
+    licences = (root / "share/doc/matgen/THIRD-PARTY").read_text()
+    for package in "libshaderc-dev spirv-headers libcglm-dev libyaml-0-2 libsqlite3-0 libassimp5 zlib1g".split():
+        assert Path(f"/usr/share/doc/{package}/copyright").read_text() in licences
+    assert Path("/usr/share/common-licenses/Apache-2.0").read_text() in licences
+    run("sh", "-c", "matgen init && matgen preview -o a.png --size 16", cwd=tmp_path, path=root / "bin")
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_a_fresh_clone_installs_a_program_that_needs_none_of_it(tmp_path):
