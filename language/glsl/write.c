@@ -10,6 +10,8 @@ typedef struct {
     const Symbol *function;
     Tokens lines; /* of the declaration being written */
     int indent;
+    Tokens restarts; /* statements that give each variable its first value again */
+    bool can_restart;
 } Printer;
 
 static void write_stmts(Printer *printer, const Stmt *stmt);
@@ -159,6 +161,13 @@ static void write_function(Printer *printer, const Symbol *function, const char 
         *first = str_from(text_format(writer->arena, "%s %s", first->ptr, writer->temporaries.ptr));
 }
 
+static void add_restart(Printer *printer, Pos pos, const char *name, const char *value)
+{
+    if (printer->can_restart)
+        writer_add_line(&printer->writer, &printer->restarts, pos,
+                        text_format(printer->writer.arena, "    %s = %s;", name, value));
+}
+
 /* The library's statics start undefined, so that an output which is never set can be told. */
 static void write_static(Printer *printer, const Symbol *variable, size_t place)
 {
@@ -177,8 +186,12 @@ static void write_static(Printer *printer, const Symbol *variable, size_t place)
     else if (pos_is_users(pos))
         value = piece_zero(writer, variable->self.type).text;
     writer->temporary_prefix = NULL;
-    if (variable->value && variable->function)
+    if (variable->value && variable->function) {
         print(printer, pos, "bool mg_set_%s = false;", name);
+        add_restart(printer, pos, text_format(writer->arena, "mg_set_%s", name), "false");
+    }
+    if (value && (pos_is_users(pos) || variable->value->kind != EXPR_CONSTANT))
+        add_restart(printer, pos, name, value);
     print(printer, pos, "%s%s %s%s%s;", buf_str(&writer->temporaries).ptr,
           glsl_type(writer, variable->self.type), name, value ? " = " : "", value ? value : "");
 }
@@ -202,6 +215,48 @@ static void write_foreign(Printer *printer, const Symbol *symbol)
         if (token->kind != TOKEN_DROPPED)
             VEC_PUSH(writer->arena, printer->lines, copy);
     }
+}
+
+/* GLSL takes a list in braces only in a declaration, so the value passes through a local. */
+static void restart_foreign(Printer *printer, const Symbol *variable)
+{
+    Writer *writer = &printer->writer;
+    if (!printer->can_restart || variable->kind != SYMBOL_STATIC || !variable->source.count ||
+        variable->self.qualifiers & IS_CONST)
+        return;
+    Pos pos = variable->self.pos;
+    bool is_list = span_is(variable->source, 0, "{");
+    const char *name = naming_get(writer->naming, variable);
+    writer_add_line(writer, &printer->restarts, pos,
+                    is_list
+                        ? text_format(writer->arena,
+                                      "    { %s mg_first =", glsl_type(writer, variable->self.type))
+                        : text_format(writer->arena, "    %s =", name));
+    tokens_append(writer->arena, &printer->restarts, variable->source);
+    writer_add_line(writer, &printer->restarts, pos,
+                    is_list ? text_format(writer->arena, "; %s = mg_first; }", name) : ";");
+}
+
+/* A uniform that the code assigns to is a copy. */
+static void prepare_restart(Printer *printer, Tokens *out)
+{
+    Writer *writer = &printer->writer;
+    VEC_EACH (symbol, writer->reach->symbols)
+        printer->can_restart |= str_is((*symbol)->self.name, RESTART_FUNCTION);
+    if (!printer->can_restart)
+        return;
+    for (size_t i = 0; i < writer->reach->externals.count; i++) {
+        const External *use = writer->reach->externals.items[i];
+        const Field *self = &use->symbol->self;
+        if (!use->is_written || !type_is_number(type_innermost(self->type)))
+            continue;
+        const char *first = text_format(writer->arena, "mg_first%zu", i);
+        writer_add_line(writer, out, self->pos,
+                        text_format(writer->arena, "%s %s = %s;", glsl_type(writer, self->type),
+                                    first, use->name));
+        add_restart(printer, self->pos, use->name, first);
+    }
+    writer_add_line(writer, out, (Pos){0}, "void " RESTART_FUNCTION "();");
 }
 
 typedef struct {
@@ -260,6 +315,7 @@ void glsl_write(Arena *arena, const Reach *reach, Tokens *out)
     Writer *writer = &printer.writer;
     write_buffers(writer);
     const Ranked *ranked = in_order(arena, &reach->symbols);
+    prepare_restart(&printer, out);
     for (size_t i = 0; i < reach->symbols.count; i++) {
         const Symbol *symbol = ranked[i].symbol;
         start_declaration(&printer);
@@ -270,8 +326,15 @@ void glsl_write(Arena *arena, const Reach *reach, Tokens *out)
             write_function(&printer, symbol, naming_get(writer->naming, symbol));
         else if (symbol->kind != SYMBOL_FUNCTION && !symbol_is_foreign(symbol))
             write_static(&printer, symbol, i);
+        if (symbol_is_foreign(symbol))
+            restart_foreign(&printer, symbol);
         tokens_append(arena, out, SPAN_OF(printer.lines));
     }
+    if (!printer.can_restart)
+        return;
+    writer_add_line(&printer.writer, out, (Pos){0}, "void " RESTART_FUNCTION "() {");
+    tokens_append(arena, out, SPAN_OF(printer.restarts));
+    writer_add_line(&printer.writer, out, (Pos){0}, "}");
     for (size_t i = 0; i < writer->copies.count; i++) {
         start_declaration(&printer);
         writer->copy = writer->copies.items[i];
