@@ -9,6 +9,7 @@ const Flag PROJECT_FLAGS[] = {
     {"features", 0, "A,B", "skinning, morphing or motion_vectors, for every material"},
     {"pass", 0, "A,B", "the passes that the engine draws"},
     {"skip", 0, "K,L", "leave out the variants that have these keywords"},
+    {"late", 0, "K,L", "keywords that the engine sets as constants; or all, or none"},
     {"usage", 0, "FILE", "keep only the variants that a usage file lists"},
     {"include", 'I', "DIR", "search DIR for #include files"},
     {"define", 'D', "NAME[=V]", "define a macro"},
@@ -39,6 +40,7 @@ Selection cli_selection(const Arguments *arguments)
         {"pass", "passes", true},
         {"features", "features", true},
         {"skip", "skip", true},
+        {"late", "late", true},
         {"usage", "usage", true},
         {"include", "include_dirs", true},
         {"define", "defines", true},
@@ -68,6 +70,7 @@ Selection cli_preview_selection(const Arguments *arguments)
     Selection selection = cli_selection(arguments);
     Node *flags = node_copy(arena, selection.flags);
     node_set(arena, flags, "output", NULL);
+    node_set(arena, flags, "post", node_create(arena, NODE_NULL, (Pos){0}));
     node_set(arena, flags, "blocks", node_create(arena, NODE_NULL, (Pos){0}));
     node_set(arena, flags, "bindings", node_scalar(arena, "default", (Pos){0}));
     selection.flags = flags;

@@ -1,5 +1,6 @@
 #include "base/os/os.h"
 #include "cli/common.h"
+#include "output/defines.h"
 #include "schedule/compile.h"
 
 static const Flag FLAGS[] = {
@@ -157,17 +158,44 @@ static MaterialJob *next_job(void *context)
     return job;
 }
 
+/* What the engine compiles: the text with the lines that the loader adds, or else the module and a
+ * note of its constants. */
+static Str with_constants(const Show *show, MaterialJob *job, const ShaderModule *module,
+                          const Target *target, Str text)
+{
+    uint64_t values = 0;
+    Names settings = {0};
+    for (size_t id = 0; id < module->constants.count; id++) {
+        const char *keyword = module->constants.items[id];
+        bool on = mask_has(&job->variants.items[0].keywords,
+                           keywords_find(job->item->plan->keywords, str_from(keyword)));
+        values |= (uint64_t)on << id;
+        VEC_PUSH(job->arena, settings,
+                 text_format(job->arena, "%zu (%s) to %s", id, keyword, on ? "true" : "false"));
+    }
+    if (target_defines_constants(target))
+        return text_with_constants(job->arena, text, values);
+    if (settings.count)
+        diag_note(show->arguments->diags, (Pos){0}, ID_CONSTANTS,
+                  "for this variant the engine sets the constants %s",
+                  names_join(job->arena, &settings, ", "));
+    return text;
+}
+
 static void print_targets(const Show *show, MaterialJob *job)
 {
     const Targets *targets = &show->run.workspace->project->targets;
-    Hash id = job->variants.items[0].modules[show->stage]->id;
+    const Variant *variant = &job->variants.items[0];
     VEC_EACH (target, *targets) {
+        const ShaderModule *module = variant->modules[show->stage];
+        module = module_is_for(module, *target) ? module : variant->specialised[show->stage];
         Str text;
-        if (!cache_get(show->run.cache, job->arena, module_file_key(id, *target), &text)) {
+        if (!cache_get(show->run.cache, job->arena, module_file_key(module->id, *target), &text)) {
             diag_fail(show->arguments->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_CACHE,
                       "the cache lost the %s shader; try again", (*target)->name);
             return;
         }
+        text = with_constants(show, job, module, *target, text);
         if (targets->count > 1)
             printf("%s// ---- %s ----\n", target == targets->items ? "" : "\n", (*target)->name);
         fwrite(text.ptr, 1, text.len, stdout);

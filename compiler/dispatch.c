@@ -2,6 +2,7 @@
 
 #include "compiler/job_compile.h"
 #include "compiler/job_cross.h"
+#include "compiler/job_late.h"
 #include "compiler/job_specialise.h"
 
 void job_handle(void **state, Str request, Buf *reply)
@@ -12,6 +13,10 @@ void job_handle(void **state, Str request, Buf *reply)
         job_run_specialise(&wire, reply);
     else if (kind == JOB_CROSS)
         job_run_cross(&wire, reply);
+    else if (kind == JOB_SURVEY)
+        job_run_survey(&wire, reply);
+    else if (kind == JOB_OPEN)
+        job_run_open(&wire, reply);
     else
         job_run_compile(state, kind, &wire, reply);
 }

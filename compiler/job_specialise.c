@@ -13,7 +13,14 @@ void job_run_specialise(Wire *request, Buf *reply)
 {
     uint64_t values = wire_u64(request), varyings = wire_u64(request);
     Buf spirv = {.arena = reply->arena};
-    ModuleUse use = specialise(module_load(reply->arena, request->rest), values, varyings, &spirv);
+    Module *module = module_load(reply->arena, request->rest);
+    module_fix_constants(module, values, NULL);
+    ModuleUse use = specialise(module, varyings, &spirv);
+    reply_put_specialised(reply, use, buf_str(&spirv));
+}
+
+void reply_put_specialised(Buf *reply, ModuleUse use, Str spirv)
+{
     wire_put_u32(reply, true);
     wire_put_u32(reply, (uint32_t)use.resources.count);
     VEC_EACH (used, use.resources) {

@@ -6,7 +6,7 @@
 
 #include "base/wire.h"
 
-typedef enum { JOB_PROBE, JOB_COMPILE, JOB_SPECIALISE, JOB_CROSS } JobKind;
+typedef enum { JOB_PROBE, JOB_COMPILE, JOB_SPECIALISE, JOB_CROSS, JOB_SURVEY, JOB_OPEN } JobKind;
 
 /* Whether the job succeeded. Only such replies are cached. */
 static inline bool reply_is_ok(Str reply)

@@ -13,6 +13,7 @@ typedef struct {
     Part *part;      /* NULL when it could not be read at all */
     bool is_checked; /* that waits until a variant needs it */
     Diags *diags;    /* held back until then */
+    DirectiveTests tests;
 } Unit;
 
 typedef VEC(const Unit *) Units;

@@ -62,7 +62,7 @@ static Unit *make_unit(Generator *generator, Includes *includes, const Keywords 
         generator_read(generator, part, program->language, SPAN_OF(pp.out));
     ok = ok && (!diags->errors || (part->all.count && !passes_a_limit(diags)));
     *unit = (Unit){program,          unit->library, pp.tested, mask_and(on, pp.tested),
-                   ok ? part : NULL, false,         diags};
+                   ok ? part : NULL, false,         diags,     ok ? pp.tests : (DirectiveTests){0}};
     if (!ok)
         arena_reset(arena); /* or each outcome of the #ifs would keep all that a limit allows */
     return unit;

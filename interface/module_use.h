@@ -6,6 +6,7 @@
 
 enum { RESOURCE_LIMIT = 256 }; /* of ids */
 enum { USED_MEMBER_LIMIT = 32 };
+enum { CONSTANT_LIMIT = 64 }; /* of the keywords that a stage tests with `if` */
 
 /* What is done with an image, or for the last with a buffer. */
 enum { ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_ATOMIC = 4, ACCESS_LENGTH = 8 };

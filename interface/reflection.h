@@ -95,8 +95,8 @@ typedef struct {
 } InterfaceReflection;
 
 typedef struct {
-    Hash hash; /* of the content, and so the file's name */
-    uint32_t size;
+    Hash hash;     /* of the content, and so the file's name */
+    uint32_t size; /* 0 when the module is not for that target */
 } ModuleFile;
 
 typedef struct {
@@ -109,6 +109,7 @@ typedef struct {
     uint32_t varyings, instructions;
     uint32_t group_size[3];
     bool discards, writes_depth;
+    Names constants; /* the late keywords that it leaves to the engine, by id */
 } ReflectedModule;
 
 typedef enum { TEST_OR, TEST_AND, TEST_NOT, TEST_ONE, TEST_AT_MOST_ONE } TestKind;
@@ -133,10 +134,17 @@ typedef struct {
 
 enum { NO_MODULE = -1 };
 
+/* The blocks, textures and storage of a variant's modules, by whether its keywords lead to them. */
+typedef struct {
+    Names used, unused;
+} ReflectedReads;
+
 typedef struct {
     Hash id;
     Names keywords;
-    int modules[STAGE_COUNT]; /* indices into the material's, or NO_MODULE */
+    int modules[STAGE_COUNT];     /* indices into the material's, or NO_MODULE */
+    int specialised[STAGE_COUNT]; /* the same, for the targets that `modules` are not for */
+    uint32_t reads;               /* an index into the material's, if that has any */
 } ReflectedVariant;
 
 /* Lists of keywords are sorted, here and in an instance. */
@@ -180,6 +188,7 @@ typedef struct {
     VEC(ReflectedInstance) instances;
     ReflectedBindings bindings;
     VEC(ReflectedModule) modules;
+    VEC(ReflectedReads) reads; /* none without `late` */
     VEC(ReflectedPass) passes;
 } MaterialReflection;
 

@@ -69,6 +69,12 @@ typedef struct {
     TargetAbilities can;
 } Target;
 
+/* Whether a late keyword is set by a #define, and so is gone from the target's bytecode. */
+static inline bool target_defines_constants(const Target *target)
+{
+    return target->family != FAMILY_SPIRV && target->family != FAMILY_MSL;
+}
+
 enum { TARGET_COUNT = 10 };
 extern const Target TARGETS[TARGET_COUNT];
 

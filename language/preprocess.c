@@ -12,6 +12,8 @@ typedef struct {
     Preprocessor *pp;
     Arena *arena;
     Diags *diags;
+    Span file;
+    size_t at; /* where the line at hand starts */
     VEC(Branch) branches;
     VEC(Span) text; /* not yet expanded: a macro's arguments may span a conditional */
 } Scan;
@@ -41,6 +43,9 @@ static bool keyword_is_on(Scan *scan, const Token *name)
                 *dynamic, *dynamic);
     int index = pp->keywords ? keywords_find(pp->keywords, name->text) : -1;
     mask_set(&pp->tested, index);
+    if (index >= 0)
+        VEC_PUSH(scan->arena, pp->tests,
+                 (DirectiveTest){index, scan->file.items[scan->at].pos, scan->file, scan->at});
     return mask_has(&pp->on, index);
 }
 
@@ -349,14 +354,14 @@ static void add_text(Scan *scan, Span line)
 /* `counted` tells that the limit has been charged with all of the tokens. */
 static bool scan_tokens(Preprocessor *pp, Span tokens, bool counted)
 {
-    Scan scan = {.pp = pp, .arena = pp->macros->arena, .diags = pp->macros->diags};
+    Scan scan = {.pp = pp, .arena = pp->macros->arena, .diags = pp->macros->diags, .file = tokens};
     size_t errors = scan.diags->errors;
     pp->once.arena = pp->skips.arena = scan.arena;
     for (size_t at = 0, end; at < tokens.count;
          at = is_active(&scan) ? end : skip_group(pp, tokens, end)) {
         for (end = at + 1; end < tokens.count && !tokens.items[end].starts_line;)
             end++;
-        Span line = span_slice(tokens, at, end);
+        Span line = span_slice(tokens, scan.at = at, end);
         if (!counted && !count_tokens(&scan, line))
             return false;
         if (!span_is(line, 0, "#"))

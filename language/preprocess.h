@@ -10,6 +10,16 @@
 
 enum { INCLUDE_MAX_DEPTH = 64, INCLUDE_MAX_COUNT = 10000 };
 
+/* A directive that tested a keyword. */
+typedef struct {
+    int keyword;
+    Pos pos;
+    Span file; /* as it is written */
+    size_t at; /* of the directive's '#' in that */
+} DirectiveTest;
+
+typedef VEC(DirectiveTest) DirectiveTests;
+
 typedef struct {
     Macros *macros; /* its arena and diagnostics are the run's */
     Includes *includes;
@@ -20,6 +30,7 @@ typedef struct {
 
     Tokens out;
     Mask tested;
+    DirectiveTests tests;
 
     SourceList open;
     Map once, entered;         /* sets of files */

@@ -1,6 +1,7 @@
 #include "output/header_tables.h"
 
 #include "base/source.h"
+#include "interface/target_view.h"
 
 void header_put_table_types(Buf *out, const Targets *targets)
 {
@@ -39,6 +40,24 @@ static void put_binding(Buf *out, const ReflectedBinding *binding, const Targets
     buf_add_text(out, "}},\n");
 }
 
+/* A pack counts only the modules of its own target. */
+static void put_first_specialised(Buf *out, const MaterialReflection *material,
+                                  const Targets *targets, const char *suffix)
+{
+    VEC_EACH (module, material->modules) {
+        VEC_EACH (target, *targets) {
+            if (module_serves(module, *target) &&
+                !module_serves(material->modules.items, *target)) {
+                buf_format(out,
+                           "/* Module 0 of the packs that `post` has specialised. */\n#define "
+                           "MATGEN_FIRST_SPECIALISED_%s %td\n",
+                           suffix, module - material->modules.items);
+                return;
+            }
+        }
+    }
+}
+
 void header_put_tables(Buf *out, const MaterialReflection *material, const Targets *targets,
                        const char *suffix)
 {
@@ -69,4 +88,5 @@ void header_put_tables(Buf *out, const MaterialReflection *material, const Targe
         first += module->bindings.count;
     }
     buf_add_text(out, "};\n");
+    put_first_specialised(out, material, targets, suffix);
 }

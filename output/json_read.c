@@ -2,13 +2,15 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "interface/module_use.h"
+#include "interface/target_view.h"
 #include "schema/reader.h"
 
 /* Whatever is absent or wrong gives a harmless value and sets `failed`. */
 typedef struct {
     Arena *arena;
     MaterialReflection *material;
-    bool lacks[TARGET_COUNT]; /* some module or resource has nothing for that target */
+    bool lacks[TARGET_COUNT]; /* some resource has nothing for that target */
     bool failed;
 } Parser;
 
@@ -261,13 +263,15 @@ static ReflectedModule read_module(Parser *parser, const json_t *json)
     for (size_t i = 0; i < TARGET_COUNT; i++) {
         const char *path =
             parser->lacks[i] ? NULL : json_string_value(json_object_get(files, TARGETS[i].name));
-        parser->lacks[i] = !path;
         if (!path)
             continue;
         Str name = str_from(path_name(path));
         module.files[i] = (ModuleFile){as_hash(parser, str_cut(&name, '.')),
                                        get_number(parser, bytes, TARGETS[i].name)};
     }
+    if (json_object_get(json, "constants"))
+        module.constants = get_names(parser, json, "constants");
+    expect(parser, module.constants.count <= CONSTANT_LIMIT);
     read_locations(parser, json, &module);
     for (size_t i = 0; STAGES[module.stage].has_groups && i < COUNT_OF(module.group_size); i++)
         module.group_size[i] = as_number_below(
@@ -324,16 +328,30 @@ static ReflectedLimit read_limit(Parser *parser, const json_t *json)
                             keep ? read_test(parser, keep) : (KeywordTest){0}};
 }
 
+static ReflectedReads read_reads(Parser *parser, const json_t *json)
+{
+    return (ReflectedReads){get_names(parser, json, "used"), get_names(parser, json, "unused")};
+}
+
+static void read_stages(Parser *parser, const json_t *json, int modules[STAGE_COUNT])
+{
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        const json_t *index = json_object_get(json, stage_name(stage));
+        modules[stage] = index
+                             ? (int)as_number_below(parser, index, parser->material->modules.count)
+                             : NO_MODULE;
+    }
+}
+
 static ReflectedVariant read_variant(Parser *parser, const json_t *json)
 {
     ReflectedVariant variant = {.id = get_hash(parser, json, "id"),
                                 .keywords = get_names(parser, json, "keywords")};
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        const json_t *index = json_object_get(json, stage_name(stage));
-        variant.modules[stage] =
-            index ? (int)as_number_below(parser, index, parser->material->modules.count)
-                  : NO_MODULE;
-    }
+    read_stages(parser, json, variant.modules);
+    read_stages(parser, json_object_get(json, "specialised"), variant.specialised);
+    if (parser->material->reads.count)
+        variant.reads =
+            as_number_below(parser, json_object_get(json, "reads"), parser->material->reads.count);
     return variant;
 }
 
@@ -402,6 +420,18 @@ static const char *read_name(Parser *parser, const json_t *json)
     return name;
 }
 
+static bool has_modules_for(const MaterialReflection *material, const Target *target)
+{
+    bool any = !material->modules.count;
+    VEC_EACH (module, material->modules)
+        any |= module_serves(module, target);
+    VEC_EACH (pass, material->passes)
+        VEC_EACH (variant, pass->variants)
+            if (!any || !variant_modules_for(material, variant, target))
+                return false;
+    return any;
+}
+
 /* Each list is read after those that it refers to. */
 static void read_material(Parser *parser, const json_t *json)
 {
@@ -423,11 +453,13 @@ static void read_material(Parser *parser, const json_t *json)
         READ_LIST(parser, material->resources.storage, json, "storage", read_storage);
     if (json_object_get(json, "bindings"))
         READ_LIST(parser, material->bindings, json, "bindings", read_binding);
+    if (json_object_get(json, "reads"))
+        READ_LIST(parser, material->reads, json, "reads", read_reads);
     READ_LIST(parser, material->modules, json, "modules", read_module);
     READ_LIST(parser, material->passes, json, "passes", read_pass);
     READ_LIST(parser, material->instances, json, "instances", read_instance);
     for (size_t i = 0; i < TARGET_COUNT; i++)
-        if (!parser->lacks[i])
+        if (!parser->failed && !parser->lacks[i] && has_modules_for(material, &TARGETS[i]))
             VEC_PUSH(parser->arena, material->targets, &TARGETS[i]);
 }
 

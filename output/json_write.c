@@ -1,6 +1,7 @@
 #include "output/json_write.h"
 
 #include "base/json.h"
+#include "interface/target_view.h"
 #include "schema/reader.h"
 
 #include <assert.h>
@@ -348,6 +349,8 @@ static json_t *write_module(Arena *arena, const MaterialReflection *material,
     json_t *files = json_object(), *bytes = json_object();
     VEC_EACH (target, *targets) {
         const ModuleFile *file = &module->files[target_index(*target)];
+        if (!module_serves(module, *target))
+            continue;
         json_object_set_new(files, (*target)->name,
                             json_string(module_file_path(arena, file, module->stage, *target)));
         json_object_set_new(bytes, (*target)->name, json_integer(file->size));
@@ -357,6 +360,8 @@ static json_t *write_module(Arena *arena, const MaterialReflection *material,
                   hash_hex(module->id).text, "files", files, "bytes", bytes, "blocks",
                   json_from_names(&module->blocks), "textures", json_from_names(&module->textures));
     add_locations(json, material, module);
+    if (material->reads.count)
+        json_object_set_new(json, "constants", json_from_names(&module->constants));
     add_bindings(arena, json, material, module);
     json_object_set_new(json, "varyings", json_integer(module->varyings));
     json_object_set_new(json, "instructions", json_integer(module->instructions));
@@ -380,17 +385,29 @@ static json_t *write_test(const KeywordTest *test)
     return json;
 }
 
-static json_t *write_variant(const ReflectedVariant *variant)
+/* Makes the object if it is NULL and there is a stage. */
+static json_t *with_stages(json_t *json, const int modules[STAGE_COUNT])
 {
-    json_t *json = json_pack("{s:s, s:o}", "id", hash_hex(variant->id).text, "keywords",
-                             json_from_names(&variant->keywords));
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        if (variant->modules[stage] != NO_MODULE)
-            json_object_set_new(json, stage_name(stage), json_integer(variant->modules[stage]));
+        if (modules[stage] != NO_MODULE)
+            json_object_set_new(json = json ? json : json_object(), stage_name(stage),
+                                json_integer(modules[stage]));
     return json;
 }
 
-static json_t *write_pass(const ReflectedPass *pass)
+static json_t *write_variant(const ReflectedVariant *variant, bool late)
+{
+    json_t *json = with_stages(json_pack("{s:s, s:o}", "id", hash_hex(variant->id).text, "keywords",
+                                         json_from_names(&variant->keywords)),
+                               variant->modules);
+    if (late)
+        json_object_update_new(json,
+                               json_pack("{s:i, s:o*}", "reads", variant->reads, "specialised",
+                                         with_stages(NULL, variant->specialised)));
+    return json;
+}
+
+static json_t *write_pass(const ReflectedPass *pass, bool late)
 {
     json_t *limits = json_array(), *variants = json_array();
     VEC_EACH (limit, pass->limits)
@@ -399,7 +416,7 @@ static json_t *write_pass(const ReflectedPass *pass)
                                                 json_from_text(limit->reason), "keep",
                                                 limit->has_test ? write_test(&limit->keep) : NULL));
     VEC_EACH (variant, pass->variants)
-        json_array_append_new(variants, write_variant(variant));
+        json_array_append_new(variants, write_variant(variant, late));
     return json_pack("{s:s, s:s?, s:s?, s:s?, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "name",
                      pass->name, "kind", pass->kind.name, "path", pass->kind.path, "role",
                      pass->kind.role, "hand_written", pass->hand_written, "state",
@@ -429,6 +446,15 @@ static json_t *write_declarations(const MaterialReflection *material)
                      write_node(material->editor, true), "properties", properties);
 }
 
+static json_t *write_reads(const MaterialReflection *material)
+{
+    json_t *json = json_array();
+    VEC_EACH (reads, material->reads)
+        json_array_append_new(json, json_pack("{s:o, s:o}", "used", json_from_names(&reads->used),
+                                              "unused", json_from_names(&reads->unused)));
+    return json;
+}
+
 Str material_to_json(Arena *arena, const MaterialReflection *material)
 {
     Arena *scratch = arena_create();
@@ -446,12 +472,14 @@ Str material_to_json(Arena *arena, const MaterialReflection *material)
     VEC_EACH (binding, material->bindings)
         json_array_append_new(bindings, write_binding(binding, &material->targets));
     json_object_set_new(json, "bindings", bindings);
+    if (material->reads.count)
+        json_object_set_new(json, "reads", write_reads(material));
     VEC_EACH (instance, material->instances)
         json_array_append_new(instances, write_instance(material, instance));
     VEC_EACH (module, material->modules)
         json_array_append_new(modules, write_module(scratch, material, module));
     VEC_EACH (pass, material->passes)
-        json_array_append_new(passes, write_pass(pass));
+        json_array_append_new(passes, write_pass(pass, material->reads.count));
     assert(json_array_size(passes) == material->passes.count);
     json_object_update_new(json, json_pack("{s:o, s:o, s:o}", "instances", instances, "modules",
                                            modules, "passes", passes));

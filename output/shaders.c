@@ -154,7 +154,8 @@ ShaderCheck *shaders_check(ShaderFolder *folder, const Built *built, int64_t tru
     if (folder->in_use)
         VEC_EACH (module, built->modules)
             for (size_t i = 0; i < folder->project->targets.count; i++)
-                claim(check, (Shader){module, i});
+                if (module->files[i].size)
+                    claim(check, (Shader){module, i});
     size_t slices = (check->names.count + FILES_PER_SLICE - 1) / FILES_PER_SLICE;
     check->slices = NEW_ARRAY(folder->arena, Slice, slices);
     check->chore = (Chore){.run = check_slice, .context = check, .count = slices};

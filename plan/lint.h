@@ -16,7 +16,7 @@ typedef struct {
     void *context;
 } LintScope;
 
-/* Keywords and passes that rules name and no material has. */
+/* Keywords and passes that rules or `late` name and no material has. */
 void lint_rule_names(const LintScope *scope);
 /* Rules that remove nothing. The project's own are judged only when the scope `is_complete`. */
 void lint_idle_rules(const LintScope *scope, bool is_complete);

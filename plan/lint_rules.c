@@ -107,19 +107,26 @@ static void warn_of_names(Arena *arena, Diags *diags, const RuleUse *use)
     }
 }
 
+static void lint_project_rule(Arena *arena, const LintScope *scope, const Rule *rule)
+{
+    RuleUse use = {rule, scope->project, scope->plans};
+    const Plans *all = unknown_names(arena, &use).count ? scope->all_plans(scope->context) : NULL;
+    if (all)
+        warn_of_names(arena, scope->diags, &(RuleUse){rule, scope->project, *all});
+}
+
 void lint_rule_names(const LintScope *scope)
 {
     Arena *scratch = arena_create();
     RuleUses uses = find_uses(scratch, scope);
     VEC_EACH (use, uses)
         warn_of_names(scratch, scope->diags, *use);
-    VEC_EACH (rule, scope->project->rules) {
-        RuleUse use = {rule, scope->project, scope->plans};
-        const Plans *all =
-            unknown_names(scratch, &use).count ? scope->all_plans(scope->context) : NULL;
-        if (all)
-            warn_of_names(scratch, scope->diags, &(RuleUse){rule, scope->project, *all});
-    }
+    VEC_EACH (rule, scope->project->rules)
+        lint_project_rule(scratch, scope, rule);
+    VEC_EACH (word, scope->project->late.named)
+        lint_project_rule(
+            scratch, scope,
+            &(Rule){RULE_SKIP, condition_create(scratch, COND_KEYWORD, (*word)->text), *word});
     arena_destroy(scratch);
 }
 

@@ -125,9 +125,11 @@ typedef struct {
 } matgen_pass;
 
 typedef struct {
-    uint32_t vertex, fragment; /* for matgen_module_at, with the pass's material */
+    uint32_t vertex, fragment; /* indices of matgen_module_at; see matgen_variant_module */
     const char *reason;        /* after a miss: the rule that removed it; else "" */
     uint32_t compute;          /* a pass has this or the first two; what it lacks is UINT32_MAX */
+    matgen_mask keywords;      /* as the look-up masked them */
+    uint32_t pass_, row_;
 } matgen_variant;
 
 typedef struct {
@@ -140,8 +142,13 @@ typedef struct {
     int discards, writes_depth;
     unsigned char hash[16]; /* the one that names its loose file */
     uint32_t group_size[3]; /* of a compute module: its threads along x, y and z */
+    /* Its late keywords are bools with the ids from 0 up, and bit N is the value of id N. Modules
+     * of one `id` are the same shader only where these bits are equal too. */
+    uint32_t constant_count;
+    uint64_t constants;
     const matgen_pack *pack_;
-    matgen_ref_ ref_, bindings_;
+    matgen_ref_ ref_, bindings_, constants_, unused_;
+    uint32_t flags_;
 } matgen_module;
 
 /* One thing to bind for a module. Fields that its kind lacks are "" or 0. */
@@ -160,6 +167,7 @@ typedef struct {
      * matgen_block_at, matgen_texture_at or matgen_storage_at. */
     int in_material;
     uint32_t index;
+    int unused; /* late keywords keep the variant from reading it: any valid one will do */
 } matgen_binding;
 
 typedef struct {
@@ -207,8 +215,10 @@ enum { MATGEN_MAT_NAME_, MATGEN_MAT_BLENDING_, MATGEN_MAT_FALLBACK_, MATGEN_MAT_
        MATGEN_MAT_KEYWORDS_, MATGEN_MAT_TAGS_ = 6, MATGEN_MAT_BLOCKS_ = 8, MATGEN_MAT_TEXTURES_ = 10,
        MATGEN_MAT_INSTANCES_ = 12, MATGEN_MAT_MODULES_ = 14, MATGEN_MAT_PASSES_ = 16,
        MATGEN_MAT_FIELDS_ = 18, MATGEN_MAT_BINDINGS_ = 18, MATGEN_MAT_MODULE_BINDINGS_ = 20,
-       MATGEN_MAT_STORAGE_ = 22 };
-enum { MATGEN_IS_COMPUTE_ = 8, MATGEN_HAS_BINDINGS_ = 256 };
+       MATGEN_MAT_STORAGE_ = 22, MATGEN_MAT_CONSTANTS_ = 24, MATGEN_MAT_UNUSED_ = 26,
+       MATGEN_MAT_READS_ = 28 };
+enum { MATGEN_IS_COMPUTE_ = 8, MATGEN_HAS_BINDINGS_ = 256, MATGEN_IS_LATE_ = 512,
+       MATGEN_TAKES_DEFINES_ = 1024 };
 enum { MATGEN_BINDING_FIELDS_ = 15, MATGEN_STORAGE_FIELDS_ = 11 };
 enum { MATGEN_PASS_KEYWORDS_ = 3, MATGEN_PASS_LIMITS_ = 5, MATGEN_PASS_DRIVEN_ = 7,
        MATGEN_PASS_BUCKETS_ = 9, MATGEN_PASS_VARIANTS_ = 11, MATGEN_PASS_ALWAYS_ = 13,
@@ -499,8 +509,10 @@ static inline uint32_t matgen_keyword_names(const matgen_pass *pass, const matge
     return count;
 }
 
-static inline void matgen_read_modules_(const unsigned char *row, matgen_variant *variant)
+static inline void matgen_read_modules_(const unsigned char *row, uint32_t index,
+                                        matgen_variant *variant)
 {
+    variant->row_ = index;
     uint32_t first = matgen_u32_(row);
     variant->fragment = matgen_u32_(row + 4);
     variant->vertex = variant->fragment == UINT32_MAX ? UINT32_MAX : first;
@@ -518,8 +530,10 @@ static inline int matgen_variant_at(const matgen_pass *pass, uint32_t index, mat
     memset(mask, 0, sizeof *mask);
     for (uint32_t i = 0; i < pass->words_; i++, row += 8)
         mask->words[i] = matgen_u64_(row);
-    matgen_read_modules_(row, variant);
+    matgen_read_modules_(row, index, variant);
     variant->reason = "";
+    variant->keywords = *mask;
+    variant->pass_ = pass->index;
     return 1;
 }
 
@@ -607,6 +621,8 @@ static inline matgen_result matgen_lookup(const matgen_pass *pass, const matgen_
     uint32_t bucket = (uint32_t)((hash >> 32) * pass->bucket_count_ >> 32);
     uint32_t end = pass->bucket_count_ ? matgen_field_(pass->buckets_, bucket) : 0;
     variant->reason = "";
+    variant->keywords = wanted;
+    variant->pass_ = pass->index;
     for (uint32_t index = bucket ? matgen_field_(pass->buckets_, bucket - 1) : 0;
          index < end && index < pass->variant_count; index++) {
         const unsigned char *row =
@@ -615,16 +631,50 @@ static inline matgen_result matgen_lookup(const matgen_pass *pass, const matgen_
         for (uint32_t i = 0; i < pass->words_; i++, row += 8)
             difference |= wanted.words[i] ^ matgen_u64_(row);
         if (!difference) {
-            matgen_read_modules_(row, variant);
+            matgen_read_modules_(row, index, variant);
             return MATGEN_OK;
         }
     }
-    variant->vertex = variant->fragment = variant->compute = UINT32_MAX;
+    variant->vertex = variant->fragment = variant->compute = variant->row_ = UINT32_MAX;
     return matgen_explain_(pass, &wanted, variant);
 }
 
 /* ---- Modules ---- */
 
+/* The lines that turn the constants on, in GLSL and HLSL. Each has this, an id, and " true". */
+#define MATGEN_DEFINE_ "#define SPIRV_CROSS_CONSTANT_ID_"
+
+static inline uint32_t matgen_defines_size_(uint64_t constants)
+{
+    uint32_t size = 0;
+    for (uint32_t id = 0; constants; id++, constants >>= 1)
+        size += constants & 1 ? (uint32_t)sizeof(MATGEN_DEFINE_ " true\n") + (id > 9) : 0;
+    return size;
+}
+
+/* `text` has room for them, and then the code. A #version line stays first. */
+static inline void matgen_put_defines_(char *text, size_t size, uint64_t constants)
+{
+    size_t room = matgen_defines_size_(constants);
+    const char *code = text + room, *end = (const char *)memchr(code, '\n', size - room);
+    if (end && end - code > 8 && !memcmp(code, "#version", 8)) {
+        memmove(text, code, (size_t)(end + 1 - code));
+        text += end + 1 - code;
+    }
+    for (uint32_t id = 0; constants; id++, constants >>= 1) {
+        if (!(constants & 1))
+            continue;
+        for (const char *c = MATGEN_DEFINE_; *c; c++)
+            *text++ = *c;
+        if (id > 9)
+            *text++ = (char)('0' + id / 10);
+        *text++ = (char)('0' + id % 10);
+        for (const char *c = " true\n"; *c; c++)
+            *text++ = *c;
+    }
+}
+
+/* It has every late keyword off. */
 static inline int matgen_module_at(const matgen_material *material, uint32_t index,
                                    matgen_module *shader)
 {
@@ -645,11 +695,52 @@ static inline int matgen_module_at(const matgen_material *material, uint32_t ind
     shader->pack_ = material->pack;
     matgen_item_(material->ref_, MATGEN_MAT_MODULE_BINDINGS_, 2,
                  flags & MATGEN_HAS_BINDINGS_ ? index : UINT32_MAX, &shader->bindings_);
+    matgen_item_(material->ref_, MATGEN_MAT_CONSTANTS_, 2,
+                 flags & MATGEN_IS_LATE_ ? index : UINT32_MAX, &shader->constants_);
+    matgen_ref_ constants = shader->unused_ = shader->constants_;
+    uint32_t count = matgen_list_(&constants, 0, 8);
+    shader->constant_count = count < 64 ? count : 64;
+    shader->constants = 0;
+    shader->unused_.at = shader->unused_.size;
+    shader->flags_ = flags;
     found = matgen_item_(material->pack->ref_, MATGEN_HEAD_MODULES_, 7, shader->id, &shader->ref_);
     shader->size = matgen_field_(shader->ref_, 6);
     for (uint32_t i = 0; i < sizeof shader->hash; i++)
         shader->hash[i] = (unsigned char)(matgen_field_(shader->ref_, i / 4) >> 8 * (i % 4));
     return found;
+}
+
+/* The module of a variant's stage, with the variant's constants. Gives 0 when it has none. */
+static inline int matgen_variant_module(const matgen_material *material,
+                                        const matgen_variant *variant, uint32_t stage,
+                                        matgen_module *shader)
+{
+    uint32_t index = stage == MATGEN_STAGE_VERTEX     ? variant->vertex
+                     : stage == MATGEN_STAGE_FRAGMENT ? variant->fragment
+                                                      : variant->compute;
+    int found = matgen_module_at(material, index, shader);
+    matgen_ref_ ref;
+    for (uint32_t id = 0; id < shader->constant_count; id++) {
+        matgen_item_(shader->constants_, 0, 2, id, &ref);
+        shader->constants |= (uint64_t)matgen_has_bit_(&variant->keywords, matgen_field_(ref, 1))
+                             << id;
+    }
+    if (shader->flags_ & MATGEN_TAKES_DEFINES_)
+        shader->size += matgen_defines_size_(shader->constants);
+    if (shader->flags_ & MATGEN_IS_LATE_ &&
+        matgen_item_(material->ref_, MATGEN_MAT_READS_, 2, variant->pass_, &ref) &&
+        matgen_item_(ref, 0, 1, variant->row_, &ref))
+        matgen_item_(material->ref_, MATGEN_MAT_UNUSED_, 2, matgen_field_(ref, 0),
+                     &shader->unused_);
+    return found;
+}
+
+/* The keyword that a constant stands for; "" past the last. */
+static inline const char *matgen_constant_name(const matgen_module *shader, uint32_t id)
+{
+    matgen_ref_ keyword;
+    matgen_item_(shader->constants_, 0, 2, id, &keyword);
+    return matgen_text_(keyword, 0);
 }
 
 /* All that the module needs bound, by kind and then in the order of packed slots. A pack that
@@ -677,6 +768,11 @@ static inline int matgen_binding_at(const matgen_module *shader, uint32_t index,
     binding->semantic_index = matgen_field_(ref, 12);
     binding->in_material = matgen_field_(ref, 13) != 0;
     binding->index = matgen_field_(ref, 14);
+    binding->unused = 0;
+    /* Textures can share a sampler, and a section holds each text once. */
+    if (binding->kind != MATGEN_KIND_SAMPLER && binding->kind != MATGEN_KIND_ATTRIBUTE)
+        for (uint32_t i = 0; matgen_item_(shader->unused_, 0, 1, i, &entry); i++)
+            binding->unused |= matgen_field_(entry, 0) == matgen_field_(ref, 0);
     return found;
 }
 
@@ -755,7 +851,7 @@ static inline unsigned char *matgen_expand_words_(unsigned char *out, const unsi
 }
 
 /* Writes the module's `size` bytes, and then a NUL if there is room. `context` comes from
- * ZSTD_createDCtx, one for each thread. */
+ * ZSTD_createDCtx, one for each thread. GLSL and HLSL come with their constants set. */
 static inline matgen_result matgen_decode(const matgen_module *shader, ZSTD_DCtx *context,
                                           void *buffer, size_t capacity)
 {
@@ -765,9 +861,12 @@ static inline matgen_result matgen_decode(const matgen_module *shader, ZSTD_DCtx
     if (capacity < shader->size)
         return MATGEN_BUFFER_TOO_SMALL;
     unsigned long long stored = ZSTD_getFrameContentSize(frame.section + frame.at, frame_size);
-    if (!stored || stored > shader->size)
+    uint32_t room =
+        shader->flags_ & MATGEN_TAKES_DEFINES_ ? matgen_defines_size_(shader->constants) : 0;
+    if (!stored || room > shader->size || stored > shader->size - room)
         return MATGEN_CORRUPT;
-    unsigned char *start = (unsigned char *)buffer, *end = start + shader->size, *in = end - stored;
+    unsigned char *start = (unsigned char *)buffer + room,
+                  *end = (unsigned char *)buffer + shader->size, *in = end - stored;
     if (ZSTD_decompress_usingDict(context, in, (size_t)stored, frame.section + frame.at, frame_size,
                                   dictionary.section + dictionary.at, dictionary_size) != stored ||
         (in != start && *in != MATGEN_FILTER_TEXT_ && *in != MATGEN_FILTER_WORDS_))
@@ -776,6 +875,8 @@ static inline matgen_result matgen_decode(const matgen_module *shader, ZSTD_DCtx
         end != (*in == MATGEN_FILTER_TEXT_ ? matgen_expand_text_(start, in + 1, end)
                                            : matgen_expand_words_(start, in + 1, end)))
         return MATGEN_CORRUPT;
+    if (room)
+        matgen_put_defines_((char *)buffer, shader->size, shader->constants);
     if (capacity > shader->size)
         ((char *)buffer)[shader->size] = '\0';
     return MATGEN_OK;

@@ -14,6 +14,7 @@ static const struct {
 } STEPS[] = {{"generate probes", start_probes, 2},
              {"generate stages", start_compiles, 15},
              {"look up modules", start_specialising, 30},
+             {"look up late modules", start_opening_late, 30},
              {"bind", start_binding, 30},
              {"look up targets", start_crossings, 100}};
 

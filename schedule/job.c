@@ -14,6 +14,8 @@ MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
                          .first_failure = SIZE_MAX,
                          .bindings = {.arena = arena},
                          .modules = {.arena = arena},
+                         .solutions = {.arena = arena},
+                         .reads = {.arena = arena},
                          .readable = {.arena = arena},
                          .normal_space = {.arena = arena}};
     VEC_EACH (pass, item->plan->passes) {
@@ -55,18 +57,25 @@ const BoundResources *job_bound(MaterialJob *job, const Project *project)
     return job->bound;
 }
 
+static void list_stages(MaterialJob *job, ShaderModule *const *stages, ShaderModules *modules)
+{
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (!stages[stage] || stages[stage]->index >= 0)
+            continue;
+        stages[stage]->index = (int)modules->count;
+        VEC_PUSH(job->arena, *modules, stages[stage]);
+    }
+}
+
 ShaderModules job_list_modules(MaterialJob *job)
 {
     ShaderModules modules = {0};
     VEC_EACH (variant, job->variants) {
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-            assert(!variant->modules[stage] == !pass_has_stage(variant->pass, stage));
-            if (!variant->modules[stage] || variant->modules[stage]->index >= 0)
-                continue;
-            variant->modules[stage]->index = (int)modules.count;
-            VEC_PUSH(job->arena, modules, variant->modules[stage]);
-        }
+        assert(variant->modules[variant->pass->first_stage]);
+        list_stages(job, variant->modules, &modules);
     }
+    VEC_EACH (variant, job->variants)
+        list_stages(job, variant->specialised, &modules);
     return modules;
 }
 

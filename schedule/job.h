@@ -24,13 +24,28 @@ typedef struct {
     const StageBinding *bound;
     ModuleFile *files; /* in the order of the project's targets */
     int index;         /* in the material's list; -1 until job_list_modules */
+    Names constants;
+    unsigned lacks; /* a bit for each of TARGETS that it is not for */
 } ShaderModule;
+
+static inline bool module_is_for(const ShaderModule *module, const Target *target)
+{
+    return !(module->lacks >> target_index(target) & 1);
+}
+
+typedef struct {
+    ReflectedReads names;
+    int number; /* in the material's list, from 1; 0 until it is listed */
+} VariantReads;
 
 typedef struct {
     const PlannedPass *pass;
     Mask keywords;
     ShaderModule *modules[STAGE_COUNT]; /* of its stages, unless another shard has the variant */
     bool dealt_by_module;
+    /* Where the project has `late`: */
+    ShaderModule *specialised[STAGE_COUNT]; /* for the targets that `modules` lack, if any */
+    VariantReads *reads;
 } Variant;
 
 typedef VEC(ShaderModule *) ShaderModules;
@@ -58,6 +73,8 @@ typedef struct {
     Map modules;                 /* by id */
     Map normal_space;            /* by unit: present when its surface function writes Normal */
     Map readable;                /* by the hash of a stage's text: its HLSL */
+    Map solutions;               /* by pass, for late keywords */
+    Map reads;                   /* of its variants */
     size_t next_variant, open_batches;
     /* One for each batch. Those up to the first with an error count, whichever finished first. */
     VEC(Diags *) batch_diags;
@@ -76,7 +93,7 @@ bool job_report(const MaterialJob *job, Diags *diags);
 const BoundResources *job_bound(MaterialJob *job, const Project *project); /* once it has `code` */
 
 /* These are for a job that has compiled. */
-ShaderModules job_list_modules(MaterialJob *job); /* in order of first use */
+ShaderModules job_list_modules(MaterialJob *job); /* by first use, the `specialised` last */
 StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage);
 /* The stage as one file in the language of the user's code, which glslc compiles. */
 Str job_stage_file(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage);

@@ -32,6 +32,8 @@ static Hash hash_settings(const Workspace *workspace, Arena *scratch)
     const Project *project = workspace->project;
     Hash hash = hash_files(workspace, (Hash){{0}}, &workspace->setting_files);
     hash = hash_mix(hash, hash_str(&project->bindings->hash));
+    hash = hash_mix_number(hash,
+                           (uint64_t)project->late.specialised << 1 | late_is_on(&project->late));
     Names keys = {0};
     VEC_EACH (entry, project->document->entries)
         if (!str_in(str_from(entry->key->text), IRRELEVANT) &&
@@ -237,7 +239,8 @@ const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob
                         : "'%s' changed",
                     job->item->plan->material->source->path),
         "the targets changed",
-        "defines, include folders, globals, pass files or the profile's lighting changed",
+        "defines, include folders, globals, pass files, late keywords or the profile's lighting "
+        "changed",
         "its passes or variants changed",
     };
     Wire last = {0};

@@ -16,6 +16,7 @@ static ReflectedModule reflect_module(BindingTable *table, const ShaderModule *m
                            .render_targets = stage->writes_targets ? used->targets : 0,
                            .varyings = (uint32_t)__builtin_popcountll(used->varyings),
                            .instructions = used->instructions,
+                           .constants = module->constants,
                            .discards = used->discards,
                            .writes_depth = used->writes_depth};
     memcpy(out.group_size, used->group_size, sizeof out.group_size);
@@ -26,13 +27,21 @@ static ReflectedModule reflect_module(BindingTable *table, const ShaderModule *m
     return out;
 }
 
+static int index_of(const ShaderModule *module)
+{
+    return module ? module->index : NO_MODULE;
+}
+
 static ReflectedVariant reflect_variant(Arena *arena, const WorkItem *item, const Variant *variant)
 {
     ReflectedVariant out = {.keywords =
                                 keywords_names(arena, item->plan->keywords, variant->keywords)};
     out.id = variant_id(arena, item->name, variant->pass->name, &out.keywords);
-    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        out.modules[stage] = variant->modules[stage] ? variant->modules[stage]->index : NO_MODULE;
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        out.modules[stage] = index_of(variant->modules[stage]);
+        out.specialised[stage] = index_of(variant->specialised[stage]);
+    }
+    out.reads = variant->reads ? (uint32_t)variant->reads->number - 1 : 0;
     return out;
 }
 
@@ -50,6 +59,10 @@ MaterialReflection *job_reflect(MaterialJob *job, const Workspace *workspace)
         VEC_PUSH(arena, out->modules, reflect_module(&table, *module));
     VEC_EACH (variant, job->variants) {
         ReflectedPass *pass = &out->passes.items[variant->pass - plan->passes.items];
+        if (variant->reads && !variant->reads->number) {
+            VEC_PUSH(arena, out->reads, variant->reads->names);
+            variant->reads->number = (int)out->reads.count;
+        }
         VEC_PUSH(arena, pass->variants, reflect_variant(arena, job->item, variant));
     }
     return out;

@@ -5,6 +5,9 @@
 #include "schedule/run.h"
 
 typedef struct Pipeline Pipeline;
+typedef struct LateStep LateStep;
+
+enum { MAX_VARYINGS = 15 };
 
 typedef struct {
     Pipeline *pipeline;
@@ -28,13 +31,15 @@ typedef struct {
     Str spirv;
     Hash hash;
     ModuleUse use;
-    Hash bound_use; /* of as much of `use` as binding depends on */
-    bool fresh;     /* it was not in the cache */
+    Hash bound_use;  /* of as much of `use` as binding depends on */
+    bool fresh;      /* it was not in the cache */
+    Names constants; /* the late keywords that it leaves open, by id */
 } Specialisation;
 
 typedef struct {
     Pipeline *pipeline; /* NULL once the variant has gone to another shard */
     Specialisation *stages[STAGE_COUNT];
+    Specialisation *late[STAGE_COUNT]; /* what serves it, where the project has `late` */
 } Progress;
 
 /* A module that this batch was the first to need, and so makes the files of. */
@@ -60,6 +65,7 @@ typedef struct Batch {
     VEC(Progress) progress; /* for each of them */
     VEC(Pipeline *) pipelines;
     VEC(NewModule) new_modules;
+    LateStep *late;
     unsigned specialised; /* a bit for each stage whose specialising has started */
     size_t step;          /* how many have started */
     bool step_again;      /* a step sets it to have another round once its tasks are done */

@@ -1,6 +1,7 @@
 /* Gives the resources of each variant their slots, and so makes its modules. */
 #include "interface/bind_recipe.h"
 #include "interface/needs.h"
+#include "schedule/reads.h"
 #include "schedule/steps.h"
 
 static void save_recipe(MaterialJob *job, StageBinding *stage, const ModuleUse *use)
@@ -26,16 +27,16 @@ static bool targets_suffice(Batch *batch, const Variant *variant, Stage stage, c
 }
 
 /* One for each stage, or NULL after a diagnostic. */
-static const StageBinding *bind_stages(Batch *batch, const Progress *progress,
+static const StageBinding *bind_stages(Batch *batch, Specialisation *const *from,
                                        const Variant *variant)
 {
     MaterialJob *job = batch->job;
     Hash key[STAGE_COUNT] = {0};
     const ModuleUse *uses[STAGE_COUNT] = {NULL};
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        if (progress->stages[stage]) {
-            key[stage] = progress->stages[stage]->bound_use;
-            uses[stage] = &progress->stages[stage]->use;
+        if (from[stage]) {
+            key[stage] = from[stage]->bound_use;
+            uses[stage] = &from[stage]->use;
         }
     }
     StageBinding *stages = map_get(&job->bindings, KEY_OF(key));
@@ -63,10 +64,11 @@ static const StageBinding *bind_stages(Batch *batch, const Progress *progress,
 }
 
 static ShaderModule *find_module(Batch *batch, const Specialisation *from,
-                                 const StageBinding *bound)
+                                 const StageBinding *bound, unsigned lacks)
 {
     MaterialJob *job = batch->job;
     Hash id = hash_mix(from->hash, hash_str(&bound->hash));
+    id = lacks ? hash_mix_number(id, lacks) : id;
     if (from->fresh)
         map_add(&batch->run->stats.specialised, hash_str(&id));
     ShaderModule *module = map_get(&job->modules, hash_str(&id));
@@ -76,7 +78,10 @@ static ShaderModule *find_module(Batch *batch, const Specialisation *from,
     size_t targets = batch->run->workspace->project->targets.count,
            used = from->use.resources.count;
     *module = (ShaderModule){
-        id, from->stage, from->use, bound, NEW_ARRAY(job->arena, ModuleFile, targets), -1};
+        id, from->stage,   from->use, bound, NEW_ARRAY(job->arena, ModuleFile, targets),
+        -1, .lacks = lacks};
+    VEC_EACH (keyword, from->constants)
+        VEC_PUSH(job->arena, module->constants, str_dup(job->arena, str_from(*keyword)));
     module->use.resources.items =
         used ? arena_copy(job->arena, from->use.resources.items, used * sizeof(UsedResource))
              : NULL;
@@ -85,18 +90,32 @@ static ShaderModule *find_module(Batch *batch, const Specialisation *from,
     return module;
 }
 
+static bool find_modules(Batch *batch, const Variant *variant, Specialisation *const *from,
+                         unsigned lacks, ShaderModule **modules)
+{
+    const StageBinding *stages = bind_stages(batch, from, variant);
+    for (Stage stage = 0; stages && stage < STAGE_COUNT; stage++)
+        if (from[stage])
+            modules[stage] = find_module(batch, from[stage], &stages[stage], lacks);
+    return stages != NULL;
+}
+
 void start_binding(Batch *batch)
 {
-    job_bound(batch->job, batch->run->workspace->project);
+    const Project *project = batch->run->workspace->project;
+    bool late = late_is_on(&project->late);
+    unsigned specialised = project->late.specialised;
+    job_bound(batch->job, project);
     for (size_t i = 0; i < batch->progress.count; i++) {
         const Progress *progress = &batch->progress.items[i];
-        const StageBinding *stages =
-            progress->pipeline ? bind_stages(batch, progress, &batch->variants[i]) : NULL;
-        if (progress->pipeline && !stages)
+        Variant *variant = &batch->variants[i];
+        if (!progress->pipeline)
+            continue;
+        if (!find_modules(batch, variant, late ? progress->late : progress->stages, specialised,
+                          variant->modules) ||
+            (specialised &&
+             !find_modules(batch, variant, progress->stages, ~specialised, variant->specialised)))
             return;
-        for (Stage stage = 0; stages && stage < STAGE_COUNT; stage++)
-            if (progress->stages[stage])
-                batch->variants[i].modules[stage] =
-                    find_module(batch, progress->stages[stage], &stages[stage]);
+        variant->reads = late ? reads_find(batch->job, progress) : NULL;
     }
 }

@@ -45,6 +45,8 @@ static void start_crossing(Batch *batch, Arena *scratch, const NewModule *made)
     Targets missing = {0};
     for (size_t i = 0; i < targets->count; i++) {
         Str text;
+        if (!module_is_for(made->module, targets->items[i]))
+            continue;
         if (cache_get(batch->run->cache, scratch,
                       module_file_key(made->module->id, targets->items[i]), &text)) {
             set_file(batch, made->module, i, text, false);
@@ -64,7 +66,8 @@ void start_crossings(Batch *batch)
     MaterialJob *job = batch->job;
     VEC_EACH (made, batch->new_modules)
         VEC_EACH (target, batch->run->workspace->project->targets)
-            VEC_PUSH(job->arena, job->parts, module_file_key(made->module->id, *target));
+            if (module_is_for(made->module, *target))
+                VEC_PUSH(job->arena, job->parts, module_file_key(made->module->id, *target));
     Arena *scratch = arena_create();
     VEC_EACH (made, batch->new_modules) {
         arena_reset(scratch);

@@ -8,7 +8,6 @@
 
 static void check_limits(const Task *task, const Variant *variant, const ModuleUse *use)
 {
-    enum { MAX_VARYINGS = 15 };
     const Batch *batch = task->owner;
     int varyings = __builtin_popcountll(use->varyings);
     if (varyings > MAX_VARYINGS)
@@ -28,6 +27,16 @@ static Hash hash_use(Arena *arena, const ModuleUse *use)
     return hash_mix_number(hash_of(buf_str(&all)), use->attributes);
 }
 
+void specialisation_take(Batch *batch, Specialisation *into, const Specialised *made, bool fresh)
+{
+    into->spirv =
+        (Str){arena_copy(batch->arena, made->spirv.ptr, made->spirv.len), made->spirv.len};
+    into->hash = hash_of(made->spirv);
+    into->use = made->use;
+    into->bound_use = hash_use(batch->arena, &made->use);
+    into->fresh = fresh;
+}
+
 static void specialise_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
@@ -36,12 +45,7 @@ static void specialise_done(Task *task, const WorkResult *result, bool fresh)
         return;
     Specialised made = reply_specialised(batch->arena, result->reply);
     check_limits(task, specialisation->example, &made.use);
-    specialisation->spirv =
-        (Str){arena_copy(batch->arena, made.spirv.ptr, made.spirv.len), made.spirv.len};
-    specialisation->hash = hash_of(made.spirv);
-    specialisation->use = made.use;
-    specialisation->bound_use = hash_use(batch->arena, &made.use);
-    specialisation->fresh = fresh;
+    specialisation_take(batch, specialisation, &made, fresh);
 }
 
 typedef struct {

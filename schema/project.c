@@ -5,7 +5,8 @@
 
 #define SETTING_KEYS                                                                               \
     "materials output targets emit include_dirs defines skip exclude require usage budgets cache " \
-    "post passes pass_files globals max_lod lighting max_variants time_limit bindings blocks "     \
+    "late post passes pass_files globals max_lod lighting max_variants time_limit bindings "       \
+    "blocks "                                                                                      \
     "features vertex"
 
 static const char PROJECT_KEYS[] = "format profiles " SETTING_KEYS;
@@ -165,6 +166,8 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     read_swaps(reader, project);
     read_usage(reader, project);
     project->post = post_read(reader, node_get(document, "post"));
+    project->late =
+        late_read(reader, node_get(document, "late"), &project->targets, &project->post);
     project->cache = cache_settings_read(reader, node_get(document, "cache"), project->root);
     project->budgets = budgets_read(reader, node_get(document, "budgets"));
     project->materials = read_list(reader, node_get(document, "materials"));

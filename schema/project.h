@@ -7,6 +7,7 @@
 #include "schema/blocks.h"
 #include "schema/budgets.h"
 #include "schema/cache_settings.h"
+#include "schema/late.h"
 #include "schema/lighting.h"
 #include "schema/passes.h"
 #include "schema/post.h"
@@ -44,6 +45,7 @@ typedef struct {
     unsigned emit;
     bool emit_by_flag;
     PostCommands post;
+    LateSetting late;
     CacheSettings cache; /* before the environment and flags */
     Budgets budgets;
     UsageSetting usage;

@@ -153,16 +153,12 @@ static void index_globals(Flow *flow)
     }
 }
 
-/* Replaces each constant by the one that has its contents, keywords included. */
-static void fix_constants(Flow *flow, uint64_t values)
+/* Replaces each constant by the one that has its contents. */
+static void merge_constants(Flow *flow)
 {
     VEC_EACH (entry, flow->module->insts) {
         Inst *inst = *entry;
         SpvOp op = inst->op;
-        if (op == SpvOpSpecConstantFalse || op == SpvOpSpecConstantTrue)
-            op = values >> (flow_decoration(flow, inst->id, SpvDecorationSpecId) & 63) & 1
-                     ? SpvOpConstantTrue
-                     : SpvOpConstantFalse;
         if (op != SpvOpUndef && (op < SpvOpConstantTrue || op > SpvOpConstantNull))
             continue;
         for (size_t i = 0; op == SpvOpConstantComposite && i < inst->count; i++)
@@ -172,7 +168,7 @@ static void fix_constants(Flow *flow, uint64_t values)
     }
 }
 
-Flow flow_create(Module *module, uint64_t values, uint64_t varyings)
+Flow flow_create(Module *module, uint64_t varyings)
 {
     Flow flow = {.module = module, .varyings = varyings, .table_size = 64};
     while (flow.table_size < module->capacity)
@@ -181,7 +177,7 @@ Flow flow_create(Module *module, uint64_t values, uint64_t varyings)
     flow.annotations = NEW_ARRAY(module->arena, Inst *, module->capacity);
     flow.replacement = NEW_ARRAY(module->arena, Id, module->capacity);
     index_globals(&flow);
-    fix_constants(&flow, values);
+    merge_constants(&flow);
     find_blocks(&flow);
     assert(flow.stage && flow.blocks.count);
     return flow;

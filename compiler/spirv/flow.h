@@ -35,8 +35,8 @@ typedef struct {
     size_t table_size;
 } Flow;
 
-/* Fixes the constants and orders the blocks. The arguments are those of specialise(). */
-Flow flow_create(Module *module, uint64_t values, uint64_t varyings);
+/* Merges equal constants and orders the blocks. The arguments are those of specialise(). */
+Flow flow_create(Module *module, uint64_t varyings);
 
 /* The slot of an equal instruction that can be used in `block`, or else an empty one. */
 Inst **flow_find_equal(const Flow *flow, unsigned op, Id type, const uint32_t *args, size_t count,

@@ -4,9 +4,9 @@
 #include "compiler/spirv/fold.h"
 #include "compiler/spirv/prune.h"
 
-ModuleUse specialise(Module *module, uint64_t values, uint64_t varyings, Buf *out)
+ModuleUse specialise(Module *module, uint64_t varyings, Buf *out)
 {
-    Flow flow = flow_create(module, values, varyings);
+    Flow flow = flow_create(module, varyings);
     flow_fold(&flow);
     flow_prune(&flow);
     return flow_emit(&flow, out);

@@ -2,6 +2,7 @@
 
 #include "base/wire.h"
 #include "cache/key.h"
+#include "interface/target_view.h"
 #include "output/pack/material.h"
 
 #include <assert.h>
@@ -33,6 +34,7 @@ static Str encode_entry(Arena *arena, const InterfaceReflection *interface, cons
     Buf record = {.arena = arena}, modules = {.arena = arena};
     bool fits =
         hash_equal(material->layout, interface->layout) && targets_have(&material->targets, target);
+    material = fits ? material_for_target(arena, material, target) : material;
     VEC_EACH (module, material->modules) {
         wire_put_hash(&modules, module->id);
         wire_put_hash(&modules, module->files[target_index(target)].hash);
@@ -44,6 +46,7 @@ static Str encode_entry(Arena *arena, const InterfaceReflection *interface, cons
                                : str_from(""));
     wire_put_str(&record, str_from(names_join(arena, &keywords, " ")));
     wire_put_u32(&record, reflected_needs_modules(interface, &material->resources));
+    wire_put_u32(&record, material_has_constants(material));
     wire_put_str(&record, buf_str(&modules));
     return buf_str(&record);
 }
@@ -78,6 +81,7 @@ static void decode_entry(Arena *arena, Str encoded, PackEntry *entry)
     entry->section = (Str){str_dup(arena, section), section.len};
     entry->keywords = names_split(arena, str_dup(arena, wire_str(&record)), " ");
     entry->slots_vary = wire_u32(&record) != 0;
+    entry->has_constants = wire_u32(&record) != 0;
     Wire modules = {wire_str(&record), false};
     entry->modules.count = modules.rest.len / (2 * sizeof(Hash) + 2 * sizeof(uint32_t));
     entry->modules.items = NEW_ARRAY(arena, PackModule, entry->modules.count);

@@ -9,6 +9,7 @@ typedef struct {
     Str section; /* empty when the material is kept from a build that this pack cannot hold */
     Names keywords;
     bool slots_vary; /* between its modules, which a loader of version 1 cannot tell */
+    bool has_constants;
     VEC(PackModule) modules;
 } PackEntry;
 

@@ -1,6 +1,7 @@
 #include "output/pack/material.h"
 
 #include "base/wire.h"
+#include "interface/target_view.h"
 #include "output/pack/section.h"
 #include "runtime/matgen_pack.h"
 #include "variants/keywords.h"
@@ -30,7 +31,9 @@ typedef struct {
     const InterfaceReflection *interface;
     const Target *target;
     Keywords *bits;
-    size_t state_count; /* in each instance */
+    size_t state_count;   /* in each instance */
+    bool late;            /* the section has the lists for late keywords */
+    size_t reads_by_pass; /* the first record of that list */
 } Writer;
 
 /* Adds a list with a record for each of `vec`, and has `put` fill them. */
@@ -240,6 +243,27 @@ static uint32_t attribute_locations(const Writer *writer, const ReflectedModule 
     return (uint32_t)locations;
 }
 
+static uint32_t late_flags(const Writer *writer, const ReflectedModule *module)
+{
+    bool defines = module->constants.count && target_defines_constants(writer->target);
+    return (writer->late ? MATGEN_IS_LATE_ : 0) + (defines ? MATGEN_TAKES_DEFINES_ : 0);
+}
+
+static void put_constants(Writer *writer, size_t record, const ReflectedModule *module)
+{
+    put_keywords(writer, record, 0, &module->constants);
+}
+
+static void put_name(Writer *writer, size_t record, const char *const *name)
+{
+    PUT_TEXTS(writer, record, 0, *name);
+}
+
+static void put_unused(Writer *writer, size_t record, const ReflectedReads *reads)
+{
+    PUT_LIST(writer, record, 0, reads->unused, 1, put_name);
+}
+
 static void put_module(Writer *writer, size_t record, const ReflectedModule *module)
 {
     const ReflectedResources *own = &writer->material->resources,
@@ -260,7 +284,7 @@ static void put_module(Writer *writer, size_t record, const ReflectedModule *mod
     const uint32_t *size = module->group_size;
     PUT_NUMBERS(writer, record, 1,
                 STAGE_FLAGS[module->stage] + 2U * module->discards + 4U * module->writes_depth +
-                    MATGEN_HAS_BINDINGS_,
+                    MATGEN_HAS_BINDINGS_ + late_flags(writer, module),
                 (uint32_t)blocks, (uint32_t)textures, (uint32_t)(textures >> 32),
                 attribute_locations(writer, module) | module->render_targets | size[0] |
                     size[1] << 11 | size[2] << 22);
@@ -325,6 +349,8 @@ static void put_variants(Writer *writer, size_t record, const ReflectedPass *pas
            fields = 2 * words + MODULES_PER_VARIANT,
            buckets = section_add_list(out, record, MATGEN_PASS_BUCKETS_, count, 1),
            rows = section_add_list(out, record, MATGEN_PASS_VARIANTS_, count, fields);
+    size_t own = writer->reads_by_pass + 8 * (size_t)(pass - writer->material->passes.items),
+           reads = writer->late ? section_add_list(out, own, 0, count, 1) : 0;
     Mask *masks = NEW_ARRAY(writer->arena, Mask, count);
     for (size_t i = 0; i < count; i++) {
         masks[i] = mask_of(writer, &variants[i].keywords);
@@ -333,7 +359,9 @@ static void put_variants(Writer *writer, size_t record, const ReflectedPass *pas
     for (size_t i = 0; i < count; i++)
         section_set(out, buckets, i, next[i + 1] += next[i]);
     for (size_t i = 0; i < count; i++) {
-        size_t row = rows + 4 * fields * next[bucket_of(&masks[i], words, count)]++;
+        size_t place = next[bucket_of(&masks[i], words, count)]++, row = rows + 4 * fields * place;
+        if (writer->late)
+            section_set(out, reads, place, variants[i].reads);
         for (size_t half = 0; half < 2 * words; half++)
             section_set(out, row, half, masks[i].words[half / 2] >> 32 * (half % 2));
         const int *modules = variants[i].modules;
@@ -461,7 +489,8 @@ static void put_instance(Writer *writer, size_t record, const ReflectedInstance 
 static void put_material(Writer *writer, const Names *own)
 {
     const MaterialReflection *material = writer->material;
-    writer->out = section_create(writer->arena, MATGEN_MAT_STORAGE_ + 2);
+    writer->out =
+        section_create(writer->arena, writer->late ? MATGEN_MAT_READS_ + 2 : MATGEN_MAT_CONSTANTS_);
     PUT_TEXTS(writer, 0, MATGEN_MAT_NAME_, material->name, material->blending, material->fallback);
     PUT_NUMBERS(writer, 0, MATGEN_MAT_NAME_ + 3, material->lod);
     put_keywords(writer, 0, MATGEN_MAT_KEYWORDS_, own);
@@ -480,6 +509,12 @@ static void put_material(Writer *writer, const Names *own)
     PUT_LIST(writer, 0, MATGEN_MAT_BINDINGS_, material->bindings, MATGEN_BINDING_FIELDS_,
              put_binding);
     PUT_LIST(writer, 0, MATGEN_MAT_MODULE_BINDINGS_, material->modules, 2, put_module_bindings);
+    if (!writer->late)
+        return;
+    PUT_LIST(writer, 0, MATGEN_MAT_CONSTANTS_, material->modules, 2, put_constants);
+    PUT_LIST(writer, 0, MATGEN_MAT_UNUSED_, material->reads, 2, put_unused);
+    writer->reads_by_pass =
+        section_add_list(&writer->out, 0, MATGEN_MAT_READS_, material->passes.count, 2);
 }
 
 Str material_section(Arena *arena, const MaterialReflection *material,
@@ -493,7 +528,8 @@ Str material_section(Arena *arena, const MaterialReflection *material,
                      .interface = interface,
                      .target = target,
                      .bits = keywords_create(arena),
-                     .state_count = material->passes.count};
+                     .state_count = material->passes.count,
+                     .late = material_has_constants(material)};
     VEC_EACH (name, *shared)
         keywords_add(writer.bits, *name);
     /* The keywords of variants come first: dynamic branches may not all get a bit. */

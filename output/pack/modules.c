@@ -4,6 +4,7 @@
 #include "base/os/os.h"
 #include "base/path.h"
 #include "cache/module_key.h"
+#include "interface/target_view.h"
 #include "runtime/matgen_pack.h"
 
 typedef struct {
@@ -117,7 +118,8 @@ static const char *describe_first_user(const Fetch *fetch, const PackModule *mod
         return name;
     VEC_EACH (pass, material->passes) {
         VEC_EACH (variant, pass->variants) {
-            int used = variant->modules[module->stage];
+            const int *modules = variant_modules_for(material, variant, fetch->source->target);
+            int used = modules ? modules[module->stage] : NO_MODULE;
             if (used != NO_MODULE && hash_equal(material->modules.items[used].id, module->spirv))
                 return text_format(fetch->arena, "pass %s of '%s' with %s", pass->name, name,
                                    variant->keywords.count

@@ -43,7 +43,7 @@ typedef struct {
     VEC(Frame *) frames;  /* by id */
     Map frame_by_hash;
     size_t frame_bytes;
-    bool slots_vary; /* in some material */
+    bool slots_vary, has_constants; /* in some material */
 } Packer;
 
 static void add_keywords(Packer *packer, const Names *names)
@@ -66,6 +66,7 @@ static bool load_entries(Packer *packer)
         }
         add_keywords(packer, &entries[i].keywords);
         packer->slots_vary |= entries[i].slots_vary;
+        packer->has_constants |= entries[i].has_constants;
         VEC_PUSH(packer->arena, packer->entries, entries[i]);
     }
     return entries != NULL;
@@ -346,6 +347,8 @@ static void put_frames(const Packer *packer, Section *out)
         largest = (*frame)->size > largest ? (*frame)->size : largest;
         record += sizeof(uint32_t[7]);
     }
+    if (packer->has_constants && target_defines_constants(packer->source->target))
+        largest += matgen_defines_size_(UINT64_MAX);
     section_set(out, 0, MATGEN_HEAD_LARGEST_, largest);
 }
 
@@ -354,7 +357,7 @@ static Str assemble(Packer *packer)
     const ModuleSource *source = packer->source;
     Section out = section_create(packer->arena, MATGEN_HEAD_FIELDS_);
     memcpy(out.bytes.ptr, "MGPACK\r\n", 8);
-    section_set(&out, 0, MATGEN_HEAD_VERSION_, packer->slots_vary ? 2 : 1);
+    section_set(&out, 0, MATGEN_HEAD_VERSION_, packer->slots_vary || packer->has_constants ? 2 : 1);
     section_set_text(&out, 0, MATGEN_HEAD_TARGET_, source->target->name);
     section_set_text(&out, 0, MATGEN_HEAD_LAYOUT_,
                      hash_hex(source->output->interface->layout).text);

@@ -19,7 +19,9 @@ int main(int argc, char **argv)
     module_normalise(module);
     Buf saved = {.arena = arena}, out = {.arena = arena};
     module_save(module, &saved);
-    specialise(module_load(arena, buf_str(&saved)), strtoull(argv[2], NULL, 10), 0, &out);
+    module = module_load(arena, buf_str(&saved));
+    module_fix_constants(module, strtoull(argv[2], NULL, 10), NULL);
+    specialise(module, 0, &out);
     fwrite(out.ptr, 1, out.len, stdout);
     arena_destroy(arena);
     return 0;
