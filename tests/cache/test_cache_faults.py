@@ -19,6 +19,7 @@ from support.tiny import (
     clean_output,
     endless,
     finish,
+    glsl_material,
     ids,
     material,
     output,
@@ -231,7 +232,7 @@ def test_a_shader_that_hangs_the_compiler_fails_alone(reference, cold, database)
 
 def test_a_shader_that_crashes_the_compiler_fails_alone(reference, cold):
     """The compiler recurses once for each term of a sum, so a long one overflows a small stack."""
-    cold.write("0.mat.yaml", material("o.Albedo = 0" + " + IN.uv_MainTex.x" * 8000 + ";"))
+    cold.write("0.mat.yaml", glsl_material("o.Albedo.x = 0.0" + " + IN.uv_MainTex.x" * 8000 + ";"))
     limit = lambda: resource.setrlimit(resource.RLIMIT_STACK, (400_000, 400_000))
     env = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":handle_segv=0"}
     result = finish(start(cold, "build", "-j1", preexec_fn=limit, env=env), 1)
@@ -239,8 +240,9 @@ def test_a_shader_that_crashes_the_compiler_fails_alone(reference, cold):
 
 
 def test_a_shader_that_eats_memory_fails_alone(reference, cold, database):
-    body = "Big big = (Big)0; o.Albedo = big.all[int(IN.uv_MainTex.x)][1].rgb;"
-    cold.write("0.mat.yaml", material(body, "struct Big { float4 all[4000][4000]; };"))
+    body = "o.Albedo = C8[int(IN.uv_MainTex.x)][0][0][0][0][0][0][0].rgb;"
+    levels = [f"const vec4{'[10]' * n} C{n} = {{{', '.join([f'C{n - 1}'] * 10)}}};" for n in range(1, 9)]
+    cold.write("0.mat.yaml", glsl_material(body, "\n".join(["const vec4 C0 = vec4(1);", *levels])))
     assert_fails_alone(cold.build("-j1", "--time-limit", 300, status=1), cold, reference, "compiler-memory")
 
 

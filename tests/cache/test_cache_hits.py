@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.project import Project
-from support.tiny import clean_output, ids, material, output, sql, toggles, work
+from support.tiny import clean_output, glsl_material, ids, material, output, sql, toggles, work
 
 NOTHING = (0, 0, 0)
 BODY = """o.Albedo = _Tint.rgb * shade();
@@ -181,7 +181,7 @@ def test_a_failed_materials_modules_are_not_counted(warm):
 
 
 def test_warnings_repeat_on_a_hit_at_todays_positions(project):
-    text = material("[odd] for (int i = 0; i < 2; i++) o.Albedo += 0.25;", keywords=["_, UNREAD"])
+    text = glsl_material("float reserved__name = 0.25; o.Albedo += reserved__name;", keywords=["_, UNREAD"])
     project.write("a.mat.yaml", text)
     cold = project.build()["diagnostics"]
     assert sorted(d["id"] for d in cold) == ["compile", "unread-keyword"]

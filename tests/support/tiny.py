@@ -23,6 +23,11 @@ def material(body="o.Albedo = 0.5;", before="", keywords=(), head=""):
     ).encode()
 
 
+def glsl_material(*parts, **options):
+    """Its code goes to shaderc as it is."""
+    return material(*parts, head="language: glsl\n", **options).replace(b"float2", b"vec2")
+
+
 def toggles(count, test="if", seed=0):
     """A material of 2^count variants that all differ; `test` is "if" or "#if"."""
     form = "if (K{0}) o.Albedo += {1};" if test == "if" else "#ifdef K{0}\no.Albedo += {1};\n#endif"
