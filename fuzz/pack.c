@@ -56,6 +56,18 @@ static void walk_resources(const matgen_material *material, const matgen_instanc
     }
 }
 
+static void walk_module(const matgen_module *shader, ZSTD_DCtx *context)
+{
+    matgen_binding binding;
+    size_t size = shader->size && shader->size < LARGEST_BUFFER ? shader->size : 1;
+    void *bytes = malloc(size);
+    matgen_decode(shader, context, bytes, size);
+    free(bytes);
+    touch(matgen_constant_name(shader, shader->constant_count - 1));
+    for (uint32_t i = 0; i < MOST_ITEMS && matgen_binding_at(shader, i, &binding); i++)
+        touch(binding.name);
+}
+
 static void walk_material(const matgen_material *material, ZSTD_DCtx *context)
 {
     matgen_instance instance;
@@ -72,10 +84,14 @@ static void walk_material(const matgen_material *material, ZSTD_DCtx *context)
         walk_resources(material, &instance);
     for (uint32_t i = 0; i < MOST_ITEMS; i++) {
         matgen_module_at(material, i, &shader);
-        size_t size = shader.size && shader.size < LARGEST_BUFFER ? shader.size : 1;
-        void *bytes = malloc(size);
-        matgen_decode(&shader, context, bytes, size);
-        free(bytes);
+        walk_module(&shader, context);
+    }
+    matgen_mask mask;
+    matgen_variant variant;
+    matgen_pass_at(material, 0, &pass);
+    for (uint32_t i = 0; i < MOST_ITEMS && matgen_variant_at(&pass, i, &mask, &variant); i++) {
+        matgen_variant_module(material, &variant, i % 3, &shader);
+        walk_module(&shader, context);
     }
 }
 

@@ -245,7 +245,7 @@ void draw_object(Gpu *gpu, const Draw *draw, const Values *engine, int targets)
         const json_t *index = json_object_get(variant, stage_name(stage));
         call.modules[stage] = index ? json_array_get(modules, json_integer_value(index)) : NULL;
     }
-    call.program = gpu_material_program(gpu, object->material, call.modules);
+    call.program = gpu_material_program(gpu, object->material, call.modules, &draw->keywords);
     if (!call.program)
         return;
     state_use(gpu->catalog, object, draw->pass);

@@ -1,6 +1,7 @@
 #include "preview/gpu.h"
 
 #include "base/path.h"
+#include "output/defines.h"
 
 #include <epoxy/egl.h>
 
@@ -121,25 +122,42 @@ static const Source *module_source(Gpu *gpu, const json_t *module)
                         path_join(gpu->reader->arena, gpu->catalog->folder, file));
 }
 
-GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material,
-                            const json_t *const modules[STAGE_COUNT])
+static uint64_t constant_values(const json_t *module, const Names *keywords)
 {
-    const char *stages[STAGE_COUNT] = {0};
+    uint64_t values = 0;
+    JSON_EACH (keyword, json_object_get(module, "constants"))
+        values |= (uint64_t)(names_find(keywords, json_string_value(keyword)) >= 0) << keyword_at;
+    return values;
+}
+
+GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material,
+                            const json_t *const modules[STAGE_COUNT], const Names *keywords)
+{
+    struct {
+        const Source *source;
+        uint64_t constants;
+    } key[STAGE_COUNT] = {0};
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        const Source *source = modules[stage] ? module_source(gpu, modules[stage]) : NULL;
-        if (source && source->error)
+        key[stage].source = modules[stage] ? module_source(gpu, modules[stage]) : NULL;
+        key[stage].constants = constant_values(modules[stage], keywords);
+        if (key[stage].source && key[stage].source->error)
             return diag_fail(gpu->reader->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_RENDERER,
                              "cannot read a shader of '%s'", material->name);
-        stages[stage] = source ? source->text.ptr : NULL;
     }
     /* Materials share modules, and a module's blocks have the same slots in all of them. */
-    GLuint program = handle_get(&gpu->programs, KEY_OF(stages));
+    GLuint program = handle_get(&gpu->programs, KEY_OF(key));
+    const char *texts[STAGE_COUNT] = {0};
+    for (Stage stage = 0; stage < STAGE_COUNT && !program; stage++)
+        if (key[stage].source)
+            texts[stage] = text_with_constants(gpu->reader->arena, key[stage].source->text,
+                                               key[stage].constants)
+                               .ptr;
     if (!program)
-        program = link_program(gpu, material->name, stages);
+        program = link_program(gpu, material->name, texts);
     if (!program)
         return 0;
     glUseProgram(program);
-    return handle_put(&gpu->programs, KEY_OF(stages), program);
+    return handle_put(&gpu->programs, KEY_OF(key), program);
 }
 
 static const char *own_source(Gpu *gpu, const char *file, const char *macros)

@@ -20,7 +20,7 @@ bool gpu_open(Gpu *gpu, Reader *reader, const Catalog *catalog);
 
 /* These two link on first use, and give 0 after a diagnostic. */
 GLuint gpu_material_program(Gpu *gpu, const BuiltMaterial *material,
-                            const json_t *const modules[STAGE_COUNT]);
+                            const json_t *const modules[STAGE_COUNT], const Names *keywords);
 /* From files of preview/assets/, with a macro for each of `defines`. */
 GLuint gpu_own_program(Gpu *gpu, const char *vertex, const char *fragment, const Names *defines);
 

@@ -40,14 +40,16 @@ static matgen_variant find(const matgen_material *material, const matgen_pass *p
     return variant;
 }
 
-static void attach(GLuint program, GLenum stage, const matgen_material *material, uint32_t index)
+static void attach(GLuint program, const matgen_material *material, const matgen_variant *variant,
+                   uint32_t stage)
 {
     matgen_module module;
-    matgen_module_at(material, index, &module);
+    matgen_variant_module(material, variant, stage, &module);
     char *text = malloc(module.size + 1);
     ZSTD_DCtx *context = ZSTD_createDCtx();
     check(matgen_decode(&module, context, text, module.size + 1));
-    GLuint shader = glCreateShader(stage);
+    GLuint shader =
+        glCreateShader(stage == MATGEN_STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
     glShaderSource(shader, 1, (const char **)&text, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
@@ -73,8 +75,8 @@ static void assign_slots(GLuint program, const matgen_material *owner)
 static GLuint make_program(const matgen_material *material, matgen_variant variant)
 {
     GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, material, variant.vertex);
-    attach(program, GL_FRAGMENT_SHADER, material, variant.fragment);
+    attach(program, material, &variant, MATGEN_STAGE_VERTEX);
+    attach(program, material, &variant, MATGEN_STAGE_FRAGMENT);
     glLinkProgram(program);
     glUseProgram(program);
     matgen_material builtins;

@@ -5,7 +5,7 @@
 #include <matgen.h>
 #include <stdlib.h>
 
-enum { MAX_BINDINGS = 64 };
+enum { MAX_BINDINGS = 64, MAX_CONSTANTS = 64 };
 #define BIT(binding) ((uint64_t)1 << (binding))
 
 void require(matgen_result result, const char *what)
@@ -101,7 +101,29 @@ void material_bind_set(Gpu *gpu, const Material *material, uint32_t set, const R
                             1, &handle, 0, NULL);
 }
 
-static VkPipelineShaderStageCreateInfo create_stage(Gpu *gpu, const matgen_module *module)
+/* The values of a module's late keywords. */
+typedef struct {
+    VkSpecializationInfo info;
+    VkSpecializationMapEntry entries[MAX_CONSTANTS];
+    VkBool32 values[MAX_CONSTANTS];
+} Constants;
+
+static const VkSpecializationInfo *set_constants(const matgen_module *module, Constants *constants)
+{
+    uint32_t count = module->constant_count;
+    for (uint32_t id = 0; id < count; id++) {
+        constants->entries[id] =
+            (VkSpecializationMapEntry){id, id * sizeof(VkBool32), sizeof(VkBool32)};
+        constants->values[id] = module->constants >> id & 1;
+    }
+    constants->info = (VkSpecializationInfo){count, constants->entries, count * sizeof(VkBool32),
+                                             constants->values};
+    return &constants->info;
+}
+
+/* `constants` must last until the pipeline is made. */
+static VkPipelineShaderStageCreateInfo create_stage(Gpu *gpu, const matgen_module *module,
+                                                    Constants *constants)
 {
     uint32_t *code = malloc(module->size);
     ZSTD_DCtx *context = ZSTD_createDCtx();
@@ -115,7 +137,8 @@ static VkPipelineShaderStageCreateInfo create_stage(Gpu *gpu, const matgen_modul
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = module->stage == MATGEN_STAGE_VERTEX ? VK_SHADER_STAGE_VERTEX_BIT
                                                       : VK_SHADER_STAGE_FRAGMENT_BIT,
-        .pName = "main"};
+        .pName = "main",
+        .pSpecializationInfo = set_constants(module, constants)};
     CHECK(vkCreateShaderModule(gpu->device, &info, NULL, &stage.module));
     gpu_own(gpu, VK_OBJECT_TYPE_SHADER_MODULE, stage.module);
     ZSTD_freeDCtx(context);
@@ -205,8 +228,9 @@ static VkPipeline create_pipeline(Gpu *gpu, const Material *material,
                                   const matgen_module modules[2], const matgen_state *state,
                                   const Image *color, const Image *depth)
 {
-    VkPipelineShaderStageCreateInfo stages[] = {create_stage(gpu, &modules[0]),
-                                                create_stage(gpu, &modules[1])};
+    Constants constants[2];
+    VkPipelineShaderStageCreateInfo stages[] = {create_stage(gpu, &modules[0], &constants[0]),
+                                                create_stage(gpu, &modules[1], &constants[1])};
     VkVertexInputAttributeDescription attributes[16];
     VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -256,7 +280,8 @@ static VkPipeline create_pipeline(Gpu *gpu, const Material *material,
     return pipeline;
 }
 
-/* One frame is drawn, so nothing is kept. An engine keeps pipelines by module ids and state. */
+/* One frame is drawn, so nothing is kept. An engine keeps pipelines by state, and by each module's
+ * id and constants. */
 void material_bind_pass(Gpu *gpu, const Material *material, const matgen_pass *pass,
                         const matgen_mask *keywords, const Image *color, const Image *depth)
 {
@@ -264,8 +289,8 @@ void material_bind_pass(Gpu *gpu, const Material *material, const matgen_pass *p
     matgen_result result = matgen_lookup(pass, keywords, &variant);
     require(result, *variant.reason ? variant.reason : pass->name);
     matgen_module modules[2];
-    matgen_module_at(&material->packed, variant.vertex, &modules[0]);
-    matgen_module_at(&material->packed, variant.fragment, &modules[1]);
+    matgen_variant_module(&material->packed, &variant, MATGEN_STAGE_VERTEX, &modules[0]);
+    matgen_variant_module(&material->packed, &variant, MATGEN_STAGE_FRAGMENT, &modules[1]);
 
     matgen_instance defaults;
     matgen_instance_at(&material->packed, 0, &defaults);

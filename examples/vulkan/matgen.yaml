@@ -2,6 +2,7 @@ format: 1
 materials: [materials]
 targets: [spirv]
 emit: [pack, header]
+late: all  # material.c sets them as specialisation constants
 
 # What this engine draws. It has no lightmaps, probes, fog, instancing or cookies, and only its sun
 # casts shadows.

@@ -1,5 +1,6 @@
 /* Prints, as JSON, what the loader says of a pack.
  *   pack_reader PACK                                            all of it
+ *   pack_reader PACK variants                                   each variant's modules
  *   pack_reader PACK USAGE_FILE [MATERIAL PASS KEYWORDS]...     look-ups, which it also records */
 #include "base/fs.h"
 #include "base/json.h"
@@ -172,6 +173,55 @@ static json_t *dump_pack(Arena *arena, const matgen_pack *pack)
     return json;
 }
 
+static json_t *dump_stage(Arena *arena, const matgen_material *material,
+                          const matgen_variant *variant, uint32_t stage, ZSTD_DCtx *context)
+{
+    matgen_module shader;
+    matgen_binding binding;
+    if (!matgen_variant_module(material, variant, stage, &shader))
+        return json_null();
+    json_t *json = dump_module(arena, &shader, context), *constants = json_array(),
+           *unused = json_array();
+    for (uint32_t id = 0; id < shader.constant_count; id++)
+        json_array_append_new(constants, json_pack("[s, b]", matgen_constant_name(&shader, id),
+                                                   (int)(shader.constants >> id & 1)));
+    for (uint32_t i = 0; matgen_binding_at(&shader, i, &binding); i++)
+        if (binding.unused)
+            json_array_append_new(unused, json_string(binding.name));
+    json_object_update_new(json, json_pack("{s:o, s:o}", "constants", constants, "unused", unused));
+    return json;
+}
+
+/* Each is looked up with the keywords of other passes on too. */
+static json_t *dump_variants(Arena *arena, const matgen_pack *pack)
+{
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    json_t *all = json_array();
+    matgen_material material;
+    matgen_pass pass;
+    matgen_mask mask, every;
+    matgen_variant variant;
+    memset(&every, 0xFF, sizeof every);
+    for (uint32_t m = 0; matgen_material_at(pack, m, &material); m++) {
+        for (uint32_t p = 0; matgen_pass_at(&material, p, &pass); p++) {
+            for (uint32_t v = 0; matgen_variant_at(&pass, v, &mask, &variant); v++) {
+                mask = matgen_mask_or(mask, matgen_mask_without(every, pass.keywords));
+                matgen_lookup(&pass, &mask, &variant);
+                json_array_append_new(
+                    all,
+                    json_pack(
+                        "{s:s, s:s, s:o, s:o, s:o}", "material", material.name, "pass", pass.name,
+                        "keywords", keyword_names(&pass, &variant.keywords), "vertex",
+                        dump_stage(arena, &material, &variant, MATGEN_STAGE_VERTEX, context),
+                        "fragment",
+                        dump_stage(arena, &material, &variant, MATGEN_STAGE_FRAGMENT, context)));
+            }
+        }
+    }
+    ZSTD_freeDCtx(context);
+    return all;
+}
+
 /* Keywords before a '+' are resolved without the material. */
 static json_t *look_up(Arena *arena, const matgen_pack *pack, char **words)
 {
@@ -204,8 +254,9 @@ int main(int argc, char **argv)
     matgen_result result = matgen_pack_open(&pack, bytes.ptr, bytes.len);
     json_t *json = result      ? json_string(matgen_result_text(result))
                    : argc == 2 ? dump_pack(arena, &pack)
+                   : argc == 3 ? dump_variants(arena, &pack)
                                : json_array();
-    if (!result && argc > 2) {
+    if (!result && argc > 3) {
         Buf usage = {.arena = arena};
         matgen_record(&pack, NEW(arena, matgen_recorder), add_usage, &usage);
         for (int i = 3; i + 2 < argc; i += 3)

@@ -23,6 +23,15 @@ function blockBytes(block, values) {
   return bytes;
 }
 
+// The lines that set a module's late keywords for a variant, in GLSL and HLSL.
+function defines({constants = []}, {keywords}) {
+  return constants.map((keyword, id) => (keywords.includes(keyword) ? `#define SPIRV_CROSS_CONSTANT_ID_${id} true\n` : "")).join("");
+}
+
+function withDefines(source, lines) {
+  return source.replace(/^(#version.*\n)?/, (version) => version + lines);
+}
+
 class Engine {
   constructor(gl, engineInterface) {
     this.gl = gl;
@@ -140,7 +149,8 @@ class Engine {
   draw({material, variant, state, shape}, values, target) {
     const {gl} = this, modules = [variant.vertex, variant.fragment].map((index) => material.modules[index]);
     const files = modules.map((module) => module.files[TARGET]);
-    const program = this.useProgram(files.join(), () => files.map(material.read));
+    const lines = modules.map((module) => defines(module, variant));
+    const program = this.useProgram([files, lines].join(), () => files.map((file, i) => withDefines(material.read(file), lines[i])));
     for (const block of this.used("blocks", material, modules)) this.bindBlock(program, block, values);
     this.used("textures", material, modules).forEach((texture, unit) => {
       gl.uniform1i(gl.getUniformLocation(program, texture.shader_name), unit);

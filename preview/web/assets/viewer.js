@@ -83,6 +83,12 @@ function showProblems() {
   $("tally").textContent = `Diagnostics (${errors.length} of ${diagnostics.length} are errors)`;
 }
 
+function describeModule({stage, instructions, textures, constants = []}, {unused = []} = {}) {
+  const read = textures.filter((name) => !unused.includes(name)).join(", ") || "no texture";
+  const late = constants.length ? ` Its late keywords are ${constants.join(", ")}.` : "";
+  return `The ${stage} stage has ${instructions} SPIR-V instructions and reads ${read}.${late}`;
+}
+
 function showCode() {
   const {code, frame} = view;
   $("variant").hidden = !frame || view.problems.plan;
@@ -91,7 +97,7 @@ function showCode() {
   const titles = [...titled.keys()], samePass = (other) => other.split(":")[0] === code.draw?.split(":")[0];
   const title = titled.has(code.draw) ? code.draw : titles.find(samePass) ?? titles[0], draw = titled.get(title);
   const modules = ["vertex", "fragment"].map((stage) => frame.material.modules[draw.variant[stage]]);
-  const {files} = modules.find((module) => module.stage === code.stage), target = code.target in files ? code.target : TARGET;
+  const module = modules.find(({stage}) => stage === code.stage), {files} = module, target = code.target in files ? code.target : TARGET;
   const file = files[target], key = JSON.stringify([titles, title, Object.values(files), target, modules[0].id, modules[1].id]);
   if (key === code.shown) return;
   code.shown = key;
@@ -102,9 +108,10 @@ function showCode() {
   }, field);
   fill("choosers", chooser("draw", titles, title), chooser("stage", ["vertex", "fragment"], code.stage),
     chooser("target", Object.keys(files), target));
-  fill("facts", ...modules.map(({stage, instructions, textures}) =>
-    element("li", {}, `The ${stage} stage has ${instructions} SPIR-V instructions and reads ${textures.join(", ") || "no texture"}.`)));
-  $("code").textContent = frame.material.has(file) ? frame.material.read(file) : "This did not fit into the page; matgen show prints it.";
+  fill("facts", ...modules.map((each) => element("li", {}, describeModule(each, frame.material.reads?.[draw.variant.reads]))));
+  $("code").textContent = frame.material.has(file)
+    ? withDefines(frame.material.read(file), target.startsWith("msl") ? "" : defines(module, draw.variant))
+    : "This did not fit into the page; matgen show prints it.";
 }
 
 function uniformRow(settings, uniform) {
