@@ -3,6 +3,7 @@
 #define MATGEN_PREVIEW_CATALOG_H
 
 #include "base/json.h"
+#include "preview/json_each.h"
 #include "schema/property.h"
 
 /* A member of a block, or a texture. */
@@ -77,9 +78,5 @@ const char *json_text_at(const json_t *object, const char *key); /* "" when abse
 bool json_has_text(const json_t *array, const char *text);
 Names json_to_names(Arena *arena, const json_t *array);
 Value json_to_value(Arena *arena, const json_t *json);
-
-#define JSON_EACH(item, array)                                                                     \
-    for (size_t item##_at = 0; item##_at < json_array_size(array); item##_at++)                    \
-        for (const json_t *(item) = json_array_get(array, item##_at); item; (item) = NULL)
 
 #endif

@@ -1,13 +1,15 @@
 #include "preview/import.h"
 
 #include "base/fs.h"
+#include "preview/assimp_files.h"
+#include "preview/gltf_animation.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <jansson.h>
 
-enum { MAX_VERTICES = 4 << 20, MAX_INDICES = 32 << 20, MAX_FILE_SIZE = 1 << 30 };
+enum { MAX_VERTICES = 4 << 20, MAX_INDICES = 32 << 20 };
 
 #define NO_TRIANGLES "it has no triangles"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -18,18 +20,11 @@ typedef struct aiMesh AiMesh;
 typedef struct aiNode AiNode;
 typedef struct aiVector3D AiVector;
 
-/* Where a morph target came from, by which its animation finds it. */
-typedef struct {
-    int node;
-    unsigned index;
-} MorphOrigin;
-
 typedef struct {
     Arena *arena;
     const struct aiScene *scene;
     Mesh *mesh;
     VEC(const AiNode *) nodes; /* in the order of the mesh's */
-    VEC(MorphOrigin) origins;  /* the same */
     const char *failure;
 } Import;
 
@@ -69,14 +64,14 @@ static void add_nodes(Import *import)
     }
 }
 
-/* assimp links joints and animations to nodes by name alone. A bone is often named as its mesh is,
- * so `with_mesh` says which of those is meant. -1 when the scene lacks the node. */
-static int find_node(Import *import, const struct aiString *name, bool with_mesh)
+/* assimp links joints to nodes by name alone. A bone is often named as its mesh is, so a node
+ * without a mesh comes first. -1 when the scene lacks the node. */
+static int find_joint(Import *import, const struct aiString *name)
 {
     int found[2] = {-1, -1}, counts[2] = {0};
     for (size_t i = 0; i < import->nodes.count; i++) {
         const AiNode *node = import->nodes.items[i];
-        int second_best = (node->mNumMeshes > 0) != with_mesh;
+        int second_best = node->mNumMeshes > 0;
         if (text_equal(node->mName.data, name->data)) {
             found[second_best] = (int)i;
             counts[second_best]++;
@@ -85,8 +80,7 @@ static int find_node(Import *import, const struct aiString *name, bool with_mesh
     int rank = counts[0] == 0;
     if (counts[rank] > 1)
         import->failure = text_format(
-            import->arena, "a joint or an animated node needs a name of its own, and two are '%s'",
-            name->data);
+            import->arena, "a joint needs a name of its own, and two are '%s'", name->data);
     return found[rank];
 }
 
@@ -145,7 +139,7 @@ static Vertex *read_vertices(Import *import, Arena *scratch, const Part *part)
         vertices[i] = vertex_from(source, i);
     for (unsigned i = 0; i < source->mNumBones; i++) {
         const struct aiBone *bone = source->mBones[i];
-        int node = find_node(import, &bone->mName, false);
+        int node = find_joint(import, &bone->mName);
         if (node < 0) {
             import->failure =
                 text_format(import->arena, "the joint '%s' is not in its scene", bone->mName.data);
@@ -213,9 +207,9 @@ static void add_morph(Import *import, const Part *part, unsigned index)
                                  difference(target->mNormals, base->mNormals, pick),
                                  difference(target->mTangents, base->mTangents, pick)};
     }
-    VEC_PUSH(import->arena, import->mesh->morphs,
-             (MorphTarget){part->first, part->picks.count, deltas, target->mWeight});
-    VEC_PUSH(import->arena, import->origins, (MorphOrigin){part->node, index});
+    VEC_PUSH(
+        import->arena, import->mesh->morphs,
+        (MorphTarget){part->first, part->picks.count, deltas, part->node, index, target->mWeight});
 }
 
 static void add_part(Import *import, const AiMesh *source, int node)
@@ -240,67 +234,6 @@ static void add_part(Import *import, const AiMesh *source, int node)
             add_morph(import, &part, i);
     }
     arena_destroy(scratch);
-}
-
-static Track vector_track(Arena *arena, const struct aiVectorKey *keys, unsigned count, double rate)
-{
-    Track track = {0};
-    for (unsigned i = 0; i < count; i++)
-        VEC_PUSH(
-            arena, track,
-            (Keyframe){glms_vec4(vector_from(keys[i].mValue), 0), (float)(keys[i].mTime / rate)});
-    return track;
-}
-
-/* assimp gives each of the three tracks at least one key. */
-static Motion motion_from(Arena *arena, const struct aiNodeAnim *channel, double rate)
-{
-    Motion motion = {
-        .position = vector_track(arena, channel->mPositionKeys, channel->mNumPositionKeys, rate),
-        .scale = vector_track(arena, channel->mScalingKeys, channel->mNumScalingKeys, rate)};
-    for (unsigned i = 0; i < channel->mNumRotationKeys; i++) {
-        const struct aiQuatKey *key = &channel->mRotationKeys[i];
-        vec4s turn = {{key->mValue.x, key->mValue.y, key->mValue.z, key->mValue.w}};
-        VEC_PUSH(arena, motion.rotation,
-                 (Keyframe){glms_vec4_normalize(turn), (float)(key->mTime / rate)});
-    }
-    return motion;
-}
-
-static Track weight_track(Arena *arena, const struct aiMeshMorphAnim *channel, unsigned target,
-                          double rate)
-{
-    Track track = {0};
-    for (const struct aiMeshMorphKey *key = channel->mKeys;
-         key < channel->mKeys + channel->mNumKeys; key++)
-        for (unsigned i = 0; i < key->mNumValuesAndWeights; i++)
-            if (key->mValues[i] == target)
-                VEC_PUSH(arena, track,
-                         (Keyframe){{{(float)key->mWeights[i]}}, (float)(key->mTime / rate)});
-    return track;
-}
-
-static void add_animation(Import *import, const struct aiAnimation *source)
-{
-    Arena *arena = import->arena;
-    Animation animation = {str_dup(arena, str_from(source->mName.data)),
-                           NEW_ARRAY(arena, Motion, import->nodes.count),
-                           NEW_ARRAY(arena, Track, import->origins.count)};
-    double rate = source->mTicksPerSecond;
-    for (unsigned i = 0; i < source->mNumChannels; i++) {
-        int node = find_node(import, &source->mChannels[i]->mNodeName, false);
-        if (node >= 0)
-            animation.motions[node] = motion_from(arena, source->mChannels[i], rate);
-    }
-    for (unsigned i = 0; i < source->mNumMorphMeshChannels; i++) {
-        const struct aiMeshMorphAnim *channel = source->mMorphMeshChannels[i];
-        int node = find_node(import, &channel->mName, true);
-        for (size_t k = 0; k < import->origins.count; k++)
-            if (import->origins.items[k].node == node)
-                animation.weights[k] =
-                    weight_track(arena, channel, import->origins.items[k].index, rate);
-    }
-    VEC_PUSH(arena, import->mesh->animations, animation);
 }
 
 /* From memory, as assimp loses the first line after a byte-order mark. The file's corners come
@@ -343,20 +276,21 @@ static void watch_log(const char *message, char *import)
         ((Import *)import)->failure = "a triangle's index is out of range";
 }
 
-static void open_scene(Import *import, const char *path)
+/* Gives the file's content. */
+static Str open_scene(Import *import, Arena *scratch, const char *path)
 {
-    Arena *scratch = arena_create();
     const char *ending = strrchr(path, '.');
-    Str content;
-    import->failure = fs_read(scratch, path, MAX_FILE_SIZE, &content);
+    Str content = {0};
+    import->failure = fs_read(scratch, path, GLTF_MAX_FILE_SIZE, &content);
     if (!import->failure && !content.len)
         import->failure = "it is empty";
     if (!import->failure && text_equal_fold(ending, ".obj")) {
         open_obj(import, content);
     } else if (!import->failure) {
         struct aiLogStream log = {watch_log, (char *)import};
+        struct aiFileIO files = assimp_files(scratch);
         aiAttachLogStream(&log);
-        import->scene = aiImportFile(path, STEPS);
+        import->scene = aiImportFileEx(path, STEPS, &files);
         aiDetachAllLogStreams();
         if (!import->scene && !import->failure)
             import->failure =
@@ -366,24 +300,33 @@ static void open_scene(Import *import, const char *path)
         import->failure = strstr(aiGetErrorString(), "mNumMeshes is 0")
                               ? NO_TRIANGLES
                               : str_dup(import->arena, str_from(aiGetErrorString()));
-    arena_destroy(scratch);
+    return content;
+}
+
+static void add_scene(Import *import)
+{
+    if (import->scene->mRootNode)
+        add_nodes(import);
+    for (size_t node = 0; node < import->nodes.count; node++) {
+        const AiNode *source = import->nodes.items[node];
+        for (unsigned i = 0; i < source->mNumMeshes && !import->failure; i++)
+            add_part(import, import->scene->mMeshes[source->mMeshes[i]], (int)node);
+    }
 }
 
 const char *import_mesh(Arena *arena, const char *path, Mesh *mesh)
 {
     Import import = {.arena = arena, .mesh = mesh};
-    open_scene(&import, path);
-    if (!import.scene)
-        return import.failure;
-    if (import.scene->mRootNode)
-        add_nodes(&import);
-    for (size_t node = 0; node < import.nodes.count; node++) {
-        const AiNode *source = import.nodes.items[node];
-        for (unsigned i = 0; i < source->mNumMeshes && !import.failure; i++)
-            add_part(&import, import.scene->mMeshes[source->mMeshes[i]], (int)node);
+    Arena *scratch = arena_create();
+    Str content = open_scene(&import, scratch, path);
+    if (import.scene)
+        add_scene(&import);
+    if (import.scene && import.scene->mNumAnimations && !import.failure) {
+        GltfFile file = gltf_open(scratch, path, content);
+        import.failure = file.json ? gltf_add_animations(arena, &file, mesh) : "its JSON is bad";
+        json_decref(file.json);
     }
-    for (unsigned i = 0; i < import.scene->mNumAnimations; i++)
-        add_animation(&import, import.scene->mAnimations[i]);
     aiReleaseImport(import.scene);
+    arena_destroy(scratch);
     return import.failure || mesh->indices.count ? import.failure : NO_TRIANGLES;
 }

@@ -45,12 +45,19 @@ typedef struct {
 typedef struct {
     size_t first, count; /* the vertices that it moves */
     const MorphDelta *deltas;
-    float weight; /* when no animation sets it */
+    int node;
+    unsigned index; /* among that node's targets */
+    float weight;   /* when no animation sets it */
 } MorphTarget;
 
+typedef enum { INTERPOLATE_LINEAR, INTERPOLATE_STEP, INTERPOLATE_CUBIC } Interpolation;
+#define INTERPOLATIONS "LINEAR STEP CUBICSPLINE"
+
 typedef struct {
-    vec4s value; /* a vector, a quaternion as x, y, z, w, or a weight in x */
+    vec4s value;             /* a vector, a quaternion as x, y, z, w, or a weight in x */
+    vec4s arriving, leaving; /* a spline's slopes, by the second */
     float seconds;
+    Interpolation interpolation;
 } Keyframe;
 
 typedef VEC(Keyframe) Track;

@@ -11,6 +11,14 @@ static vec4s turn_between(vec4s from, vec4s to, float share)
                              glms_vec4_scale(from, sinf((1 - share) * angle) / sinf(angle)));
 }
 
+static vec4s spline_between(const Keyframe *from, const Keyframe *to, float t)
+{
+    float span = to->seconds - from->seconds, rest = 1 - t;
+    vec4s value = glms_vec4_lerp(from->value, to->value, t * t * (3 - 2 * t));
+    value = glms_vec4_muladds(from->leaving, span * t * rest * rest, value);
+    return glms_vec4_muladds(to->arriving, -span * t * t * rest, value);
+}
+
 static vec4s track_at(const Track *track, float seconds, bool is_rotation)
 {
     const Keyframe *next = track->items, *last = track->items + track->count - 1;
@@ -20,13 +28,17 @@ static vec4s track_at(const Track *track, float seconds, bool is_rotation)
         return next->value;
     const Keyframe *before = next - 1;
     float share = (seconds - before->seconds) / (next->seconds - before->seconds);
+    if (before->interpolation == INTERPOLATE_STEP)
+        return before->value;
+    if (before->interpolation == INTERPOLATE_CUBIC)
+        return spline_between(before, next, share);
     return is_rotation ? turn_between(before->value, next->value, share)
                        : glms_vec4_lerp(before->value, next->value, share);
 }
 
 static mat4s motion_at(const Motion *motion, float seconds)
 {
-    vec4s turn = track_at(&motion->rotation, seconds, true);
+    vec4s turn = glms_vec4_normalize(track_at(&motion->rotation, seconds, true));
     mat4s matrix = glms_translate_make(glms_vec3(track_at(&motion->position, seconds, false)));
     matrix = glms_quat_rotate(matrix, (versors){{turn.x, turn.y, turn.z, turn.w}});
     return glms_scale(matrix, glms_vec3(track_at(&motion->scale, seconds, false)));

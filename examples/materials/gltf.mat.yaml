@@ -18,6 +18,7 @@ properties:
   _Ior: {type: float, default: 1.5}
   _SpecularFactor: {type: float, range: [0, 1], default: 1}
   _SpecularColorFactor: {type: vec3, default: [1, 1, 1]}
+  _HasSpecularTextures: {type: bool, keyword: _SPECULAR_TEXTURES}
   _ClearcoatFactor: {type: float, range: [0, 1], keyword: _CLEARCOAT}
   _ClearcoatRoughnessFactor: {type: float, range: [0, 1]}
   _ClearcoatNormalScale: {type: float, default: 1}
@@ -28,15 +29,35 @@ properties:
   _AnisotropyRotation: float
   _HasAnisotropyTexture: bool
 
-  # Each has glTF's channels. All use the first uv set, with the base colour's tiling and offset.
+  # Each has glTF's channels, and its own tiling and offset.
   _BaseColorTexture: {type: texture2d, default: white}
-  _OrmTexture: {type: texture2d, default: white, label: "r: occlusion; g: roughness; b: metallic"}
+  _MetallicRoughnessTexture: {type: texture2d, default: white, label: "g: roughness; b: metallic"}
   _NormalTexture: {type: texture2d, default: bump}
+  _OcclusionTexture: {type: texture2d, default: white}
   _EmissiveTexture: {type: texture2d, default: white}
-  _ClearcoatTexture: {type: texture2d, default: white, label: "r: strength; g: roughness"}
+  _SpecularTexture: {type: texture2d, default: white}
+  _SpecularColorTexture: {type: texture2d, default: white}
+  _ClearcoatTexture: {type: texture2d, default: white}
+  _ClearcoatRoughnessTexture: {type: texture2d, default: white}
   _ClearcoatNormalTexture: {type: texture2d, default: bump}
+  _SheenColorTexture: {type: texture2d, default: white}
+  _SheenRoughnessTexture: {type: texture2d, default: white}
   _AnisotropyTexture: {type: texture2d, default: white, label: "rg: direction; b: strength"}
-  _SheenOrSpecularTexture: {type: texture2d, default: white, label: "rgb: colour; a: sheen roughness, or without sheen specular strength"}
+
+  # The uv set of each: 0 or 1.
+  _BaseColorTexCoord: int
+  _MetallicRoughnessTexCoord: int
+  _NormalTexCoord: int
+  _OcclusionTexCoord: int
+  _EmissiveTexCoord: int
+  _SpecularTexCoord: int
+  _SpecularColorTexCoord: int
+  _ClearcoatTexCoord: int
+  _ClearcoatRoughnessTexCoord: int
+  _ClearcoatNormalTexCoord: int
+  _SheenColorTexCoord: int
+  _SheenRoughnessTexCoord: int
+  _AnisotropyTexCoord: int
 
 # Only the combinations of keywords that these use are built.
 instances:
@@ -52,10 +73,12 @@ instances:
 
 code: |
   struct Input {
-      float2 uv_BaseColorTexture;
+      float2 uv_First, uv2_Second;
       float4 color : COLOR;
       float facing : VFACE;
   };
+
+  #define READ(name) tex2D(name##Texture, TRANSFORM_TEX(name##TexCoord == 1 ? IN.uv2_Second : IN.uv_First, name##Texture))
 
   // A back face takes the reverse of its normal.
   float3 read_normal(float4 texel, float scale, float facing) {
@@ -63,36 +86,34 @@ code: |
   }
 
   void surf(Input IN, inout SurfaceOutputGltf o) {
-      float2 uv = IN.uv_BaseColorTexture;
-      float4 base = tex2D(_BaseColorTexture, uv) * _BaseColorFactor * IN.color;
-      float3 orm = tex2D(_OrmTexture, uv).rgb;
-      float4 layer = tex2D(_SheenOrSpecularTexture, uv);
+      float4 base = READ(_BaseColor) * _BaseColorFactor * IN.color;
+      float4 metal = READ(_MetallicRoughness);
       o.Albedo = base.rgb;
       o.Alpha = base.a;
-      o.Occlusion = lerp(1, orm.r, _OcclusionStrength);
-      o.Smoothness = 1 - orm.g * _RoughnessFactor;
-      o.Metallic = orm.b * _MetallicFactor;
-      o.Normal = read_normal(tex2D(_NormalTexture, uv), _NormalScale, IN.facing);
-      o.Emission = tex2D(_EmissiveTexture, uv).rgb * _EmissiveFactor;
+      o.Occlusion = lerp(1, READ(_Occlusion).r, _OcclusionStrength);
+      o.Smoothness = 1 - metal.g * _RoughnessFactor;
+      o.Metallic = metal.b * _MetallicFactor;
+      o.Normal = read_normal(READ(_Normal), _NormalScale, IN.facing);
+      o.Emission = READ(_Emissive).rgb * _EmissiveFactor;
       o.Ior = _Ior;
       o.Specular = _SpecularFactor;
       o.SpecularColor = _SpecularColorFactor;
 
+      if (_SPECULAR_TEXTURES) {
+          o.Specular *= READ(_Specular).a;
+          o.SpecularColor *= READ(_SpecularColor).rgb;
+      }
       if (_SHEEN) {
-          o.Sheen = layer.rgb * _SheenColorFactor;
-          o.SheenSmoothness = 1 - layer.a * _SheenRoughnessFactor;
-      } else {
-          o.SpecularColor *= layer.rgb;
-          o.Specular *= layer.a;
+          o.Sheen = READ(_SheenColor).rgb * _SheenColorFactor;
+          o.SheenSmoothness = 1 - READ(_SheenRoughness).a * _SheenRoughnessFactor;
       }
       if (_CLEARCOAT) {
-          float2 coat = tex2D(_ClearcoatTexture, uv).rg;
-          o.Clearcoat = coat.r * _ClearcoatFactor;
-          o.ClearcoatSmoothness = 1 - coat.g * _ClearcoatRoughnessFactor;
-          o.ClearcoatNormal = read_normal(tex2D(_ClearcoatNormalTexture, uv), _ClearcoatNormalScale, IN.facing);
+          o.Clearcoat = READ(_Clearcoat).r * _ClearcoatFactor;
+          o.ClearcoatSmoothness = 1 - READ(_ClearcoatRoughness).g * _ClearcoatRoughnessFactor;
+          o.ClearcoatNormal = read_normal(READ(_ClearcoatNormal), _ClearcoatNormalScale, IN.facing);
       }
       if (_ANISOTROPY) {
-          float3 grain = lerp(float3(1, 0.5, 1), tex2D(_AnisotropyTexture, uv).rgb, _HasAnisotropyTexture ? 1.0 : 0.0);
+          float3 grain = lerp(float3(1, 0.5, 1), READ(_Anisotropy).rgb, _HasAnisotropyTexture ? 1.0 : 0.0);
           o.Anisotropy = grain.b * _AnisotropyStrength;
           o.AnisotropyRotation = atan2(grain.g - 0.5, grain.r - 0.5) + _AnisotropyRotation;
       }

@@ -10,7 +10,7 @@ import pytest
 from support import spirv
 from support.formulas import dot, lerp, seen_on_plane, shade, unit
 from support.gltf_formulas import Gltf, albedo, ggx, schlick
-from support.project import FEW, find_modules
+from support.project import FEW, ROOT, find_modules
 from support.studio import EYE, POSITION, SIZE, UP, X, Studio, assert_close
 
 LEANING = (0.12, -0.2, 1)
@@ -155,6 +155,24 @@ def test_the_base_and_the_coat_each_read_the_probe_by_their_own_roughness_and_no
     assert_close(by_normal, [share, 1 - share, 0])
     assert_close(along, [0, 0, 1])  # tilted along the grain, some grooves' walls still face the view
     assert_close(across, [1, 0, 0])
+
+
+def test_the_example_reads_each_of_gltfs_textures_by_its_own_channels_and_uv_set(studio):
+    s = replace(EVERYTHING, Normal=unit(LEANING), ClearcoatNormal=unit(EVERYTHING.ClearcoatNormal))
+    texels = {
+        "BaseColor": [*s.Albedo, 1], "MetallicRoughness": [9, 1 - s.Smoothness, s.Metallic, 9], "Normal": [*(s.Normal + 1) / 2, 9],
+        "Emissive": [*s.Emission, 9], "Specular": [9, 9, 9, s.Specular], "SpecularColor": [*s.SpecularColor, 9],
+        "Clearcoat": [s.Clearcoat, 9, 9, 9], "ClearcoatRoughness": [9, 1 - s.ClearcoatSmoothness, 9, 9],
+        "ClearcoatNormal": [*(s.ClearcoatNormal + 1) / 2, 9], "SheenColor": [*s.Sheen, 9], "SheenRoughness": [9, 9, 9, 1 - s.SheenSmoothness],
+        "Anisotropy": [(np.cos(0.7) + 1) / 2, (np.sin(0.7) + 1) / 2, s.Anisotropy, 9]}
+    given = {f"_{name}": 1 for name in ("ClearcoatFactor", "ClearcoatRoughnessFactor", "SheenRoughnessFactor", "AnisotropyStrength",
+                                        "HasSheen", "HasAnisotropyTexture", "HasSpecularTextures")}
+    given.update(_Ior=s.Ior, _EmissiveFactor=[1, 1, 1], _SheenColorFactor=[1, 1, 1])
+    for i, (name, texel) in enumerate(texels.items()):  # the first uv set is at the left texel, and the second at the right
+        given.update({f"_{name}TexCoord": i % 2, f"_{name}Texture": {"pixels": [[texel, 7][::-1 if i % 2 else 1]], "filter": "nearest"}})
+    studio.project.write("a.mat.yaml", (ROOT / "examples/materials/gltf.mat.yaml").read_bytes())
+    (picture,) = studio.draw(lights=[SUN], values=given, uv_sets=[[0, 0, 0.25, 0.5], [0, 0, 0.75, 0.5]])
+    assert_close(picture, shade(s, POSITION, s.Normal, EYE, [SUN]))
 
 
 def test_alpha_is_coverage_unless_premultiplied(studio):

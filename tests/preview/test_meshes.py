@@ -111,12 +111,29 @@ def test_the_flags_name_a_file_and_a_time_and_a_part_without_a_skin_moves_with_i
     assert_close(picture[..., 2:], 4.25, rtol=1e-4)
 
 
-def test_a_cubic_spline_passes_through_its_keys(studio):
+def test_steps_and_splines_follow_the_specification(studio):
+    def hermite(start, leaving, arriving, end, t=0.25, span=2):
+        return (2 * t**3 - 3 * t**2 + 1) * start + span * (t**3 - 2 * t**2 + t) * leaving + (3 * t**2 - 2 * t**3) * end + span * (t**3 - t**2) * arriving
+
     document = square()
-    document.animation("rise", (0, "translation", [0, 2], [[0, 0, z] for z in (7, 0.25, 8, 9, 1, 10)]), interpolation="CUBICSPLINE")
-    studio.project.write("a.gltf", document.text())
-    for picture, z in zip(studio.draw({"time": 0}, {"time": 2}, material="place", mesh="a.gltf"), (4.25, 5)):
-        assert_close(picture[..., 2:], z, rtol=1e-4)
+    document.json["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": document.accessor([[0, 0, z]] * 25)} for z in (1, 0.25)]
+    turns = np.array([[0, 0, 0, 0], [0, 0, 0, 1], [0, 0.2, 0, 0], [0, 0.1, 0, 0], quaternion([0, 1, 0], 0.6), [0, 0, 0, 0]])
+    document.animation("step", (0, "translation", [0, 0.25, 2], [[0, 0, 0], [0, 0, 0.5], [0, 0, 1]]), interpolation="STEP")
+    document.animation("rise", (0, "translation", [0, 2], [[0, 0, z] for z in (7, 0.25, 2, 3, 1, 10)]), interpolation="CUBICSPLINE")
+    document.animation("swell", (0, "weights", [0, 2], [9, 9, -1, 0.5, 1, 2, -2, 3, -0.5, 1, 9, 9]), interpolation="CUBICSPLINE")
+    document.animation("turn", (0, "rotation", [0, 2], turns), interpolation="CUBICSPLINE")
+    document.animation("packed", (0, "weights", [0, 1], [0, 0, 0, 0]))
+    output = document.json["accessors"][-1]  # as normalised 16-bit numbers, with the last one replaced
+    views = [document.json["accessors"][document.accessor(values, "<u2")]["bufferView"] for values in ([0, 0, 65535, 0], [3], [32768])]
+    output.update(bufferView=views[0], componentType=5123, normalized=True,
+                  sparse={"count": 1, "indices": {"bufferView": views[1], "componentType": 5123}, "values": {"bufferView": views[2]}})
+    studio.project.write("a b.bin", document.data)
+    studio.project.write("a.gltf", document.text("a%20b.bin"))
+    turn = hermite(*turns[1:5])
+    heights = {"step": 0.5, "rise": hermite(0.25, 2, 3, 1), "swell": hermite(-1, 1, -2, -0.5) + 0.25 * hermite(0.5, 2, 3, 1),
+               "turn": -X * np.tan(2 * np.arctan2(turn[1], turn[3])), "packed": 0.5 * (1 + 0.25 * 0.5)}
+    for picture, z in zip(studio.draw(*({"animation": name} for name in heights), material="place", mesh="a.gltf", time=0.5), heights.values()):
+        assert_close(picture[..., 2:], 4 + z, where=abs(X) < 0.9, rtol=1e-4)
 
 
 def test_the_studio_fits_a_lone_mesh_of_any_size(studio):
@@ -134,7 +151,10 @@ def test_a_missing_or_damaged_file_is_an_error_at_its_line_and_the_other_shots_a
     twins = limb()
     twins.json["nodes"][2].update(name="bone", children=[3])
     twins.json["nodes"].append({"name": "bone"})
+    backwards = square()
+    backwards.animation("a", (0, "scale", [1, 0, 2], [[1, 1, 1]] * 3))
     bad = {
+        "backwards.gltf": (backwards.text(), "channel 0 of animation 0 are damaged"),
         "gone.glb": (None, "no such file"),
         "model.fbx": ("x", "must end in .gltf, .glb or .obj"),
         "empty.gltf": ("", "is empty"),
