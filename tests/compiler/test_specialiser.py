@@ -12,13 +12,16 @@ from support.noise_draw import NoiseDraw
 from support.project import ROOT
 
 
-def compile_directly(output, variant, stage):
+def compile_directly(output, variant, stage, slots):
+    """`slots` places the textures that borrow one, whose source has only an id."""
     source = next(output.folder.glob(f"source/{variant['id']}.{stage}.*"))
     path = output.folder / f"{source.stem}.direct"
     if path.exists():
         return path
     glsl = subprocess.run(["spirv-cross", "-", "--version", "450", "--combined-samplers-inherit-bindings"],
                           input=spirv.glslc(source), capture_output=True, check=True).stdout
+    for name, slot in slots.items():
+        glsl = re.sub(rb"binding = \d+(?=\) uniform sampler\w+ \w*%s(_sampler)?;)" % name.encode(), b"binding = %d" % slot, glsl)
     path.write_bytes(re.sub(rb"(?<=_)mg_stored_?|mg_stored", b"", glsl))  # GL wants a block's members named alike in both stages
     return path
 
@@ -30,7 +33,8 @@ def compare(draw, output, material, variant, sources=None):
     targets = modules[1]["render_targets"]
     draw.fill_blocks(output.interface["blocks"] + material["blocks"])
     ours = draw.draw(*(output.folder / module["files"]["glsl450"] for module in modules), targets)
-    direct = draw.draw(compile_directly(sources, variant, "vert"), compile_directly(sources, variant, "frag"), targets)
+    slots = {each["name"]: each["slot"] for module in modules for i in module["bindings"] if (each := material["bindings"][i])["kind"] == "texture"}
+    direct = draw.draw(*(compile_directly(sources, variant, stage, slots) for stage in ("vert", "frag")), targets)
     assert np.allclose(ours, direct, rtol=2e-3, atol=1e-4, equal_nan=True), (material["name"], variant)
     return int((ours != -1).any(axis=-1).sum())
 

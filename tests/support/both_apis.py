@@ -19,15 +19,16 @@ class BothApis:
                 windows.attribute(at, attribute["semantic"], attribute["semantic_index"], self.gl.corners[at])
 
     def bind(self, material, modules):
-        used = {name for module in modules for name in module["blocks"] + module["textures"]}
-        blocks, textures = ([r for r in self.output.interface[key] + material[key] if r["name"] in used] for key in ("blocks", "textures"))
+        used = {name for module in modules for name in module["blocks"]}
+        blocks = [block for block in self.output.interface["blocks"] + material["blocks"] if block["name"] in used]
+        textures = [each for module in modules for i in module["bindings"] if (each := material["bindings"][i])["kind"] == "texture"]
         self.gl.fill_blocks(blocks)
         for block in blocks:
             self.windows.block(block["targets"]["hlsl50"]["slot"], self.gl.blocks[block["name"]])
         for texture in textures:
             cube = "cube" in texture["type"]
             kind = "cube" if cube else "shadow" if texture["slot"] == SHADOW_SLOT else "2d"
-            self.windows.texture(texture["targets"]["hlsl50"]["slot"], kind, self.gl.texels[texture["slot"], CUBE_MAP if cube else TEXTURE_2D])
+            self.windows.texture(texture["targets"]["hlsl50"]["binding"], kind, self.gl.texels[texture["slot"], CUBE_MAP if cube else TEXTURE_2D])
 
     def compare(self, material, variant):
         """Fails unless the pictures agree. Gives OpenGL's, one for each render target."""
