@@ -1,8 +1,11 @@
 """An engine's own passes: their vertex functions and resources, and the shading interface."""
 
+import re
+
 import numpy as np
 import pytest
 
+from support.project import ROOT
 from support.studio import X, Y, Studio, assert_close
 
 PASS = "passes: {own: {default: true, source: %s, outputs: [color]}}\n"
@@ -76,3 +79,27 @@ def test_a_directive_that_tests_a_keyword_in_a_pass_file_gets_a_warning(project)
     Studio(project).material("a")
     (warning,) = project.build("-j1")["diagnostics"]
     assert warning["file"] == "own.hlsl" and "test FOG_EXP with 'if'" in warning["message"]
+
+
+def test_the_built_in_passes_use_only_the_documented_interface():
+    documented = (ROOT / "docs/passes.md").read_text().split("## An engine's code")[1] + (ROOT / "interface/interface.yaml").read_text()
+    known = set(re.findall(r"\w+", documented)) | {f"mg_target{i}" for i in range(8)}
+    sources = [path for path in ROOT.glob("generator/shaders/passes/*.hlsl") if path.stem != "probe"]
+    assert len(sources) >= 10
+    for path in sources:
+        text = path.read_text()
+        own = set(re.findall(r"^\w+ (\w+)", text, re.M))
+        assert set(re.findall(r"\bmg_\w+|\bMG_\w+|\bUnity\w+", text, re.I)) - {"UNITY_HDR_ON"} <= known | own, path.name
+
+
+def test_the_manuals_pass_and_vertex_function_build(project):
+    def block(page, language, start):
+        return re.search(rf"```{language}\n({re.escape(start)}.*?)```", (ROOT / "docs" / page).read_text(), re.S)[1]
+
+    project.write("matgen.yaml", block("vertices.md", "yaml", "features") + "pass_files: [passes/normals.yaml]\n")
+    project.write("engine/decode.hlsl", block("vertices.md", "hlsl", ""))
+    project.write("passes/normals.yaml", block("passes.md", "yaml", "# passes/normals"))
+    project.write("passes/normals.hlsl", block("passes.md", "hlsl", "// passes/normals"))
+    Studio(project).material("a")
+    result = project.build("--pass", "normals", "-t", "spirv", "-j1")
+    assert result["diagnostics"] == [] and result["variants"] == 16
