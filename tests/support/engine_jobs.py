@@ -109,8 +109,8 @@ class Job:
     def mesh(self, shape):
         named = triangles(shape)
         vertices = np.zeros((len(named["position"]), 16, 4), np.float32)
-        for attribute in self.output.interface["attributes"]:
-            vertices[:, attribute["location"]] = named.get(attribute["name"], 0)
+        for place, attribute in enumerate(self.output.interface["attributes"]):
+            vertices[:, place] = named.get(attribute["name"], 0)
         return {"vertices": self.add(vertices.tobytes()), "count": len(vertices)}
 
     def call(self, name, pass_name, keywords, values, **bind):
