@@ -266,6 +266,18 @@ static void check_supplied(Binder *binder, const ModuleUse *const uses[STAGE_COU
              names_join(binder->arena, &blocks, ": builtin' and '"));
 }
 
+static void pass_attributes_on(const Binder *binder, const ModuleUse *fragment)
+{
+    Names *names = &binder->modules[STAGE_VERTEX].passed_on;
+    VEC_EACH (used, fragment->resources)
+        VEC_EACH (member, bound_with_id(binder->bound, used->id)->members) {
+            const char *attribute = member->rule->derived.left;
+            if (attribute && member->uniform.stride && member->from_block == used->id &&
+                used->members >> member->from_member & 1 && names_find(names, attribute) < 0)
+                VEC_PUSH(binder->arena, *names, attribute);
+        }
+}
+
 BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets *targets,
                        const ModuleUse *const uses[STAGE_COUNT], ModuleBinding modules[STAGE_COUNT])
 {
@@ -278,6 +290,8 @@ BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets 
         if (uses[stage])
             list_bindings(&binder, uses[stage], &modules[stage]);
     }
+    if (uses[STAGE_FRAGMENT])
+        pass_attributes_on(&binder, uses[STAGE_FRAGMENT]);
     for (ResourceKind kind = 0; kind < KIND_COUNT; kind++)
         if (bound->layout->kinds[kind].range == kind)
             (bound->layout->kinds[kind].counting == COUNTING_FIXED ? count_fixed

@@ -29,6 +29,7 @@ typedef struct {
     VEC(Binding) bindings; /* by kind, then by id */
     VEC(BindingPair) pairs;
     unsigned counts[KIND_COUNT];
+    Names passed_on; /* attributes of instances from which the next stage derives matrices */
 } ModuleBinding;
 
 typedef struct {

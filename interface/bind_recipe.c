@@ -76,8 +76,7 @@ static RecipeBlock make_block(Arena *arena, const Binding *binding, Stage stage)
         VEC_PUSH(arena, block.members,
                  (RecipeMember){member->from_block, member->from_member, type->scalar, type->rows,
                                 type->columns, uniform->property.count, uniform->offset,
-                                uniform->stride, member->shader_name, member->rule->left,
-                                member->rule->right});
+                                uniform->stride, member->shader_name, member->rule->derived});
         block.used_members += uniform->offset < binding->size;
     }
     return block;
@@ -120,7 +119,8 @@ Recipe bind_recipe(Arena *arena, const BindingLayout *layout, const ModuleUse *u
                    const ModuleBinding *module)
 {
     Recipe recipe = {.opengl_blocks = layout->opengl_blocks,
-                     .separate_samplers = layout->separate_samplers};
+                     .separate_samplers = layout->separate_samplers,
+                     .passed_on = module->passed_on};
     VEC_EACH (binding, module->bindings) {
         if (binding->kind == KIND_ATTRIBUTE)
             VEC_PUSH(arena, recipe.attributes, make_attribute(arena, layout, binding));

@@ -3,6 +3,7 @@
 #ifndef MATGEN_INTERFACE_BINDING_LAYOUT_H
 #define MATGEN_INTERFACE_BINDING_LAYOUT_H
 
+#include "interface/derivation.h"
 #include "interface/resources.h"
 
 #define BINDING_STAGES "vertex fragment compute"
@@ -45,9 +46,7 @@ typedef struct {
     const char *shader_name;
     const char *host;   /* the block that a block is merged into */
     uint32_t max_count; /* of each array in a block */
-    /* A loose matrix is made from others: `left` times `right`, or without `right` its transpose.
-     */
-    const char *left, *right;
+    Derivation derived;
 } NameRule;
 
 typedef struct {

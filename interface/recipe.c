@@ -62,8 +62,9 @@ static void walk_member(Codec *codec, RecipeMember *member)
     number(codec, &member->offset);
     number(codec, &member->stride);
     text(codec, &member->name);
-    text(codec, &member->left);
-    text(codec, &member->right);
+    number(codec, &member->derived.function);
+    text(codec, &member->derived.left);
+    text(codec, &member->derived.right);
 }
 
 static void walk_block(Codec *codec, RecipeBlock *block)
@@ -105,6 +106,7 @@ static void walk(Codec *codec, Recipe *recipe)
     WALK(codec, recipe->blocks, walk_block);
     WALK(codec, recipe->pairs, walk_pair);
     WALK(codec, recipe->attributes, walk_attribute);
+    WALK(codec, recipe->passed_on, text);
 }
 
 Str recipe_save(Arena *arena, const Recipe *recipe)

@@ -4,6 +4,7 @@
 #define MATGEN_INTERFACE_RECIPE_H
 
 #include "base/wire.h"
+#include "interface/derivation.h"
 #include "interface/module_use.h"
 #include "interface/target.h"
 
@@ -21,7 +22,7 @@ typedef struct {
     uint32_t from_block, from_member;
     uint32_t scalar, rows, columns, count, offset, stride;
     const char *name;
-    const char *left, *right; /* as in a NameRule */
+    Derivation derived;
 } RecipeMember;
 
 /* A block that takes the place of those that its members are from. */
@@ -55,6 +56,7 @@ typedef struct {
     VEC(RecipeBlock) blocks;
     VEC(RecipePair) pairs; /* none when each texture stays one with its own sampler */
     VEC(RecipeAttribute) attributes;
+    Names passed_on; /* as in a ModuleBinding */
 } Recipe;
 
 Str recipe_save(Arena *arena, const Recipe *recipe);

@@ -205,18 +205,19 @@ static void read_derived(const Loader *loader, const NodeEntry *entry)
     Names words = names_split(reader->arena, read_text(reader, entry->value, ""), " ");
     const char *text = names_join(reader->arena, &words, "");
     Names parts = names_split(reader->arena, text, "*()");
-    NameRule *rule = rule_for(loader, entry->key);
-    bool two = parts.count == 2 && text_is_identifier(parts.items[0]) &&
-               text_is_identifier(parts.items[1]);
-    if (two && text_equal(text, text_format(reader->arena, "transpose(%s)", parts.items[1]))) {
-        rule->left = parts.items[1];
-    } else if (two && text_equal(text, names_join(reader->arena, &parts, "*"))) {
-        rule->left = parts.items[0];
-        rule->right = parts.items[1];
-    } else {
+    Derivation *derived = &rule_for(loader, entry->key)->derived;
+    bool plain = parts.count == 1 || parts.count == 2;
+    VEC_EACH (part, parts)
+        plain &= text_is_identifier(*part);
+    int function = plain && parts.count == 2 ? choice_index(DERIVE_FUNCTIONS, parts.items[0]) : 0;
+    if (function > 0 &&
+        text_equal(text, text_format(reader->arena, "%s(%s)", parts.items[0], parts.items[1])))
+        *derived = (Derivation){(uint32_t)function, parts.items[1], NULL};
+    else if (plain && text_equal(text, names_join(reader->arena, &parts, "*")))
+        *derived = (Derivation){0, parts.items[0], parts.count == 2 ? parts.items[1] : NULL};
+    else
         reader_error(reader, entry->value, ID_WRONG_TYPE,
-                     "a derived matrix is 'a * b' or 'transpose(a)'");
-    }
+                     "a derived matrix is 'a', 'a * b', 'transpose(a)' or 'inverse(a)'");
     if (loader->layout->opengl_blocks != FORM_UNIFORMS)
         reader_error(reader, entry->key, ID_CONTRADICTION,
                      "'derived' needs 'opengl_blocks: uniforms'");
@@ -309,8 +310,9 @@ static const char *find_fault(const BindingLayout *layout, const Resources *inte
         return "must be merged into a block that is not merged itself";
     if (rule->host && (block_is_materials(block->id) || block_is_materials(host->id)))
         return "cannot be merged there: a material's blocks stay apart";
-    if (rule->left && (!uniform || uniform->property.type != type_named("mat4") || uniform->stride))
-        return "cannot be derived: it is no mat4 of the interface";
+    if (rule->derived.left && (!uniform || uniform->property.type != type_named("mat4") ||
+                               (uniform->stride && owner->id != BLOCK_INSTANCES)))
+        return "cannot be derived: it is no mat4 of the interface, nor an instance's";
     if (uniform && (rule->has_slot || rule->has_set || rule->has_binding))
         return "is a member of a block, and has no slot";
     return NULL;

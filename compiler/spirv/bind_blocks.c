@@ -5,12 +5,16 @@
 
 #include <assert.h>
 
+static const char GLSL_SET[16] = "GLSL.std.450";
+
 typedef struct {
     Builder *builder;
     const Recipe *recipe;
     BlockForm form;
     bool shared;
     Map variables; /* by name */
+    bool reads_attributes;
+    Id functions; /* the import of GLSL's, or 0 */
 } Rebinder;
 
 typedef struct {
@@ -91,17 +95,71 @@ static Id load(Builder *builder, Id type, Id variable, Id first, Id second)
     return BUILD(builder, SpvOpLoad, type, pointer);
 }
 
+/* The attribute itself, whose location the engine binds by its name, or the varying that copies it.
+ */
+static Id instance_matrix(Rebinder *rebinder, const char *attribute, SpvStorageClass storage)
+{
+    Builder *builder = rebinder->builder;
+    bool varying = storage == SpvStorageClassOutput || !rebinder->reads_attributes;
+    const char *name = text_format(builder->module->arena, "%s%s", varying ? "mg_" : "", attribute);
+    if (known_variable(rebinder, name))
+        return known_variable(rebinder, name);
+    Id variable =
+        build_variable(builder, storage, build_value_type(builder, SCALAR_FLOAT, 4, 4), name);
+    if (varying)
+        build_decoration(builder, variable, -1, SpvDecorationFlat, -1);
+    return keep_variable(rebinder, name, variable);
+}
+
+static Id pass_on(void *context, Inst *inst)
+{
+    Rebinder *rebinder = context;
+    Builder *builder = rebinder->builder;
+    if (inst->op != SpvOpReturn)
+        return 0;
+    VEC_EACH (name, rebinder->recipe->passed_on) {
+        Id value = load(builder, build_value_type(builder, SCALAR_FLOAT, 4, 4),
+                        instance_matrix(rebinder, *name, SpvStorageClassInput), 0, 0);
+        BUILD(builder, SpvOpStore, 0, instance_matrix(rebinder, *name, SpvStorageClassOutput),
+              value);
+    }
+    return 0;
+}
+
+static Id invert(Rebinder *rebinder, Id type, Id matrix)
+{
+    static const uint8_t IS_ID[] = {1, 0, 1};
+    Builder *builder = rebinder->builder;
+    if (!rebinder->functions) {
+        uint32_t words[sizeof GLSL_SET / 4];
+        memcpy(words, GLSL_SET, sizeof GLSL_SET);
+        rebinder->functions =
+            build_global(builder, SpvOpExtInstImport, 0, words, COUNT_OF(words), 0);
+    }
+    Id inverse =
+        BUILD(builder, SpvOpExtInst, type, rebinder->functions, GLSLstd450MatrixInverse, matrix);
+    builder->module->defs[inverse]->is_id = IS_ID;
+    return inverse;
+}
+
 static Id read_loose(Rebinder *rebinder, const RecipeMember *member, Id index)
 {
     Builder *builder = rebinder->builder;
+    const Derivation *derived = &member->derived;
     Id type = element_type(builder, member);
+    if (!derived->left)
+        return load(builder, type, loose_variable(rebinder, member->name, member), index, 0);
+    RecipeMember matrix = {.scalar = SCALAR_FLOAT, .rows = 4, .columns = 4};
     Id value = load(builder, type,
-                    loose_variable(rebinder, member->left ? member->left : member->name, member),
-                    index, 0);
-    if (!member->right)
-        return member->left ? BUILD(builder, SpvOpTranspose, type, value) : value;
-    Id right = load(builder, type, loose_variable(rebinder, member->right, member), index, 0);
-    return BUILD(builder, SpvOpMatrixTimesMatrix, type, value, right);
+                    index ? instance_matrix(rebinder, derived->left, SpvStorageClassInput)
+                          : loose_variable(rebinder, derived->left, &matrix),
+                    0, 0);
+    if (derived->right)
+        return BUILD(builder, SpvOpMatrixTimesMatrix, type, value,
+                     load(builder, type, loose_variable(rebinder, derived->right, &matrix), 0, 0));
+    return derived->function == DERIVE_INVERSE     ? invert(rebinder, type, value)
+           : derived->function == DERIVE_TRANSPOSE ? BUILD(builder, SpvOpTranspose, type, value)
+                                                   : value;
 }
 
 /* The number of the vector that holds a column of the member, or of its element. */
@@ -221,6 +279,16 @@ static Id rewrite_load(void *context, Inst *inst)
 
 void bind_blocks(Builder *builder, const Recipe *recipe, BlockForm form, bool shared)
 {
-    Rebinder rebinder = {builder, recipe, form, shared, {.arena = builder->module->arena}};
+    Rebinder rebinder = {builder, recipe, form, shared,
+                         .variables = {.arena = builder->module->arena}};
+    VEC_EACH (entry, builder->module->insts) {
+        if ((*entry)->op == SpvOpEntryPoint)
+            rebinder.reads_attributes = (*entry)->args[0] == SpvExecutionModelVertex;
+        else if ((*entry)->op == SpvOpExtInstImport &&
+                 text_equal((const char *)(*entry)->args, GLSL_SET))
+            rebinder.functions = (*entry)->id;
+    }
     builder_rewrite(builder, rewrite_load, &rebinder);
+    if (form == FORM_UNIFORMS && recipe->passed_on.count)
+        builder_rewrite(builder, pass_on, &rebinder);
 }

@@ -21,6 +21,17 @@ slots:
   mg_texcoord1: 5
   mg_bone_indices: 7
   mg_bone_weights: 8
+  # A texture's slot is the material map that raylib binds there. Maps 7 to 9 are cubes.
+  _MainTex: 0
+  _MetallicGlossMap: 1
+  _BumpMap: 2
+  _OcclusionMap: 4
+  _EmissionMap: 5
+  _ParallaxMap: 6
+  _Cube: 7
+  mg_ReflectionProbe: 9
+  mg_LightmapDirection: 13
+  mg_CookieCube: 13
 
 names:
   mg_position: vertexPosition
@@ -42,4 +53,8 @@ names:
 
 derived:
   mg_ViewProjection: matProjection * matView
+  mg_InverseView: inverse(matView)
+  mg_InverseProjection: inverse(matProjection)
   mg_WorldToObject: transpose(matNormal)
+  mg_InstanceToWorld: instanceTransform
+  mg_WorldToInstance: inverse(instanceTransform)

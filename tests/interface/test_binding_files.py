@@ -121,6 +121,8 @@ def test_a_copy_of_the_default_changes_no_shader_and_no_hash(project):
     ("merge: {MatgenFrame: [MatgenFrame]}", "contradiction", "not merged itself", False),
     ("derived: {mg_View: a * b}", "contradiction", "opengl_blocks", False),
     ("opengl_blocks: uniforms\nderived: {mg_View: a + b}", "wrong-type", "transpose(a)", True),
+    ("opengl_blocks: uniforms\nderived: {mg_View: invert(a)}", "wrong-type", "inverse(a)", True),
+    ("opengl_blocks: uniforms\nderived: {mg_WorldToShadow: a}", "contradiction", "nor an instance's", False),
     ("opengl_blocks: uniforms\nderived: {mg_Time: a * b}", "contradiction", "mat4", False),
 ])
 def test_a_wrong_file_is_an_error_at_its_line(project, text, kind, words, schema_sees_it):

@@ -56,7 +56,7 @@ code: |
   void surf(Input i, inout SurfaceOutputStandard o) {
       o.Albedo = mul(_Turn, tex2D(_MainTex, i.uv_MainTex).rgb) * _Color.rgb * _Tint + tex2D(_Sky, _Pair).rgb * i.color.rgb;
       o.Emission = _Frames[_Steps][_Mask].xyz * _Color[_Steps] + _Frames[1][2][_Steps] * pick(_Weights, _Steps) + _Turn[_Steps] + _Wear.y;
-      o.Smoothness = _On ? _Gloss : 0;
+      o.Smoothness = _On ? _Gloss * unity_WorldToObject[1][1] * unity_MatrixInvV[0][0] : 0;
   }
 """
 pytestmark = pytest.mark.xdist_group("bindings")
@@ -127,7 +127,8 @@ def test_a_change_of_bindings_calls_no_compiler(built):
 @pytest.mark.parametrize("preset, target", [(preset, "glsl330") for preset in PRESETS[1:]] + [("sokol", "glsl450"), ("raylib", "essl300")])
 def test_a_preset_draws_what_the_default_draws(built, preset, target):
     draw, standard, output = BoundDraw(), built.output(".default"), built.output(f".{preset}")
-    supplied = {  # as raylib's DrawMesh does
+    supplied = {  # as raylib's DrawMesh and DrawMeshInstanced do
+        "instanceTransform": value_of("mg_InstanceToWorld", "mat4", 3),
         "matView": value_of("mg_View", "mat4"),
         "matProjection": value_of("mg_Projection", "mat4"),
         "matNormal": value_of("mg_WorldToObject", "mat4").transpose(0, 2, 1),
@@ -244,7 +245,26 @@ def test_raylib_has_loose_uniforms_and_the_names_and_locations_of_rlgl(built):
     }
     loose = set(re.findall(r"^uniform \w+ (\w+)", text, re.M))
     assert {"matView", "matProjection", "matModel", "matNormal", "colDiffuse", "texture0"} <= loose
-    assert "std140" not in text and "mg_ViewProjection" not in loose
+    assert "std140" not in text and not {"mg_ViewProjection", "mg_InstanceToWorld", "mg_WorldToInstance"} & loose
+    assert "\nin mat4 instanceTransform;" in text  # rlLoadShaderProgram binds its location
+
+
+def test_raylib_has_each_texture_in_the_slot_of_its_material_map(project):
+    """DrawMesh binds map N to unit N, as a cube from 7 to 9, and points `textureN` at the first three."""
+    maps = {"_Noise": 3, "_BumpMap": 2, "_EmissionMap": 5, "_MetallicGlossMap": 1, "_MainTex": 0}
+    samples = " + ".join(f"tex2D({name}, IN.worldPos.xy)" for name in maps)
+    project.write("a.mat.yaml", f"""
+        keywords: [nolightmap, nofog, noinstancing, noshadow, novertexlights]
+        properties: {{{", ".join(f"{name}: texture2d" for name in maps)}}}
+        code: |
+          struct Input {{ float3 worldPos; }};
+          void surf(Input IN, inout SurfaceOutputStandard o) {{ o.Albedo = ({samples}).rgb; }}
+        """)
+    project.build("--bindings", "raylib", "-t", "glsl330", "--pass", "forward_base")
+    output = project.output()
+    textures = bindings(output, variants(output)[0][1], "texture")
+    assert {each["name"]: each["slot"] for each in textures} == {**maps, "mg_ReflectionProbe": 9}
+    assert {each["slot"]: each["targets"]["glsl330"]["name"] for each in textures if each["slot"] < 3} == {i: f"texture{i}" for i in range(3)}
 
 
 @pytest.mark.parametrize("preset", PRESETS)

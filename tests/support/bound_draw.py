@@ -10,6 +10,7 @@ from support import gl
 from support import noise_draw as n
 
 INSTANCES = 3
+INVERSES = {"mg_WorldToInstance": "mg_InstanceToWorld", "mg_InverseView": "mg_View", "mg_InverseProjection": "mg_Projection"}
 SHAPES = {"mat3": (3, 3), "mat4": (4, 4), "color": (1, 4)}
 
 
@@ -27,6 +28,8 @@ def value_of(name, kind, count=0):
     shape = (max(count, 1), *shape_of(kind))
     if name == "mg_ViewProjection":
         return value_of("mg_View", kind) @ value_of("mg_Projection", kind)
+    if name in INVERSES:
+        return np.linalg.inv(value_of(INVERSES[name], kind, count))
     if kind[0] in "iub":
         whole = {"mg_LightCounts": 2, "mg_LightLayers": -1, "mg_RenderingLayers": -1}
         return np.full(shape, whole.get(name, 1), np.int32)
@@ -46,7 +49,7 @@ def block_words(block, values):
 
 
 class BoundDraw(n.NoiseDraw):
-    """`values` stands in for value_of. `supplied` has the loose matrices that an engine sets by itself."""
+    """`values` stands in for value_of. `supplied` has the matrices that an engine sets by itself, as uniforms or attributes."""
 
     def picture(self, output, material, modules, target="glsl330", values=value_of, supplied=None):
         self.program = self.call("glCreateProgram")
@@ -62,6 +65,7 @@ class BoundDraw(n.NoiseDraw):
             self.bind_module([material["bindings"][index] for index in module["bindings"]], blocks, target, values)
         for name, value in (supplied or {}).items():
             self.set_loose(name, "mat4", value)
+            self.feed_instances(name, value)
         self.call("glClearColor", *[c.c_float(-1)] * 4)
         self.call("glClear", n.COLOR_BIT)
         self.call("glDrawArraysInstanced", n.TRIANGLES, 0, 3, INSTANCES)
@@ -95,6 +99,14 @@ class BoundDraw(n.NoiseDraw):
         else:
             scalar = {"i": "i", "u": "ui", "b": "ui"}.get(kind[0], "f")
             self.call(f"glUniform{rows}{scalar}v", self.location(name), len(value), n.pointer(value))
+
+    def feed_instances(self, name, matrices):
+        first = self.call("glGetAttribLocation", self.program, name.encode())
+        for column in range(4 if first >= 0 else 0):
+            self.upload(n.ARRAY_BUFFER, np.ascontiguousarray(matrices[:, column]))
+            self.call("glVertexAttribPointer", first + column, 4, n.FLOAT, 0, 0, None)
+            self.call("glVertexAttribDivisor", first + column, 1)
+            self.call("glEnableVertexAttribArray", first + column)
 
     def bind_block(self, binding, place, block, values):
         words = block_words(block, values)[: place["size"] // 4]
