@@ -68,7 +68,7 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/embedded.o $(BUILD)/iden
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/matgen: $(call objects,$(wildcard cli/*.c)) $(LIBRARY)
+$(BUILD)/matgen: $(call objects,$(wildcard cli/*.c) $(if $(SANITIZE),,cli/allocator.cpp)) $(LIBRARY)
 	$(LINK) -o $@ $^ $(if $(SANITIZE),,$(ALLOCATOR)) $(LIBRARY_LIBS)
 
 deps:
