@@ -2,25 +2,34 @@
 
 #include "base/fs.h"
 
+#include <assert.h>
+
 #define ROLE "worker"
 
-/* Requests are sent ahead, so that a worker stays busy while the parent does its own work. */
-enum { MAX_AHEAD = 16, READ_SIZE = 1 << 16 };
+/* Requests are sent ahead, up to this cost, so that a worker stays busy while the parent does its
+ * own work. */
+enum { MOST_AHEAD = 160, READ_SIZE = 1 << 18 };
 /* One poll counts for little, so that a build that was suspended does not time out on waking. */
 static const double LONGEST_POLL = 0.5;
-static const double MEASURE_AFTER = 0.05;
+static const double MEASURE_EVERY = 0.05;
 
 typedef struct Request {
     struct Request *next;
     Str head, body;
     void *tag;
+    size_t cost;
     bool crashed;
 } Request;
 
 typedef struct {
     Request *first, *last;
-    size_t count;
+    size_t count, cost;
 } Queue;
+
+typedef struct {
+    uint64_t head, body; /* sizes */
+    uint64_t same_body;  /* it is that of the request before, and is not sent again */
+} RequestHeader;
 
 typedef struct {
     uint64_t size;
@@ -28,14 +37,13 @@ typedef struct {
 } ReplyHeader;
 
 typedef struct {
-    OsChild *child;  /* NULL when not running */
-    Queue assigned;  /* the first is the one being worked on */
-    Request *unsent; /* the first of `assigned` that is not wholly sent */
-    size_t sent;     /* bytes of it */
-    Buf inbox;
-    size_t consumed; /* bytes of `inbox` already handed out */
-    double waited;   /* for its next reply */
-    bool closed;
+    OsChild *child; /* NULL when not running */
+    Queue assigned; /* the first is the one being worked on */
+    Buf outbox, inbox;
+    size_t sent, consumed; /* bytes of those two that are done with */
+    double waited;         /* for its next reply */
+    double measured;       /* what `waited` was when its memory was last measured */
+    WorkOutcome fate;      /* anything but WORK_DONE ends it, once its replies are taken */
 } Worker;
 
 struct Workers {
@@ -46,8 +54,8 @@ struct Workers {
     Worker *all;
     OsAwaited *polls;
     Queue waiting, spare;
-    size_t pending;
-    double polled; /* when the last poll ended */
+    size_t pending, cost; /* of the requests whose results are not yet taken */
+    double polled;        /* when the last poll ended */
 };
 
 static void queue_push(Queue *queue, Request *request)
@@ -55,6 +63,7 @@ static void queue_push(Queue *queue, Request *request)
     request->next = NULL;
     *(queue->count++ ? &queue->last->next : &queue->first) = request;
     queue->last = request;
+    queue->cost += request->cost;
 }
 
 static Request *queue_pop(Queue *queue)
@@ -62,21 +71,39 @@ static Request *queue_pop(Queue *queue)
     Request *request = queue->first;
     queue->first = request->next;
     queue->count--;
+    queue->cost -= request->cost;
     return request;
+}
+
+/* `body` is that of the request before, and becomes this one's. */
+static bool read_request(int channel, Arena *arena, Buf *body, Str *request)
+{
+    RequestHeader header;
+    if (!fs_take(channel, &header, sizeof header))
+        return false;
+    char *bytes = arena_alloc(arena, header.head + header.body + 1);
+    *request = (Str){bytes, header.head + header.body};
+    if (!fs_take(channel, bytes, header.same_body ? header.head : request->len))
+        return false;
+    if (header.same_body) {
+        memcpy(bytes + header.head, body->ptr, body->len);
+    } else {
+        body->len = 0;
+        buf_add(body, bytes + header.head, header.body);
+    }
+    return true;
 }
 
 static void serve(int channel, void *context)
 {
     WorkerHandler handler = *(WorkerHandler *)context;
     Arena *arena = arena_create();
+    Buf body = {.arena = arena_create()};
     void *state = NULL;
-    for (uint64_t size; fs_take(channel, &size, sizeof size); arena_reset(arena)) {
-        char *request = arena_alloc(arena, size + 1);
-        if (!fs_take(channel, request, size))
-            break;
+    for (Str request; read_request(channel, arena, &body, &request); arena_reset(arena)) {
         ReplyHeader header = {.start = os_seconds()};
         Buf reply = {.arena = arena};
-        handler(&state, (Str){request, size}, &reply);
+        handler(&state, request, &reply);
         header.size = reply.len;
         header.end = os_seconds();
         Buf message = {.arena = arena};
@@ -96,6 +123,7 @@ static bool start(Workers *workers, Worker *worker)
 {
     threads_drain(workers->watch.threads);
     *worker = (Worker){.child = os_child_start(NULL, ROLE, serve, &workers->handler),
+                       .outbox = {.arena = workers->arena},
                        .inbox = {.arena = workers->arena}};
     return worker->child != NULL;
 }
@@ -133,7 +161,7 @@ void workers_abandon(Workers *workers)
         if (workers->all[i].assigned.count)
             stop(&workers->all[i]);
     workers->waiting = (Queue){0};
-    workers->pending = 0;
+    workers->pending = workers->cost = 0;
     workers->polled = 0;
     workers->watch = (WorkerWatch){0};
 }
@@ -143,79 +171,108 @@ void workers_watch(Workers *workers, WorkerWatch watch)
     workers->watch = watch;
 }
 
-void workers_submit(Workers *workers, Str head, Str body, void *tag)
+bool workers_will_inherit(const Workers *workers)
 {
+    int unstarted = 0;
+    for (int i = 0; i < workers->count; i++)
+        unstarted += !workers->all[i].child;
+    return !OS_WINDOWS && unstarted > 1;
+}
+
+void workers_submit(Workers *workers, Str head, Str body, size_t cost, void *tag)
+{
+    assert(cost);
     Request *request =
         workers->spare.count ? queue_pop(&workers->spare) : NEW(workers->arena, Request);
-    *request = (Request){.head = head, .body = body, .tag = tag};
+    *request = (Request){.head = head, .body = body, .tag = tag, .cost = cost};
     queue_push(&workers->waiting, request);
     workers->pending++;
+    workers->cost += cost;
 }
 
-size_t workers_pending(const Workers *workers)
+size_t workers_backlog(const Workers *workers)
 {
-    return workers->pending;
+    return workers->cost;
 }
 
-/* Gives waiting requests to the least loaded workers. Near the end none runs far ahead. Any
- * outcome but WORK_DONE is that of the first request that still waits. */
-static WorkOutcome assign(Workers *workers)
+static void hand_over(Worker *worker, Request *request)
 {
-    while (workers->waiting.count) {
-        if (workers->watch.is_wanted && !workers->watch.is_wanted(workers->waiting.first->tag))
-            return WORK_UNWANTED;
-        Worker *best = &workers->all[0];
-        for (int i = 1; i < workers->count; i++)
-            if (workers->all[i].assigned.count < best->assigned.count)
-                best = &workers->all[i];
-        size_t ahead = 1 + workers->waiting.count / (4 * (size_t)workers->count);
-        if (best->assigned.count >= (ahead < MAX_AHEAD ? ahead : MAX_AHEAD))
-            break;
-        if (!best->child && !start(workers, best))
-            return workers->pending > workers->waiting.count ? WORK_DONE : WORK_NOT_STARTED;
-        if (!best->assigned.count)
-            best->waited = 0;
-        queue_push(&best->assigned, queue_pop(&workers->waiting));
-        if (!best->unsent)
-            best->unsent = best->assigned.last;
-    }
-    return WORK_DONE;
+    /* The body of an unfinished request cannot have changed. */
+    const Request *before = worker->assigned.count ? worker->assigned.last : NULL;
+    RequestHeader header = {request->head.len, request->body.len,
+                            before && before->body.ptr == request->body.ptr &&
+                                before->body.len == request->body.len};
+    buf_add(&worker->outbox, &header, sizeof header);
+    buf_add(&worker->outbox, request->head.ptr, request->head.len);
+    if (!header.same_body)
+        buf_add(&worker->outbox, request->body.ptr, request->body.len);
+    if (!before)
+        worker->waited = worker->measured = 0;
+    queue_push(&worker->assigned, request);
+}
+
+/* Drops the first `*done` bytes. */
+static void shift(Buf *box, size_t *done)
+{
+    if (!*done)
+        return;
+    box->len -= *done;
+    memmove(box->ptr, box->ptr + *done, box->len);
+    *done = 0;
 }
 
 static void send_requests(Worker *worker)
 {
-    while (worker->unsent) {
-        const Request *request = worker->unsent;
-        uint64_t size = request->head.len + request->body.len;
-        Str parts[] = {{(const char *)&size, sizeof size}, request->head, request->body};
-        size_t first = 0, skip = worker->sent;
-        while (first < 2 && skip >= parts[first].len)
-            skip -= parts[first++].len;
-        parts[first] = (Str){parts[first].ptr + skip, parts[first].len - skip};
-        size_t done = os_child_send(worker->child, parts + first, COUNT_OF(parts) - first);
-        if (!done)
-            return;
-        worker->sent += done;
-        if (worker->sent == sizeof size + size) {
-            worker->unsent = request->next;
-            worker->sent = 0;
-        }
+    Buf *outbox = &worker->outbox;
+    for (size_t step = 1; step && worker->sent < outbox->len; worker->sent += step)
+        step = os_child_send(worker->child,
+                             &(Str){outbox->ptr + worker->sent, outbox->len - worker->sent}, 1);
+    if (worker->sent > outbox->len / 2)
+        shift(outbox, &worker->sent);
+}
+
+static bool next_is_wanted(const Workers *workers)
+{
+    return !workers->watch.is_wanted || workers->watch.is_wanted(workers->waiting.first->tag);
+}
+
+/* Gives a run of waiting requests to each worker that is running low: one message is cheaper than
+ * many, and neighbours often share a body. Near the end none runs far ahead. Any outcome but
+ * WORK_DONE is that of the first request that still waits. */
+static WorkOutcome assign(Workers *workers)
+{
+    while (workers->waiting.count) {
+        if (!next_is_wanted(workers))
+            return WORK_UNWANTED;
+        Worker *best = &workers->all[0];
+        for (int i = 1; i < workers->count; i++)
+            if (workers->all[i].assigned.cost < best->assigned.cost)
+                best = &workers->all[i];
+        size_t ahead = workers->cost / (2 * (size_t)workers->count);
+        ahead = ahead < MOST_AHEAD ? ahead : MOST_AHEAD;
+        if (best->assigned.cost > ahead / 2)
+            break;
+        if (!best->child && !start(workers, best))
+            return workers->pending > workers->waiting.count ? WORK_DONE : WORK_NOT_STARTED;
+        do
+            hand_over(best, queue_pop(&workers->waiting));
+        while (workers->waiting.count && next_is_wanted(workers) &&
+               best->assigned.cost + workers->waiting.first->cost <= ahead);
+        send_requests(best);
     }
+    return WORK_DONE;
 }
 
 static void receive(Worker *worker)
 {
     Buf *inbox = &worker->inbox;
-    if (worker->consumed) {
-        inbox->len -= worker->consumed;
-        memmove(inbox->ptr, inbox->ptr + worker->consumed, inbox->len);
-        worker->consumed = 0;
-    }
+    shift(inbox, &worker->consumed);
     int64_t got = os_child_receive(worker->child, buf_extend(inbox, READ_SIZE), READ_SIZE);
     inbox->len -= READ_SIZE - (got > 0 ? (size_t)got : 0);
-    worker->closed = got < 0;
+    if (got < 0)
+        worker->fate = WORK_CRASHED;
     if (got > 0)
-        worker->waited = 0;
+        worker->waited = worker->measured = 0;
 }
 
 static void finish(Workers *workers, Queue *queue, WorkResult *result)
@@ -224,6 +281,7 @@ static void finish(Workers *workers, Queue *queue, WorkResult *result)
     result->tag = request->tag;
     queue_push(&workers->spare, request);
     workers->pending--;
+    workers->cost -= request->cost;
 }
 
 static bool take_reply(Workers *workers, Worker *worker, WorkResult *result)
@@ -246,13 +304,12 @@ static bool take_reply(Workers *workers, Worker *worker, WorkResult *result)
     return true;
 }
 
-static WorkOutcome diagnose(const Workers *workers, const Worker *worker)
+static WorkOutcome diagnose(const Workers *workers, Worker *worker)
 {
-    uint64_t limit = workers->watch.memory_limit;
-    if (worker->closed)
-        return WORK_CRASHED;
-    if (!worker->assigned.count || worker->waited < MEASURE_AFTER)
+    if (!worker->assigned.count || worker->waited < worker->measured + MEASURE_EVERY)
         return WORK_DONE;
+    worker->measured = worker->waited;
+    uint64_t limit = workers->watch.memory_limit;
     if (limit && os_child_growth(worker->child) > limit)
         return WORK_OUT_OF_MEMORY;
     double time_limit = workers->watch.time_limit;
@@ -262,9 +319,9 @@ static WorkOutcome diagnose(const Workers *workers, const Worker *worker)
 /* Fails the request that a dead or stuck worker was on, and puts its others back in line. */
 static bool take_failure(Workers *workers, Worker *worker, WorkResult *result)
 {
-    *result = (WorkResult){.outcome = diagnose(workers, worker)};
-    if (result->outcome == WORK_DONE)
+    if (worker->fate == WORK_DONE)
         return false;
+    *result = (WorkResult){.outcome = worker->fate};
     Request *request = worker->assigned.count ? worker->assigned.first : NULL;
     bool failed = request && (result->outcome != WORK_CRASHED || request->crashed);
     if (failed)
@@ -280,44 +337,39 @@ static bool take_failure(Workers *workers, Worker *worker, WorkResult *result)
     return failed;
 }
 
-static void poll_workers(Workers *workers)
+void workers_poll(Workers *workers, double seconds)
 {
-    bool busy = false;
+    if (!workers->pending)
+        return;
     for (int i = 0; i < workers->count; i++) {
-        const Worker *worker = &workers->all[i];
-        busy |= worker->assigned.count != 0;
-        workers->polls[i] = (OsAwaited){.child = worker->child, .sending = worker->unsent != NULL};
+        Worker *worker = &workers->all[i];
+        send_requests(worker);
+        workers->polls[i] =
+            (OsAwaited){.child = worker->child, .sending = worker->sent < worker->outbox.len};
     }
     double start = os_seconds();
-    os_children_wait(workers->polls, (size_t)workers->count, busy ? 0.05 : 0);
+    os_children_wait(workers->polls, (size_t)workers->count, seconds);
     /* A stuck worker also waits while the parent serves the others. */
     double now = os_seconds(), passed = now - (workers->polled ? workers->polled : start);
     workers->polled = now;
     for (int i = 0; i < workers->count; i++) {
-        workers->all[i].waited += passed < LONGEST_POLL ? passed : LONGEST_POLL;
+        Worker *worker = &workers->all[i];
+        worker->waited += passed < LONGEST_POLL ? passed : LONGEST_POLL;
         if (workers->polls[i].readable)
-            receive(&workers->all[i]);
+            receive(worker);
+        if (worker->fate == WORK_DONE)
+            worker->fate = diagnose(workers, worker);
     }
 }
 
-bool workers_wait(Workers *workers, WorkResult *result)
+bool workers_take(Workers *workers, WorkResult *result)
 {
-    for (bool polled = false; workers->pending && !os_interrupted(); polled = true) {
-        *result = (WorkResult){.outcome = assign(workers)};
-        if (result->outcome != WORK_DONE) {
-            finish(workers, &workers->waiting, result);
+    for (int i = 0; i < workers->count; i++)
+        if (take_reply(workers, &workers->all[i], result) ||
+            take_failure(workers, &workers->all[i], result))
             return true;
-        }
-        for (int i = 0; i < workers->count; i++)
-            send_requests(&workers->all[i]);
-        /* A worker counts as late only after a poll has shown that it has sent nothing. */
-        for (int i = 0; i < workers->count; i++)
-            if (take_reply(workers, &workers->all[i], result) ||
-                (polled && take_failure(workers, &workers->all[i], result)))
-                return true;
-        if (workers->watch.waiting)
-            workers->watch.waiting(workers->watch.context);
-        poll_workers(workers);
-    }
-    return false;
+    *result = (WorkResult){.outcome = assign(workers)};
+    if (result->outcome != WORK_DONE)
+        finish(workers, &workers->waiting, result);
+    return result->outcome != WORK_DONE;
 }

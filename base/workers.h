@@ -24,19 +24,17 @@ typedef enum {
 typedef struct {
     void *tag;
     WorkOutcome outcome;
-    Str reply; /* valid until the next workers_wait */
+    Str reply; /* valid until the next workers_poll */
     int worker;
     double start, end; /* on os_seconds's clock */
 } WorkResult;
 
 /* Each member is optional. */
 typedef struct {
-    double time_limit;              /* for one request, in seconds */
-    Threads *threads;               /* this process's, which must sleep while a worker starts */
-    uint64_t memory_limit;          /* bytes by which a worker may grow */
-    bool (*is_wanted)(void *tag);   /* asked before a request goes to a worker */
-    void (*waiting)(void *context); /* called at least ten times a second during a wait */
-    void *context;
+    double time_limit;            /* for one request, in seconds */
+    Threads *threads;             /* this process's, which must sleep while a worker starts */
+    uint64_t memory_limit;        /* bytes by which a worker may grow */
+    bool (*is_wanted)(void *tag); /* asked before a request goes to a worker */
 } WorkerWatch;
 
 /* Where the system cannot fork, a worker is the program started again, so main() begins with this.
@@ -49,10 +47,16 @@ void workers_destroy(Workers *workers);
 void workers_abandon(Workers *workers);
 void workers_watch(Workers *workers, WorkerWatch watch);
 
-/* The request is `head` then `body`. Both must stay valid until its result is returned. */
-void workers_submit(Workers *workers, Str head, Str body, void *tag);
-size_t workers_pending(const Workers *workers);
-/* Blocks for the next result. False when nothing is pending, or after an interrupt. */
-bool workers_wait(Workers *workers, WorkResult *result);
+/* Whether several workers are yet to start as copies of this process, with what it has set up. */
+bool workers_will_inherit(const Workers *workers);
+
+/* The request is `head` then `body`. Both must stay valid until its result is taken. The cost is a
+ * guess at its time, in which 1 is about a tenth of a millisecond. */
+void workers_submit(Workers *workers, Str head, Str body, size_t cost, void *tag);
+size_t workers_backlog(const Workers *workers); /* the cost of all whose results are not taken */
+/* A result that is at hand. When there is none, it gives the workers more to do and gives false. */
+bool workers_take(Workers *workers, WorkResult *result);
+/* Waits for news, or an interrupt. Take all results before it. */
+void workers_poll(Workers *workers, double seconds);
 
 #endif

@@ -15,7 +15,7 @@
 
 /* Puts gather in memory and are saved in one short transaction, so a kill loses little and other
  * builds hardly wait. A use is recorded once an hour, so a warm build writes nothing. */
-enum { UNSAVED_BYTES = 8 << 20, USE_SECONDS = 3600 };
+enum { UNSAVED_BYTES = 8 << 20, USE_SECONDS = 3600, MOST_SPARE = 64 };
 static const double UNSAVED_SECONDS = 0.5, POLL_SECONDS = 0.004;
 
 struct Cache {
@@ -35,7 +35,9 @@ struct Cache {
     Overflow overflow;
     Store *store; /* NULL without a folder */
 
-    Store *writer;  /* a second connection, with threads, so that no get waits for a save */
+    Store *writer; /* a second connection, with threads, so that no get waits for a save */
+    Store *spare[MOST_SPARE]; /* more connections, which readers borrow under the mutex */
+    size_t spare_count;
     Remote *remote; /* or NULL */
 
     int lock;
@@ -64,6 +66,19 @@ static void report_fault(Cache *cache)
                  store->path, FAULTS[store->fault].state, store->reason);
 }
 
+bool cache_is_new(const Cache *cache)
+{
+    return !cache->remote && (!cache->store || cache->store->is_new);
+}
+
+void cache_hold(Cache *cache, bool held)
+{
+    mutex_lock(cache->mutex);
+    if (cache->store)
+        store_hold(cache->store, held);
+    mutex_unlock(cache->mutex);
+}
+
 /* Waits for the batch that is being saved. */
 static void end_save(Cache *cache)
 {
@@ -76,6 +91,8 @@ static void end_save(Cache *cache)
     if (!batch->written)
         VEC_EACH (one, batch->all)
             overflow_put(&cache->overflow, (*one)->key, (*one)->bytes);
+    if (cache->store) /* or gets would not see the batch */
+        store_hold(cache->store, false);
     if (batch->store)
         store_fail(cache->store, batch->store->fault, batch->store->reason);
     if (batch->matters)
@@ -91,6 +108,7 @@ static void start_save(Cache *cache)
     if (!batch->all.count)
         return;
     end_save(cache);
+    cache_hold(cache, false);
     mutex_lock(cache->mutex);
     cache->unsaved = cache->saving;
     cache->saving = batch;
@@ -264,6 +282,8 @@ void cache_close(Cache *cache)
     start_save(cache);
     end_save(cache);
     store_close(cache->writer);
+    while (cache->spare_count)
+        store_close(cache->spare[--cache->spare_count]);
     if (cache->remote)
         remote_destroy(cache->remote);
     if (cache->store)
@@ -318,9 +338,37 @@ static Entry linking(const Cache *cache, Arena *arena, EntryKind kind, const Has
 
 typedef enum { FOUND_NOTHING, FOUND_DAMAGED, FOUND_WHOLE } Found;
 
-/* Copies into `arena`, so that the costly part needs no mutex. */
-static Found look_up(Cache *cache, Arena *arena, ZSTD_DCtx *unpacker, Hash key, Bundled *item)
+struct CacheReader {
+    Cache *cache;
+    ZSTD_DCtx *unpacker;
+    Store *store; /* its own connection, so that readers do not wait for each other; or NULL */
+};
+
+static bool copy_stored(Store *store, Arena *arena, Hash key, Str *bytes)
 {
+    if (!store || !store_get(store, key, bytes))
+        return false;
+    bytes->ptr = arena_copy(arena, bytes->ptr, bytes->len);
+    store_release(store);
+    return true;
+}
+
+static Store *borrow_store(Cache *cache)
+{
+    mutex_lock(cache->mutex);
+    Store *store = cache->spare_count ? cache->spare[--cache->spare_count] : NULL;
+    mutex_unlock(cache->mutex);
+    if (!store) {
+        store = store_open(cache->writer->path, false);
+        store_run(store, "PRAGMA cache_size = -1024");
+    }
+    return store;
+}
+
+/* Copies into `arena`, so that the costly part needs no mutex. */
+static Found look_up(CacheReader *reader, Arena *arena, Hash key, Bundled *item)
+{
+    Cache *cache = reader->cache;
     Str bytes = {0};
     item->key = key;
     mutex_lock(cache->mutex);
@@ -331,24 +379,21 @@ static Found look_up(Cache *cache, Arena *arena, ZSTD_DCtx *unpacker, Hash key, 
             arena_copy(arena, unsaved->entry.links, unsaved->entry.link_count * sizeof(Hash));
         item->value = (Str){str_dup(arena, unsaved->value), unsaved->value.len};
     }
-    bool stored = !unsaved && overflow_get(&cache->overflow, arena, key, &bytes);
-    if (!unsaved && !stored && cache->store && store_get(cache->store, key, &bytes)) {
-        stored = true;
-        bytes.ptr = arena_copy(arena, bytes.ptr, bytes.len);
-        store_release(cache->store);
-    }
+    bool stored = !unsaved && (overflow_get(&cache->overflow, arena, key, &bytes) ||
+                               (!reader->store && copy_stored(cache->store, arena, key, &bytes)));
     mutex_unlock(cache->mutex);
+    stored = stored || (!unsaved && copy_stored(reader->store, arena, key, &bytes));
     if (!stored)
         return unsaved ? FOUND_WHOLE : FOUND_NOTHING;
     return entry_open(key, bytes, &item->entry) &&
-                   entry_value(arena, unpacker, &item->entry, &item->value)
+                   entry_value(arena, reader->unpacker, &item->entry, &item->value)
                ? FOUND_WHOLE
                : FOUND_DAMAGED;
 }
 
 static bool find(Cache *cache, Arena *arena, Hash key, Bundled *item)
 {
-    Found found = look_up(cache, arena, cache->unpacker, key, item);
+    Found found = look_up(&(CacheReader){cache, cache->unpacker, NULL}, arena, key, item);
     if (found == FOUND_DAMAGED)
         diag_warning(cache->diags, (Pos){0}, ID_CACHE_DAMAGED,
                      "the cache has damaged entries; they count as misses");
@@ -379,26 +424,37 @@ bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value)
     return get(cache, arena, stored_key(cache, key), value);
 }
 
-struct CacheReader {
-    Cache *cache;
-    ZSTD_DCtx *unpacker;
-};
-
 CacheReader *cache_reader_open(Cache *cache, Arena *arena)
 {
-    return arena_copy(arena, &(CacheReader){cache, ZSTD_createDCtx()}, sizeof(CacheReader));
+    CacheReader reader = {cache, ZSTD_createDCtx(), cache->writer ? borrow_store(cache) : NULL};
+    if (reader.store && reader.store->fault) {
+        store_close(reader.store);
+        reader.store = NULL;
+    }
+    return arena_copy(arena, &reader, sizeof reader);
 }
 
 void cache_reader_close(CacheReader *reader)
 {
+    Cache *cache = reader->cache;
     ZSTD_freeDCtx(reader->unpacker);
+    mutex_lock(cache->mutex);
+    bool kept = reader->store && cache->spare_count < MOST_SPARE;
+    if (kept)
+        cache->spare[cache->spare_count++] = reader->store;
+    mutex_unlock(cache->mutex);
+    if (!kept)
+        store_close(reader->store);
 }
 
 bool cache_read(CacheReader *reader, Arena *arena, Hash key, Str *value)
 {
     Bundled item;
-    Cache *cache = reader->cache;
-    if (look_up(cache, arena, reader->unpacker, stored_key(cache, key), &item) != FOUND_WHOLE)
+    key = stored_key(reader->cache, key);
+    /* The shared connection must meet any damage too, or the build would go on saving into it. */
+    CacheReader shared = {reader->cache, reader->unpacker, NULL};
+    if (look_up(reader, arena, key, &item) != FOUND_WHOLE &&
+        (!reader->store || look_up(&shared, arena, key, &item) != FOUND_WHOLE))
         return false;
     *value = item.value;
     return true;

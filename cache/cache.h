@@ -17,6 +17,10 @@ void cache_use_threads(Cache *cache, Threads *threads);
 /* Call it often: it saves what was put a moment ago, and moves uploads on. */
 void cache_poll(Cache *cache);
 
+bool cache_is_new(const Cache *cache); /* it held nothing when it was opened, and has no remote */
+/* Around a short run of many gets, to make them cheaper. */
+void cache_hold(Cache *cache, bool held);
+
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value); /* a NUL follows the value */
 void cache_put(Cache *cache, Hash key, Str value); /* replaces an earlier value, and shares it */
 

@@ -112,7 +112,7 @@ static void create_tables(Store *store)
     while ((code = sqlite3_exec(store->db, SETUP, NULL, NULL, NULL)) == SQLITE_BUSY &&
            os_seconds() < deadline)
         sqlite3_sleep(5);
-    check(store, code);
+    store->is_new = check(store, code);
     store_run(store, text_format(store->arena, SCHEMA, APPLICATION_ID, STORE_FORMAT));
 }
 
@@ -208,6 +208,12 @@ bool store_get(Store *store, Hash key, Str *bytes)
 void store_release(Store *store)
 {
     sqlite3_reset(store->statements[SQL_GET]);
+}
+
+void store_hold(Store *store, bool held)
+{
+    if (store->db && held == (sqlite3_get_autocommit(store->db) != 0))
+        sqlite3_exec(store->db, held ? "BEGIN" : "ROLLBACK", NULL, NULL, NULL);
 }
 
 static int64_t number_for(Store *store, StoreStatement which, Hash key)

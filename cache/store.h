@@ -25,6 +25,7 @@ typedef struct {
     const char *path;
     sqlite3 *db; /* NULL when it cannot even be read */
     sqlite3_stmt *statements[SQL_COUNT];
+    bool is_new;        /* this connection made the tables */
     StoreFault fault;   /* the worst so far; reading may go on after one, and writing may not */
     const char *reason; /* of the fault */
     int64_t transaction_bytes; /* written since store_begin */
@@ -37,6 +38,9 @@ void store_close(Store *store); /* accepts NULL */
 /* The bytes, unchecked, last until the next call on the store, which must be store_release. */
 bool store_get(Store *store, Hash key, Str *bytes);
 void store_release(Store *store);
+/* Gets cost a third while the store is held, and see it as it was at the first of them. Hold it
+ * briefly, as the log grows meanwhile, and let go before writing. */
+void store_hold(Store *store, bool held);
 bool store_has(Store *store, Hash key);
 int64_t store_last_use(Store *store, Hash key); /* 0 when there is none */
 uint64_t store_size(Store *store);              /* of the pages in use; reads no entry */

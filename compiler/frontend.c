@@ -110,6 +110,18 @@ Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
     return run_shaderc(frontend, arena, stage, text, messages);
 }
 
+void frontend_set_up(void)
+{
+    static Frontend *holder; /* of glslang's tables, which are the whole process's */
+    if (holder)
+        return;
+    holder = frontend_create();
+    Arena *arena = arena_create();
+    frontend_spirv(holder, arena, STAGE_FRAGMENT, str_from("#version 450\nvoid main() {}"),
+                   &(CompilerMessages){0});
+    arena_destroy(arena);
+}
+
 Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text,
                          CompilerMessages *messages)
 {

@@ -19,6 +19,9 @@ typedef struct {
 typedef VEC(CompilerMessage) CompilerMessages;
 
 Frontend *frontend_create(void); /* lasts as long as the process */
+/* The first compile in a process takes twenty times as long as the next. This pays for it ahead,
+ * for processes that are forked later. It may be a chore. */
+void frontend_set_up(void);
 /* The SPIR-V as the compiler gives it; empty on failure. */
 Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
                    CompilerMessages *messages);

@@ -258,8 +258,10 @@ static void finish_job(void *context, MaterialJob *job)
 static void note_compiled(void *context, size_t more)
 {
     Build *build = context;
-    note_progress(build, more);
-    write_compiled(build, SIZE_MAX);
+    if (more)
+        note_progress(build, more);
+    else
+        write_compiled(build, SIZE_MAX);
 }
 
 static void finish_output(Build *build)

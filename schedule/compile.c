@@ -3,11 +3,13 @@
 #include "base/os/os.h"
 #include "schedule/batch.h"
 #include "schedule/shard.h"
+#include "schedule/step.h"
 
 #include <assert.h>
 
-/* Another batch starts while the workers have less than this much each to do. */
-enum { TASKS_PER_WORKER = 48 };
+/* Another batch starts while the workers have less than this cost each to do. */
+enum { BACKLOG_PER_WORKER = 320 };
+static const double LONGEST_WAIT = 0.02;
 
 typedef struct {
     CompileRun *run;
@@ -43,6 +45,8 @@ static void start_batch(Scheduler *scheduler)
     scheduler->exhausted = !job;
     if (!job)
         return;
+    if (cache_is_new(run->cache))
+        tasks_expect_compiles(scheduler->tasks);
     if (!scheduler->current) {
         double start = os_seconds();
         job->code = code_open(job->arena, job->diags, run->workspace->generator, job->item->plan);
@@ -56,18 +60,32 @@ static void start_batch(Scheduler *scheduler)
     finish_if_done(scheduler, job);
 }
 
-/* Moves each batch on as far as it goes without waiting. */
-static void advance(Scheduler *scheduler)
+/* Moves each batch on as far as it goes without waiting. A step can take milliseconds, so the
+ * workers are served after each. True when there was a step. */
+static bool advance(Scheduler *scheduler)
 {
     size_t kept = 0;
+    bool any = false;
     for (size_t i = 0; i < scheduler->count; i++) {
         Batch *batch = scheduler->batches[i];
+        bool steps = !batch->waiting;
         if (batch_advance(batch))
             finish_if_done(scheduler, batch_destroy(batch));
         else
             scheduler->batches[kept++] = batch;
+        if (steps)
+            tasks_step(scheduler->tasks, 0);
+        any |= steps;
     }
     scheduler->count = kept;
+    return any;
+}
+
+static bool wants_batch(const Scheduler *scheduler)
+{
+    return !scheduler->exhausted && scheduler->count < scheduler->limit &&
+           workers_backlog(scheduler->tasks->workers) <
+               BACKLOG_PER_WORKER * (size_t)scheduler->run->jobs;
 }
 
 static void abandon(Scheduler *scheduler)
@@ -92,13 +110,13 @@ void compile_run(CompileRun *run)
     scheduler.batches = NEW_ARRAY(arena, Batch *, scheduler.limit);
     run->stats.specialised.arena = arena;
     while (!os_interrupted() && (scheduler.count || !scheduler.exhausted)) {
-        bool hungry =
-            workers_pending(scheduler.tasks->workers) < TASKS_PER_WORKER * (size_t)run->jobs;
-        if (!scheduler.exhausted && scheduler.count < scheduler.limit && hungry)
+        bool stepped = advance(&scheduler);
+        if (!stepped && wants_batch(&scheduler))
             start_batch(&scheduler);
-        else
-            tasks_step(scheduler.tasks);
-        advance(&scheduler);
+        else if (!stepped)
+            tasks_step(scheduler.tasks, LONGEST_WAIT);
+        if (run->progress)
+            run->progress(run->context, 0);
         cache_poll(run->cache);
     }
     tasks_destroy(scheduler.tasks);

@@ -23,7 +23,8 @@ typedef struct {
     MaterialJob *(*next)(void *context); /* NULL when there are no more */
     /* The job has compiled, or has errors. The callee destroys it. */
     void (*finished)(void *context, MaterialJob *job);
-    void (*progress)(void *context, size_t more_variants); /* may be NULL */
+    /* May be NULL. It is called often, with 0 while nothing finishes. */
+    void (*progress)(void *context, size_t more_variants);
 
     CompileStats stats;
 } CompileRun;

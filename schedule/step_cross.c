@@ -69,9 +69,11 @@ void start_crossings(Batch *batch)
             if (module_is_for(made->module, *target))
                 VEC_PUSH(job->arena, job->parts, module_file_key(made->module->id, *target));
     Arena *scratch = arena_create();
+    cache_hold(batch->run->cache, true);
     VEC_EACH (made, batch->new_modules) {
         arena_reset(scratch);
         start_crossing(batch, scratch, made);
     }
+    cache_hold(batch->run->cache, false);
     arena_destroy(scratch);
 }

@@ -1,6 +1,7 @@
 #include "schedule/tasks.h"
 
 #include "compiler/dispatch.h"
+#include "compiler/frontend.h"
 #include "compiler/jobs.h"
 
 #include <assert.h>
@@ -13,11 +14,6 @@ static bool is_wanted(void *leader)
     return false;
 }
 
-static void poll_cache(void *cache)
-{
-    cache_poll(cache);
-}
-
 Workers *tasks_create_workers(int jobs)
 {
     return workers_create(jobs, job_handle);
@@ -28,25 +24,56 @@ Tasks *tasks_create(Cache *cache, Trace *trace, Workers *workers, Threads *threa
 {
     Arena *arena = arena_create();
     Tasks *tasks = NEW(arena, Tasks);
-    *tasks = (Tasks){arena, cache, workers, trace, {.arena = arena}};
+    *tasks = (Tasks){arena, cache, workers, trace, threads, .running = {.arena = arena}};
     workers_watch(workers, (WorkerWatch){.time_limit = time_limit,
                                          .memory_limit = (uint64_t)TASK_MEMORY_MB << 20,
                                          .threads = threads,
-                                         .is_wanted = is_wanted,
-                                         .waiting = poll_cache,
-                                         .context = cache});
+                                         .is_wanted = is_wanted});
     return tasks;
 }
 
 void tasks_destroy(Tasks *tasks)
 {
+    threads_wait(tasks->threads, &tasks->setting_up);
     workers_abandon(tasks->workers);
     arena_destroy(tasks->arena);
+}
+
+static void set_up_compiler(void *context, size_t index)
+{
+    (void)context;
+    (void)index;
+    frontend_set_up();
+}
+
+/* No worker starts while a chore runs. */
+void tasks_expect_compiles(Tasks *tasks)
+{
+    if (tasks->setting_up.count || !workers_will_inherit(tasks->workers))
+        return;
+    tasks->setting_up = (Chore){.run = set_up_compiler, .count = 1};
+    threads_start(tasks->threads, &tasks->setting_up);
+}
+
+static void submit(Tasks *tasks, Task *task)
+{
+    enum { COMPILE_COST = 30, CROSS_COST = 8 };
+    JobKind kind = wire_u32(&(Wire){task->head, false});
+    bool compiles = kind == JOB_PROBE || kind == JOB_COMPILE;
+    if (compiles)
+        tasks_expect_compiles(tasks);
+    map_put(&tasks->running, hash_str(&task->key), task);
+    workers_submit(tasks->workers, task->head, task->body,
+                   compiles            ? COMPILE_COST
+                   : kind == JOB_CROSS ? CROSS_COST
+                                       : 1,
+                   task);
 }
 
 void tasks_start(Tasks *tasks, const TaskList *list)
 {
     Arena *scratch = arena_create();
+    cache_hold(tasks->cache, true);
     VEC_EACH (entry, *list) {
         Task *task = *entry, *leader = map_get(&tasks->running, hash_str(&task->key));
         WorkResult hit = {.outcome = WORK_DONE};
@@ -57,27 +84,37 @@ void tasks_start(Tasks *tasks, const TaskList *list)
         } else if (task->stored && cache_get(tasks->cache, scratch, task->key, &hit.reply)) {
             task->done(task, &hit, false);
         } else {
-            map_put(&tasks->running, hash_str(&task->key), task);
-            workers_submit(tasks->workers, task->head, task->body, task);
+            submit(tasks, task);
         }
     }
+    cache_hold(tasks->cache, false);
     arena_destroy(scratch);
 }
 
-bool tasks_step(Tasks *tasks)
+static void finish(Tasks *tasks, const WorkResult *result)
 {
-    WorkResult result;
-    if (!workers_wait(tasks->workers, &result))
-        return false;
-    Task *leader = result.tag;
+    Task *leader = result->tag;
     assert(map_get(&tasks->running, hash_str(&leader->key)) == leader);
     map_put(&tasks->running, hash_str(&leader->key), NULL);
-    if (result.outcome == WORK_DONE) {
-        trace_add(tasks->trace, 1 + result.worker, leader->name, NULL, result.start, result.end);
-        if (leader->stored && reply_is_ok(result.reply))
-            cache_put_part(tasks->cache, leader->key, result.reply);
+    if (result->outcome == WORK_DONE) {
+        trace_add(tasks->trace, 1 + result->worker, leader->name, NULL, result->start, result->end);
+        if (leader->stored && reply_is_ok(result->reply))
+            cache_put_part(tasks->cache, leader->key, result->reply);
     }
     for (Task *task = leader; task; task = task->next_waiting)
-        task->done(task, &result, task == leader);
-    return true;
+        task->done(task, result, task == leader);
+}
+
+static bool finish_all(Tasks *tasks)
+{
+    bool any = false;
+    for (WorkResult result; workers_take(tasks->workers, &result); any = true)
+        finish(tasks, &result);
+    return any;
+}
+
+void tasks_step(Tasks *tasks, double seconds)
+{
+    workers_poll(tasks->workers, finish_all(tasks) ? 0 : seconds);
+    finish_all(tasks);
 }

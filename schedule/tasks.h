@@ -30,7 +30,9 @@ typedef struct {
     Cache *cache;
     Workers *workers;
     Trace *trace; /* or NULL */
+    Threads *threads;
     Map running;
+    Chore setting_up;
 } Tasks;
 
 Workers *tasks_create_workers(int jobs);
@@ -38,9 +40,12 @@ Tasks *tasks_create(Cache *cache, Trace *trace, Workers *workers, Threads *threa
                     double time_limit);
 void tasks_destroy(Tasks *tasks); /* abandons those that are unfinished */
 
+/* Sets the compiler up in the background, once for all workers. The first compile does so anyway.
+ */
+void tasks_expect_compiles(Tasks *tasks);
 /* A task that the cache answers is done before this returns. Tasks must outlive their `done`. */
 void tasks_start(Tasks *tasks, const TaskList *list);
-/* Finishes one job. False when none is under way, or after an interrupt. */
-bool tasks_step(Tasks *tasks);
+/* Finishes the jobs that have replied, and starts more. If there are none it waits for one. */
+void tasks_step(Tasks *tasks, double seconds);
 
 #endif

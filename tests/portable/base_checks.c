@@ -186,12 +186,21 @@ static void work(void **state, Str request, Buf *reply)
     buf_add(reply, request.ptr, request.len);
 }
 
+static bool next_result(Workers *workers, WorkResult *result)
+{
+    for (; workers_backlog(workers); workers_poll(workers, 0.05))
+        if (workers_take(workers, result))
+            return true;
+    return false;
+}
+
 static WorkOutcome outcome_of(Workers *workers, Str request, double time_limit)
 {
     WorkResult result;
     workers_watch(workers, (WorkerWatch){.time_limit = time_limit, .memory_limit = 200 << 20});
-    workers_submit(workers, (Str){request.ptr, 2}, (Str){request.ptr + 2, request.len - 2}, NULL);
-    CHECK(workers_wait(workers, &result) &&
+    workers_submit(workers, (Str){request.ptr, 2}, (Str){request.ptr + 2, request.len - 2}, 1,
+                   NULL);
+    CHECK(next_result(workers, &result) &&
           (result.outcome != WORK_DONE || str_equal(result.reply, request)));
     return result.outcome;
 }
@@ -206,11 +215,11 @@ static void a_failing_request_fails_alone(Arena *arena)
     CHECK(outcome_of(workers, str_from("hang"), 0.2) == WORK_TIMED_OUT);
     CHECK(outcome_of(workers, str_from("grow"), 60) == WORK_OUT_OF_MEMORY);
     CHECK(outcome_of(workers, buf_str(&large), 60) == WORK_DONE);
-    for (size_t i = 0; i < 500; i++)
-        workers_submit(workers, (Str){0}, (Str){large.ptr, i * 300}, large.ptr + i);
-    for (WorkResult result; workers_wait(workers, &result);)
+    for (size_t i = 0; i < 500; i++) /* five in a row share each body */
+        workers_submit(workers, (Str){0}, (Str){large.ptr, i / 5 * 1500}, 1, large.ptr + i);
+    for (WorkResult result; next_result(workers, &result);)
         CHECK(str_equal(result.reply,
-                        (Str){large.ptr, (size_t)((char *)result.tag - large.ptr) * 300}));
+                        (Str){large.ptr, (size_t)((char *)result.tag - large.ptr) / 5 * 1500}));
     workers_destroy(workers);
 }
 
