@@ -8,10 +8,8 @@ void mg_morph()
     for (int i = 0; i < mg_MorphParams.x; i++) {
         float4 target = mg_MorphWeights[i];
         float weight = target.x;
-#ifdef MG_WITH_MOTION_VECTORS
         if (mg_in_last_frame)
             weight = target.y;
-#endif
         int y = int(target.z) + row;
         mg_position.xyz += weight * mg_MorphDeltas.Load(int3(column, y, 0)).xyz;
         mg_normal += weight * mg_MorphDeltas.Load(int3(column + 1, y, 0)).xyz;

@@ -1,7 +1,6 @@
 // The last frame, for motion vectors. While mg_in_last_frame is set, each value below is the last
 // frame's to all code that reads it. Anywhere else the flag is a constant, and costs nothing.
 
-static bool mg_in_last_frame = false;
 static float4 mg_previous_clip_position;
 static float3 mg_previous_world_position;
 

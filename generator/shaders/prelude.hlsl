@@ -7,6 +7,8 @@
 SamplerState mg_sampler;
 SamplerComparisonState mg_comparison;
 
+static bool mg_in_last_frame = false; // see last_frame.hlsl
+
 // generator/declare.c writes it for each stage.
 void mg_load_instance_properties(uint index);
 

@@ -130,6 +130,17 @@ def test_the_examples_look_as_the_preview_program_draws_them(page, project):
         page.assert_draws(path)
 
 
+def test_the_projects_vertex_function_runs_with_zeros_for_its_own_attributes(page, project):
+    project.write("matgen.yaml", "features: [skinning]\nvertex: squash.hlsl\n")
+    project.write("squash.hlsl", """
+        float _Squash = 0.5;
+        void mg_project_vertex(inout appdata_full v, uint a, int b, float c) { v.vertex.y *= _Squash + a + b + c; }
+        """)
+    project.write("a.mat.yaml", PAINT)
+    page.make("-t", "glsl")
+    page.assert_draws()
+
+
 def test_meshes_lights_and_the_camera_draw_as_in_the_preview_program(page, project):
     project.write("a.mat.yaml", PAINT)
     page.make("-t", "glsl")

@@ -82,33 +82,38 @@ class Engine {
     return [...this.interface[list], ...material[list]].filter(({name}) => modules.some((module) => module[list].includes(name)));
   }
 
-  // Gives the number of indices.
-  bindMesh(shape) {
+  // Feeds a vertex module's attributes, and gives the number of indices. What the mesh lacks is a constant.
+  bindMesh(shape, attributes) {
     const {gl} = this;
     if (!this.meshes.has(shape)) this.meshes.set(shape, this.uploadMesh(createMesh(shape)));
-    gl.bindVertexArray(this.meshes.get(shape).array);
-    return this.meshes.get(shape).count;
-  }
-
-  uploadMesh(mesh) {
-    const {gl} = this, array = gl.createVertexArray();
+    const {array, buffers, count} = this.meshes.get(shape);
     gl.bindVertexArray(array);
-    for (const {name, type, location} of this.interface.attributes) {
-      const numbers = mesh[name.replace(/\d+$/, "")];
-      if (numbers) {
-        gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
-        gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(numbers), gl.STATIC_DRAW);
-        gl.vertexAttribPointer(location, 4, gl.FLOAT, false, 0, 0);
-        gl.enableVertexAttribArray(location);
-      } else if (type === "uvec4") {
-        gl.vertexAttribI4ui(location, 0, 0, 0, 0);
+    for (const {name, type, slot} of attributes) {
+      const buffer = buffers.get(name.replace(/^(texcoord)\d$/, "$1"));
+      gl[buffer ? "enableVertexAttribArray" : "disableVertexAttribArray"](slot);
+      if (buffer) {
+        gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
+        gl.vertexAttribPointer(slot, 4, gl.FLOAT, false, 0, 0);
+      } else if (/^[iu]/.test(type)) {
+        gl[type[0] === "u" ? "vertexAttribI4ui" : "vertexAttribI4i"](slot, 0, 0, 0, 0);
       } else {
-        gl.vertexAttrib4fv(location, name === "color" ? [1, 1, 1, 1] : [1, 0, 0, 0]);
+        gl.vertexAttrib4fv(slot, {color: [1, 1, 1, 1], bone_weights: [1, 0, 0, 0]}[name] ?? [0, 0, 0, 0]);
       }
     }
+    return count;
+  }
+
+  uploadMesh({indices, ...streams}) {
+    const {gl} = this, array = gl.createVertexArray(), buffers = new Map();
+    gl.bindVertexArray(array);
+    for (const [name, numbers] of Object.entries(streams)) {
+      buffers.set(name, gl.createBuffer());
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffers.get(name));
+      gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(numbers), gl.STATIC_DRAW);
+    }
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint16Array(mesh.indices), gl.STATIC_DRAW);
-    return {array, count: mesh.indices.length};
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint16Array(indices), gl.STATIC_DRAW);
+    return {array, buffers, count: indices.length};
   }
 
   // A field may name a property, whose number is then the value, or an index into the field's words.
@@ -160,6 +165,7 @@ class Engine {
     if (target !== "color") gl.disable(gl.BLEND);
     // WebGL refuses to draw to a target that the shader does not write.
     gl.drawBuffers([target !== "depth" && modules[1].render_targets.includes(0) ? gl.COLOR_ATTACHMENT0 : gl.NONE]);
-    gl.drawElements(gl.TRIANGLES, this.bindMesh(shape), gl.UNSIGNED_SHORT, 0);
+    const attributes = modules[0].bindings.map((index) => material.bindings[index]).filter(({kind}) => kind === "attribute");
+    gl.drawElements(gl.TRIANGLES, this.bindMesh(shape, attributes), gl.UNSIGNED_SHORT, 0);
   }
 }
