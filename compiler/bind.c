@@ -3,6 +3,7 @@
 #include "compiler/spirv/bind_blocks.h"
 #include "compiler/spirv/bind_samplers.h"
 #include "compiler/spirv/specialise.h"
+#include "interface/names.h"
 
 #include <assert.h>
 
@@ -52,6 +53,19 @@ static void bind_attributes(Builder *builder, const Recipe *recipe)
     }
 }
 
+static void rename_resource(Builder *builder, const RecipePlace *place)
+{
+    const Inst *buffer =
+        builder_variable(builder, SpvStorageClassUniform, SpvDecorationBinding, place->id);
+    if (buffer)
+        build_name(builder, builder_pointee(builder, buffer), -1,
+                   text_format(builder->module->arena, BUFFER_PREFIX "%s", place->name));
+    const Inst *variable = buffer ? buffer
+                                  : builder_variable(builder, SpvStorageClassUniformConstant,
+                                                     SpvDecorationBinding, place->id);
+    build_name(builder, variable->id, -1, place->name);
+}
+
 static bool changes_shape(const Recipe *recipe, BlockForm form, bool separate)
 {
     bool changes = false;
@@ -77,11 +91,7 @@ Str bind_reshape(Arena *arena, Str spirv, const Recipe *recipe, bool opengl)
     Builder builder = builder_create(module);
     VEC_EACH (place, recipe->places)
         if (place->name)
-            build_name(&builder,
-                       builder_variable(&builder, SpvStorageClassUniformConstant,
-                                        SpvDecorationBinding, place->id)
-                           ->id,
-                       -1, place->name);
+            rename_resource(&builder, place);
     bind_attributes(&builder, recipe);
     bind_blocks(&builder, recipe, form, opengl);
     bind_samplers(&builder, recipe, separate);

@@ -1,8 +1,11 @@
 #include "compiler/frontend.h"
 
+#include "compiler/spirv/lower_buffers.h"
+#include "compiler/spirv/lower_textures.h"
 #include "compiler/spirv/normalise.h"
 #include "compiler/spirv/optimise.h"
 #include "compiler/spirv/sidestep.h"
+#include "interface/names.h"
 
 #include <shaderc/shaderc.h>
 #include <stdlib.h>
@@ -122,6 +125,20 @@ void frontend_set_up(void)
     arena_destroy(arena);
 }
 
+static bool lower_resources(Module *module, Stage stage, Str text, CompilerMessages *messages)
+{
+    lower_texture_arrays(module);
+    if (str_find(text, str_from(SAMPLER_MARK_BLOCK)) != SIZE_MAX && !lower_sampler_marks(module))
+        VEC_PUSH(module->arena, *messages,
+                 (CompilerMessage){.severity = DIAG_WARNING,
+                                   .text = str_from("a sampler is chosen as the shader runs, so "
+                                                    "the texture's own is used instead")});
+    const char *fault = lower_buffers(module, STAGES[stage].has_groups);
+    if (fault)
+        fail(module->arena, messages, fault);
+    return !fault;
+}
+
 Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text,
                          CompilerMessages *messages)
 {
@@ -138,7 +155,7 @@ Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text
         module_normalise(module);
     else
         fail(arena, messages, "the optimiser cannot handle this code");
-    return module;
+    return module && lower_resources(module, stage, text, messages) ? module : NULL;
 }
 
 bool probe_writes_normal(const Module *module)

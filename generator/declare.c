@@ -1,5 +1,6 @@
 #include "generator/declare.h"
 
+#include "generator/declare_slot.h"
 #include "generator/uniforms.h"
 #include "language/glsl/piece.h"
 
@@ -115,7 +116,9 @@ static void choose_name(Declarer *declarer, External *use, size_t index)
     const char *own =
         use->is_spelt && uniform && uniform->engine_name ? uniform->engine_name : property->name;
     bool plain = use->is_spelt || (!glsl_is_reserved(name) && !has_namesake(declarer->reach, use));
-    if (!needs_copy(use, property)) {
+    if (property->type->storage == STORAGE_BUFFER) { /* its block's name is all that lasts */
+        use->name = plain ? own : text_format(declarer->arena, "mg_buffer%zu", index);
+    } else if (!needs_copy(use, property)) {
         if (use->is_spelt || (plain && !map_get(&declarer->plain, name)))
             map_put(&declarer->plain, name, own);
     } else if (plain && !str_starts_with(str_from(own), "mg_")) {
@@ -123,24 +126,6 @@ static void choose_name(Declarer *declarer, External *use, size_t index)
     } else {
         use->name = text_format(declarer->arena, "mg_copy%zu", index);
     }
-}
-
-static void declare_texture(Declarer *declarer, const External *use, const Texture *texture)
-{
-    Type type = use->symbol->self.type;
-    bool compares = use->is_compared || text_ends_with(spelling(texture->property.type), "Shadow");
-    if (type.kind != TYPE_TEXTURE || !is_same_type(wanted_type(use), texture->property.type))
-        refuse(declarer, use,
-               text_format(declarer->arena, "is a %s elsewhere", texture->property.type->name));
-    else if (type.scalar != SCALAR_FLOAT)
-        refuse(declarer, use, "holds integers; only float textures are supported");
-    else if (compares && (use->is_read || use->is_loose))
-        refuse(declarer, use, "is read with a comparison, and so can be read in no other way");
-    else
-        add_line(declarer, &declarer->rest,
-                 text_format(declarer->arena, "layout(set = %u, binding = %u) uniform %s %s;",
-                             texture->rate, texture->id,
-                             glsl_texture_type(declarer->arena, type, compares), use->name));
 }
 
 /* An array that the code declares with another size is cut, or filled up with zeros. */
@@ -191,19 +176,21 @@ static void declare_uniform(Declarer *declarer, const External *use, const Prope
     }
 }
 
-static void declare_use(Declarer *declarer, External *use)
+static void declare_use(Declarer *declarer, External *use, size_t index)
 {
     Str name = use->symbol->self.name;
     const Block *block;
     const Uniform *uniform = resources_uniform(declarer->resources, name, &block);
-    const Texture *texture = resources_texture(declarer->resources, name);
     if (!use->name)
-        use->name = member_name(declarer, uniform ? &uniform->property : &texture->property);
+        use->name = member_name(declarer, uniform_property(declarer->resources, name));
     if (uniform) {
         declarer->blocks[block->id] = true;
         declare_uniform(declarer, use, &uniform->property);
     } else {
-        declare_texture(declarer, use, texture);
+        const char *fault =
+            declare_slot(declarer->resources, declarer->reach, use, index, &declarer->rest);
+        if (fault)
+            refuse(declarer, use, fault);
     }
 }
 
@@ -222,9 +209,10 @@ void declare_resources(const MaterialCode *code, Reach *reach, Tokens *out)
         use->is_written |= count != property->count && (use->is_loose || count > property->count);
         choose_name(&declarer, use, i);
     }
-    VEC_EACH (use, reach->externals)
-        if ((*use)->symbol->kind == SYMBOL_UNIFORM)
-            declare_use(&declarer, *use);
+    for (size_t i = 0; i < reach->externals.count; i++)
+        if (reach->externals.items[i]->symbol->kind == SYMBOL_UNIFORM)
+            declare_use(&declarer, reach->externals.items[i], i);
+    declare_samplers(&code->resources, reach, &declarer.rest);
     VEC_EACH (block, code->resources.blocks)
         if (declarer.blocks[block->id])
             declare_block(&declarer, block, out);

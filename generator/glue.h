@@ -71,6 +71,9 @@ void glue_interface(Glue *glue, unsigned target_count, size_t first_of_pass);
 void glue_surface(Glue *glue, bool tangent_normal);
 /* Gives the number of render targets that the pass writes. */
 unsigned glue_hand_written(Glue *glue);
+void glue_compute(Glue *glue);
+/* Whether it is GLSL's `layout(local_size_x = N) in;`. */
+bool declares_group_size(const Symbol *symbol);
 /* The same for any two functions: defines PREFIX_VERTEX, unless that is NULL, and PREFIX_FRAGMENT.
  */
 unsigned glue_stages(Glue *glue, const Symbol *vertex, const Symbol *fragment, const char *prefix);

@@ -1,6 +1,8 @@
 #include "generator/layout.h"
 
+#include "generator/storage.h"
 #include "generator/uniforms.h"
+#include "interface/sampler.h"
 #include "language/literal.h"
 
 #include <stdlib.h>
@@ -11,6 +13,7 @@ typedef struct {
     const Map *names_used;
     Properties all;
     size_t given; /* how many of `all` came from the material and not from its code */
+    bool is_full; /* the ids have run out */
 } Layouter;
 
 const char *layout_uv_texture(Arena *arena, const Properties *properties, Str member, int *set)
@@ -84,7 +87,7 @@ static void add_given(Layouter *layouter, const Material *material)
         if (find(layouter, property->name))
             continue;
         VEC_PUSH(layouter->arena, layouter->all, *property);
-        if (type_is_texture(property->type))
+        if (property_takes_low_id(property))
             add_transform(layouter, property->name, property->pos);
     }
     VEC_EACH (program, material->programs)
@@ -140,6 +143,21 @@ static Value initial_value(Arena *arena, const Unit *unit, const Field *field, S
     return value;
 }
 
+static bool array_is_new(const Layouter *layouter, const Field *array)
+{
+    const char *name = str_dup(layouter->arena, array->name);
+    for (uint32_t i = 0; i < array->type.count; i++) {
+        const char *part = property_part_name(layouter->arena, name, i);
+        const Property *known = find(layouter, part);
+        if (known && !(known->array && text_equal(known->array->name, name)))
+            diag_error(layouter->code->diags, array->pos, ID_RESERVED_NAME,
+                       "a texture of this array is called '%s', and that name is taken", part);
+        if (known)
+            return false;
+    }
+    return true;
+}
+
 static void add_declared(Layouter *layouter, const Unit *unit, const Field *field, Span initialiser)
 {
     const ValueType *type = uniform_stored_type(type_innermost(field->type));
@@ -147,36 +165,68 @@ static void add_declared(Layouter *layouter, const Unit *unit, const Field *fiel
     uint32_t count = field->type.count;
     bool instanced = str_is(field->semantic, "MG_INSTANCED") && !count;
     Property *known = find(layouter, name);
-    if (layouter->all.count > 2 * PROPERTY_LIMIT)
+    if (layouter->all.count > 2 * PROPERTY_LIMIT ||
+        (type_is_texture(type) && count && !array_is_new(layouter, field)))
         return;
     if (!known && !interface_has(layouter, name) &&
         !part_find(unit->library->part, field->name, 1 << SYMBOL_STATIC)) {
         Property property = {
             .name = name, .pos = field->pos, .type = type, .count = count, .instanced = instanced};
         property.value = initial_value(layouter->arena, unit, field, initialiser, type);
-        VEC_PUSH(layouter->arena, layouter->all, property);
-    } else if (known) {
+        properties_add(layouter->arena, &layouter->all, &property);
+    } else if (known && !known->array && !known->type->storage && !type->storage) {
         bool from_code = known >= layouter->all.items + layouter->given;
         known->instanced |= instanced;
-        if (type_is_texture(type) ? type_is_texture(known->type)
-                                  : from_code && type->rows > known->type->rows &&
-                                        type->columns == known->type->columns)
+        if (type_is_texture(type)
+                ? type_is_texture(known->type) && !type_stands_for(type, known->type)
+                : from_code && type->rows > known->type->rows &&
+                      type->columns == known->type->columns)
             known->type = type;
         if (from_code && known->count && count > known->count)
             known->count = count;
     }
 }
 
-/* A uniform that cannot be laid out is an error only where it is used. One of a struct or a typedef
- * takes room only if some code names it, so that such a declaration alone moves nothing. */
-static void add_uniform(Layouter *layouter, const Unit *unit, const Symbol *uniform)
+static bool is_used(const Layouter *layouter, Str name)
+{
+    return map_get(layouter->names_used, name) != NULL;
+}
+
+/* What the material does not say of it, the first declaration does. */
+static void describe_storage(Layouter *layouter, const Field *field)
+{
+    const ObjectType *object = field->type.object;
+    const char *name = str_dup(layouter->arena, field->name), *fault;
+    Property *known = find(layouter, name);
+    if (known && known->type->storage == uniform_stored_type(field->type)->storage) {
+        known->writable |= object->writable;
+        known->format = known->format ? known->format : object->format;
+        if (!known->element && field->type.kind == TYPE_BUFFER)
+            known->element = storage_element(layouter->arena, field->type, &fault);
+    }
+    Property counter = storage_counter(layouter->arena, name, field->pos);
+    bool counts = object->shape & (SHAPE_APPEND | SHAPE_CONSUME) ||
+                  (object->shape == SHAPE_STRUCTURED && object->writable &&
+                   (is_used(layouter, str_from("IncrementCounter")) ||
+                    is_used(layouter, str_from("DecrementCounter"))));
+    if (counts && !find(layouter, counter.name) && !interface_has(layouter, counter.name))
+        VEC_PUSH(layouter->arena, layouter->all, counter);
+}
+
+/* A uniform that cannot be laid out is an error only where it is used. Any but a plain number or
+ * texture takes room only if some code names it, so that such a declaration alone moves nothing. */
+static void add_uniform(Layouter *layouter, const Unit *unit, const Symbol *uniform, bool is_named)
 {
     const Field *self = &uniform->self;
     bool is_one = uniform_is_one_property(self->type);
-    if ((!is_one || self->qualifiers & IS_ALIASED) && !map_get(layouter->names_used, self->name))
+    bool is_plain = is_one && !(self->qualifiers & IS_ALIASED) &&
+                    (self->type.kind == TYPE_TEXTURE || type_is_number(type_innermost(self->type)));
+    if (!is_plain && !is_named && !is_used(layouter, self->name))
         return;
     if (is_one) {
         add_declared(layouter, unit, self, uniform->source);
+        if (type_is_storage(self->type))
+            describe_storage(layouter, self);
         return;
     }
     Fields properties = uniform_properties(layouter->arena, self);
@@ -184,11 +234,20 @@ static void add_uniform(Layouter *layouter, const Unit *unit, const Symbol *unif
         add_declared(layouter, unit, property, (Span){0});
 }
 
+/* Code reaches a buffer block of GLSL's through any of its names. */
+static void add_symbol(Layouter *layouter, const Unit *unit, const Symbol *symbol)
+{
+    const Symbol *first = symbol->declared_with ? symbol->declared_with : symbol;
+    if (symbol->kind == SYMBOL_UNIFORM)
+        add_uniform(layouter, unit, symbol, false);
+    else if (first->buffer && is_used(layouter, symbol->self.name))
+        add_uniform(layouter, unit, first->buffer, true);
+}
+
 static void add_from_code(Layouter *layouter, const Unit *unit)
 {
     VEC_EACH (symbol, unit->part->all)
-        if ((*symbol)->kind == SYMBOL_UNIFORM)
-            add_uniform(layouter, unit, *symbol);
+        add_symbol(layouter, unit, *symbol);
     for (const Struct *input = layout_input_struct(unit); input; input = struct_base(input)) {
         VEC_EACH (member, input->fields) {
             int set;
@@ -225,27 +284,54 @@ static void add_material(Layouter *layouter, const Material *material, const Uni
               sizeof(Property), compare_properties);
 }
 
+static void add_slot(Layouter *layouter, const Property *property, unsigned first_id)
+{
+    if (!layouter->is_full && !resources_add(layouter->arena, &layouter->code->resources, property,
+                                             RATE_MATERIAL, first_id)) {
+        layouter->is_full = true;
+        diag_error(
+            layouter->code->diags, property->pos, ID_SLOTS,
+            "with '%s' the material and the globals pass the limit of %d textures and buffers",
+            property->name, USER_ID_COUNT);
+    }
+}
+
 /* When there are many, textures that no running code names are left out, and so take no slot. */
 static void add_textures(Layouter *layouter)
 {
-    Resources *resources = &layouter->code->resources;
     unsigned wanted = 0;
     VEC_EACH (property, layouter->all)
-        wanted += type_is_texture(property->type);
+        wanted += property_takes_low_id(property);
+    VEC_EACH (property, layouter->all)
+        if (property_takes_low_id(property) && (wanted <= layouter->code->resources.low_ids ||
+                                                is_used(layouter, str_from(property->name))))
+            add_slot(layouter, property, LOW_IDS);
     VEC_EACH (property, layouter->all) {
-        if (!type_is_texture(property->type) ||
-            (wanted > resources->low_ids &&
-             !map_get(layouter->names_used, str_from(property->name))))
+        const Property *array = property->array;
+        if (property->type->storage)
+            add_slot(layouter, property, HIGH_IDS);
+        for (uint32_t i = 0; array && !property->index && i < array->count; i++)
+            add_slot(layouter, find(layouter, property_part_name(layouter->arena, array->name, i)),
+                     HIGH_IDS);
+    }
+}
+
+/* Whatever the binding layout, so that the source does not depend on it. */
+static void add_samplers(Layouter *layouter, const Unit *unit)
+{
+    VEC_EACH (symbol, unit->part->all) {
+        const Field *self = &(*symbol)->self;
+        if ((*symbol)->kind != SYMBOL_STATIC || self->type.kind != TYPE_SAMPLER ||
+            (*symbol)->source.count || !is_used(layouter, self->name) ||
+            resources_sampler(&layouter->code->resources, self->name))
             continue;
-        unsigned id = resources_free_id(resources, LOW_IDS);
-        if (id == RESOURCE_LIMIT) {
-            diag_error(layouter->code->diags, property->pos, ID_SLOTS,
-                       "with '%s' the material and the globals pass the limit of %d textures",
-                       property->name, USER_ID_COUNT);
-            return;
-        }
-        VEC_PUSH(layouter->arena, resources->textures,
-                 (Texture){*property, RATE_MATERIAL, id, NULL, KIND_TEXTURE});
+        Property sampler = {str_dup(layouter->arena, self->name), self->pos,
+                            .type = type_named("sampler")};
+        bool compares = text_equal(self->type.object->name, "SamplerComparisonState");
+        sampler.sampler =
+            sampler_state_in(layouter->arena, text_format(layouter->arena, "%s_%s", sampler.name,
+                                                          compares ? "compare" : ""));
+        add_slot(layouter, &sampler, HIGH_IDS);
     }
 }
 
@@ -287,8 +373,8 @@ Properties layout_engine_code(MaterialCode *code, const Unit *unit, const Map *n
     Layouter layouter = {.code = code, .arena = code->arena, .names_used = names_used};
     VEC_EACH (symbol, unit->part->all) {
         size_t first = layouter.all.count;
-        if ((*symbol)->kind == SYMBOL_UNIFORM && map_get(names_used, (*symbol)->self.name))
-            add_uniform(&layouter, unit, *symbol);
+        if (is_used(&layouter, (*symbol)->self.name))
+            add_symbol(&layouter, unit, *symbol);
         while (first < layouter.all.count)
             layouter.all.items[first++].scope =
                 str_is((*symbol)->group, "MatgenObjectGlobals") ? SCOPE_OBJECT : SCOPE_FRAME;
@@ -319,6 +405,9 @@ bool layout_create(MaterialCode *code, const Units *units, const Map *names_used
         add_material(&layouter, code->plan->lender, units, true);
     add_engines_instanced(&layouter);
     add_textures(&layouter);
+    VEC_EACH (unit, *units)
+        if ((*unit)->part)
+            add_samplers(&layouter, *unit);
     fill_blocks(&layouter);
     return errors == code->diags->errors;
 }

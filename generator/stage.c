@@ -114,9 +114,23 @@ static Symbol *expand_template(Glue *glue, Recipe recipe)
     return table_find(&glue->template->globals, str_from("main"), WANT_FUNCTION, SIZE_MAX);
 }
 
+static Symbol *expand_compute(Glue *glue)
+{
+    size_t errors = glue->diags->errors;
+    glue_compute(glue);
+    Preprocessor pp = {.macros =
+                           macros_create(glue->arena, glue->diags, glue->unit->library->macros),
+                       .includes = glue->code->includes};
+    if (errors != glue->diags->errors || !read_template(&pp, glue, "compute.hlsl", LANGUAGE_HLSL) ||
+        !read_template(&pp, glue, "compute.glsl", LANGUAGE_GLSL) || errors != glue->diags->errors)
+        return NULL;
+    return table_find(&glue->template->globals, str_from("main"), WANT_FUNCTION, SIZE_MAX);
+}
+
 static Reach *reach_for(Arena *arena, const MaterialCode *code, Stage stage)
 {
     Reach *reach = reach_create(arena, code->diags, STAGES[stage].writes_targets);
+    reach->has_groups = STAGES[stage].has_groups;
     reach->is_supplied = code_has_resource;
     reach->context = code;
     return reach;
@@ -130,17 +144,23 @@ static void reach_function(Reach *reach, const Unit *unit, const char *name)
 }
 
 /* Only the compiler can check GLSL, so it gets what could not be read, and with `whole` what
- * nothing calls. Functions of the vertex stage are left out: they may use what only that has. */
+ * nothing calls. Functions of the other stages are left out: they may use what only those have. */
 static void reach_unused_glsl(const MaterialCode *code, const Unit *unit, Reach *reach, bool whole)
 {
-    Reach *vertex = reach_for(reach->arena, code, STAGE_VERTEX);
+    Reach *others = reach_for(reach->arena, code, STAGE_VERTEX);
     const Option *option = program_option(unit->program, "vertex");
-    reach_function(vertex, unit, option && whole ? option->value : NULL);
-    VEC_EACH (program, code->plan->material->programs)
-        reach_function(vertex, unit, whole ? (*program)->entries[STAGE_VERTEX].name : NULL);
+    reach_function(others, unit, option && whole ? option->value : NULL);
+    VEC_EACH (program, code->plan->material->programs) {
+        const char *compute = (*program)->entries[STAGE_COMPUTE].name;
+        reach_function(others, unit, whole ? (*program)->entries[STAGE_VERTEX].name : NULL);
+        reach_function(others, unit, whole && !reach->has_groups ? compute : NULL);
+        whole &= compute || !reach->has_groups; /* else it cannot tell what is for pixels */
+    }
     VEC_EACH (symbol, unit->part->all)
-        if ((*symbol)->kind == SYMBOL_OTHER ||
-            (whole && symbol_is_foreign(*symbol) && !reach_has(vertex, *symbol)))
+        if ((reach->has_groups ||
+             !((*symbol)->self.qualifiers & IS_SHARED || declares_group_size(*symbol))) &&
+            ((*symbol)->kind == SYMBOL_OTHER ||
+             (whole && symbol_is_foreign(*symbol) && !reach_has(others, *symbol))))
             reach_add(reach, *symbol);
 }
 
@@ -163,6 +183,21 @@ static void declare_switches(MaterialCode *code, const Reach *reach, StageSource
                    STAGE_MAX_CONSTANTS);
 }
 
+static void check_shared_memory(const Reach *reach)
+{
+    enum { MOST_BYTES = 32768 }; /* Direct3D's and OpenGL's */
+    size_t bytes = 0;
+    VEC_EACH (symbol, reach->symbols) {
+        const Field *self = &(*symbol)->self;
+        size_t before = bytes;
+        bytes += self->qualifiers & IS_SHARED ? 4 * type_size(self->type) : 0;
+        if (before <= MOST_BYTES && bytes > MOST_BYTES)
+            diag_error(reach->diags, self->pos, ID_LIMIT,
+                       "with '%.*s' a group shares more than the limit of %d bytes",
+                       STR_ARG(self->name), MOST_BYTES);
+    }
+}
+
 static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, Recipe recipe,
                            bool whole)
 {
@@ -171,13 +206,18 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
                  .template = part_create(arena, code->diags, unit->library->part)};
     glue.template->pos = unit->program->pos;
     code_supply(code, glue.template, unit->part);
-    Symbol *main = expand_template(&glue, recipe);
+    Symbol *main =
+        STAGES[recipe.stage].has_groups ? expand_compute(&glue) : expand_template(&glue, recipe);
     if (!main)
         return NULL;
     Reach *reach = reach_for(arena, code, recipe.stage);
     reach_add(reach, main);
+    VEC_EACH (symbol, glue.template->all)
+        if (declares_group_size(*symbol))
+            reach_add(reach, *symbol);
     if (unit->program->language == LANGUAGE_GLSL)
         reach_unused_glsl(code, unit, reach, whole);
+    check_shared_memory(reach);
     diags_append(code->diags, unit->diags); /* of what only this stage reaches */
     if (errors != code->diags->errors)
         return NULL;

@@ -1,5 +1,6 @@
 #include "generator/uniforms.h"
 
+#include "generator/storage.h"
 #include "schema/property.h"
 
 const Property *uniform_property(const Resources *resources, Str name)
@@ -7,6 +8,8 @@ const Property *uniform_property(const Resources *resources, Str name)
     const Block *block;
     const Uniform *uniform = resources_uniform(resources, name, &block);
     const Texture *texture = uniform ? NULL : resources_texture(resources, name);
+    if (texture && !str_is(name, texture->property.name))
+        return texture->property.array;
     return uniform ? &uniform->property : texture ? &texture->property : NULL;
 }
 
@@ -22,7 +25,12 @@ Symbol *uniform_symbol(Part *part, const Resources *resources, Str name)
     type_builtin(LANGUAGE_GLSL, str_from(property->type->spelling[LANGUAGE_GLSL]), &self.type);
     if (property->count)
         self.type = type_array(part->arena, self.type, property->count);
-    return symbol_create(&part->globals, SYMBOL_UNIFORM, self);
+    Symbol *symbol = symbol_create(&part->globals, SYMBOL_UNIFORM, self);
+    if (property->type->storage) {
+        symbol->self.type = storage_type(part, property);
+        table_add(&part->globals, symbol); /* so that every use has the same struct */
+    }
+    return symbol;
 }
 
 Symbol *switch_symbol(Part *part, Str name)
@@ -33,8 +41,13 @@ Symbol *switch_symbol(Part *part, Str name)
 
 const ValueType *uniform_stored_type(Type type)
 {
-    if (type.kind == TYPE_TEXTURE)
-        return type_spelt(LANGUAGE_GLSL, str_from(type.object->glsl));
+    if (type.kind == TYPE_BUFFER)
+        return type_named(type.object->shape == SHAPE_BYTES ? "byte_buffer" : "buffer");
+    if (type.kind == TYPE_TEXTURE || type.kind == TYPE_IMAGE) {
+        const ValueType *floats = type_spelt(LANGUAGE_GLSL, str_from(type.object->glsl));
+        /* Those of ints and of uints follow it in the table. */
+        return type.kind == TYPE_IMAGE || type_is_shadow(floats) ? floats : floats + type.scalar;
+    }
     if (type_is_grid(type))
         return type_shaped(SCALAR_FLOAT, type.rows, type.columns);
     return type_is_number(type) ? type_shaped(type.scalar, (int)type_size(type), 1) : NULL;
@@ -45,6 +58,8 @@ bool uniform_is_one_property(Type type)
     if (type.kind != TYPE_ARRAY)
         return uniform_stored_type(type) &&
                (type.kind != TYPE_MATRIX || type_is_grid(type) || type_is_single(type));
+    if (type.element->kind == TYPE_TEXTURE)
+        return type.count && type.count <= TEXTURE_ARRAY_LIMIT;
     return type.count && type.count <= PROPERTY_MAX_COUNT && type_is_number(*type.element) &&
            uniform_is_one_property(*type.element);
 }
@@ -77,7 +92,8 @@ static void flatten(Flattener *flattener, Type type, const char *name, uint32_t 
     } else if (type.kind == TYPE_SAMPLER) {
         buf_add_text(&flattener->list, "0, ");
     } else {
-        flattener->failed |= !uniform_stored_type(type) || (count && !type_is_number(type));
+        flattener->failed |=
+            !uniform_stored_type(type) || type_is_storage(type) || (count && !type_is_number(type));
         if (type.kind == TYPE_MATRIX && !type_is_grid(type))
             type = type_vector(type.scalar, (int)type_size(type));
         if (!index)
@@ -139,15 +155,18 @@ static void settle(Part *part, const Resources *resources, Symbol *uniform, cons
     }
     if (uniform_is_one_property(self->type) &&
         !(type_is_grid(element) && element.scalar != SCALAR_FLOAT)) {
-        if (!is_resource)
-            refuse(part, uniform, absent);
+        const char *fault = NULL;
+        if (element.kind == TYPE_BUFFER)
+            storage_element(part->arena, element, &fault);
+        if (fault || !is_resource)
+            refuse(part, uniform, fault ? fault : absent);
         return;
     }
     Flattener flattener = flattened(part->arena, self);
     if (!flattener.properties.count && self->type.kind == TYPE_ARRAY)
         refuse(part, uniform,
-               "is an array that cannot be a uniform: it needs one constant size of at most 4096, "
-               "and no textures");
+               "is an array that cannot be a uniform: it needs a constant size, of at most 4096 "
+               "numbers or structs of them, or in one dimension 64 textures");
     else if (!flattener.properties.count)
         refuse(part, uniform,
                text_format(part->arena,

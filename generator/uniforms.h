@@ -12,9 +12,9 @@ const Property *uniform_property(const Resources *resources, Str name); /* or NU
 Symbol *uniform_symbol(Part *part, const Resources *resources, Str name);
 Symbol *switch_symbol(Part *part, Str name);
 
-/* What a block holds a number as, or the kind of a texture; else NULL. */
+/* What a block holds a number as, or the kind of a texture, an image or a buffer; else NULL. */
 const ValueType *uniform_stored_type(Type type);
-/* Whether it is one property: a texture, a number, or an array of one dimension of numbers. */
+/* Whether it is one property: any of those, or an array of one dimension of numbers or textures. */
 bool uniform_is_one_property(Type type);
 /* The properties of any other: a struct's members are `name_member`, and under arrays each is one
  * array. Empty when something in it cannot be a property. */

@@ -244,6 +244,7 @@ static void check_unit(MaterialCode *code, Unit *unit)
     Part *part = unit->part;
     unit->is_checked = true;
     code_supply(code, part, NULL);
+    part->has_own_samplers = code->generator->project->bindings->separate_samplers;
     uniforms_settle(part, &code->resources, false);
     VEC_EACH (symbol, part->all) {
         Str name = (*symbol)->self.name;

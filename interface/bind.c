@@ -55,6 +55,22 @@ static const BoundResource *sampler_for(const Binder *binder, const UsedResource
     return owner;
 }
 
+/* What some module writes, another may only read. */
+static ResourceKind kind_in_module(const BoundResource *resource, const UsedResource *used)
+{
+    if (!(used->access & ACCESS_READ_ONLY))
+        return resource->kind;
+    return resource->texture->property.type->storage == STORAGE_IMAGE ? KIND_IMAGE : KIND_BUFFER;
+}
+
+static size_t add_used(const Binder *binder, ModuleBinding *module, ResourceKind kind,
+                       const BoundResource *resource, const UsedResource *used)
+{
+    size_t index = add(binder, module, kind, resource);
+    module->bindings.items[index].compares |= (used->access & ACCESS_COMPARES) != 0;
+    return index;
+}
+
 static void list_bindings(Binder *binder, const ModuleUse *use, ModuleBinding *module)
 {
     for (ResourceKind kind = 0; kind < KIND_COUNT; kind++) {
@@ -62,13 +78,14 @@ static void list_bindings(Binder *binder, const ModuleUse *use, ModuleBinding *m
             const BoundResource *resource = bound_with_id(binder->bound, used->id);
             if (kind == KIND_SAMPLER && resource->kind == KIND_TEXTURE &&
                 binder->layout->separate_samplers)
-                VEC_PUSH(binder->arena, module->pairs,
-                         (BindingPair){*used, add(binder, module, KIND_TEXTURE, resource),
-                                       add(binder, module, kind, sampler_for(binder, used))});
+                VEC_PUSH(
+                    binder->arena, module->pairs,
+                    (BindingPair){*used, add(binder, module, KIND_TEXTURE, resource),
+                                  add_used(binder, module, kind, sampler_for(binder, used), used)});
             else if (kind == resource->kind && kind == KIND_BLOCK)
                 add_block(binder, module, resource, used->id);
-            else if (kind == resource->kind)
-                add(binder, module, kind, resource);
+            else if (kind == kind_in_module(resource, used))
+                add_used(binder, module, kind, resource, used);
         }
     }
     for (unsigned i = 0; i < resources_attribute_count(binder->bound->source); i++)
@@ -98,9 +115,11 @@ static void check_count(Binder *binder, ResourceKind range, size_t count, const 
              STR_ARG(choice_at(RESOURCE_KINDS, (int)range)), where, binder->layout->name, limit);
 }
 
-static bool has_fixed_slot(const Binding *binding)
+static bool has_fixed_slot(const Binder *binder, const Binding *binding)
 {
-    return binding->kind != KIND_SAMPLER && binding->resource->slot != NO_SLOT;
+    const KindRule *kinds = binder->layout->kinds;
+    return binding->kind != KIND_SAMPLER && binding->resource->slot != NO_SLOT &&
+           kinds[binding->kind].range == kinds[binding->resource->kind].range;
 }
 
 /* The stages share the slots. A resource without one of its own borrows one that this variant
@@ -119,7 +138,7 @@ static void count_fixed(Binder *binder, ResourceKind range)
             start = (unsigned)resource->slot + 1;
     VEC_EACH (entry, list) {
         Binding *binding = *entry;
-        if (!has_fixed_slot(binding))
+        if (!has_fixed_slot(binder, binding))
             continue;
         const Binding **holder = &holders[binding->slot = (unsigned)binding->resource->slot];
         if (binding->resource->rule->has_binding >> FAMILY_GLSL & 1)
@@ -137,7 +156,7 @@ static void count_fixed(Binder *binder, ResourceKind range)
         Binding *binding = *entry, **earlier = list.items;
         while (!same_resource(*earlier, binding))
             earlier++;
-        if (has_fixed_slot(binding) || earlier != entry) {
+        if (has_fixed_slot(binder, binding) || earlier != entry) {
             binding->slot = (*earlier)->slot;
         } else if (count++ < limit) {
             for (binding->slot = start % limit; holders[binding->slot];)
@@ -183,7 +202,7 @@ static Place place(const BindingLayout *layout, const ModuleBinding *module, con
         place.binding += placement->after >> kind & 1 ? module->counts[kind] : 0;
     if (resource->rule->has_set)
         place.set = resource->rule->set;
-    if (resource->rule->has_binding >> family & 1 && binding->kind == resource->kind)
+    if (resource->rule->has_binding >> family & 1 && binding->kind != KIND_SAMPLER)
         place.binding = resource->rule->binding[family];
     return place;
 }
@@ -278,6 +297,18 @@ static void pass_attributes_on(const Binder *binder, const ModuleUse *fragment)
         }
 }
 
+static void check_one_access(Binder *binder)
+{
+    VEC_EACH (vertex, binder->modules[STAGE_VERTEX].bindings)
+        VEC_EACH (fragment, binder->modules[STAGE_FRAGMENT].bindings)
+            if (vertex->resource == fragment->resource && vertex->kind != fragment->kind &&
+                vertex->resource->texture->property.type->storage)
+                fail(binder, ID_UNSUPPORTED,
+                     "writes '%s' in one stage and only reads it in the other, which Direct3D and "
+                     "OpenGL cannot bind",
+                     vertex->resource->name);
+}
+
 BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets *targets,
                        const ModuleUse *const uses[STAGE_COUNT], ModuleBinding modules[STAGE_COUNT])
 {
@@ -292,6 +323,7 @@ BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets 
     }
     if (uses[STAGE_FRAGMENT])
         pass_attributes_on(&binder, uses[STAGE_FRAGMENT]);
+    check_one_access(&binder);
     for (ResourceKind kind = 0; kind < KIND_COUNT; kind++)
         if (bound->layout->kinds[kind].range == kind)
             (bound->layout->kinds[kind].counting == COUNTING_FIXED ? count_fixed

@@ -15,6 +15,7 @@ typedef struct {
     const BoundResource *resource; /* of a texture's own sampler: the texture */
     unsigned slot;
     uint32_t size; /* of a block: as far as the module needs it */
+    bool compares; /* a texture or a sampler that the module reads with a comparison */
     Place on[FAMILY_COUNT];
 } Binding;
 

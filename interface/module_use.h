@@ -8,8 +8,14 @@ enum { RESOURCE_LIMIT = 256 }; /* of ids */
 enum { USED_MEMBER_LIMIT = 32 };
 enum { CONSTANT_LIMIT = 64 }; /* of the keywords that a stage tests with `if` */
 
-/* What is done with an image, or for the last with a buffer. */
-enum { ACCESS_READS = 1, ACCESS_WRITES = 2, ACCESS_ATOMIC = 4, ACCESS_LENGTH = 8 };
+enum {
+    ACCESS_READS = 1, /* these three are of an image */
+    ACCESS_WRITES = 2,
+    ACCESS_ATOMIC = 4,
+    ACCESS_LENGTH = 8,     /* a buffer is asked for it */
+    ACCESS_READ_ONLY = 16, /* a buffer or an image is declared so */
+    ACCESS_COMPARES = 32,  /* a texture is read with a comparison */
+};
 
 typedef struct {
     uint32_t id;

@@ -8,8 +8,13 @@
  */
 #define UNIFORM_PREFIX "mg_stored"
 
-/* A buffer's block is called this, and then the buffer's output name. */
+/* A buffer's block is called this, and then the buffer's output name. In generated source a number
+ * comes between the two. */
 #define BUFFER_PREFIX "MatgenBuffer"
+
+/* Generated source stores the id of a sampler here while it reads a texture through that. */
+#define SAMPLER_MARK_BLOCK "MatgenSamplerMark"
+#define SAMPLER_MARK "mg_through"
 
 /* What a uniform or texture is called in the output. A name that could be a reserved word of some
  * target gets the prefix "u_". */

@@ -24,3 +24,17 @@ const char *property_part_name(Arena *arena, const char *array, uint32_t index)
 {
     return text_format(arena, "%s_%u", array, index);
 }
+
+void properties_add(Arena *arena, Properties *properties, const Property *property)
+{
+    if (!type_is_texture(property->type) || !property->count) {
+        VEC_PUSH(arena, *properties, *property);
+        return;
+    }
+    Property part = *property;
+    part.array = arena_copy(arena, property, sizeof *property);
+    for (part.count = 0; part.index < property->count; part.index++) {
+        part.name = property_part_name(arena, property->name, part.index);
+        VEC_PUSH(arena, *properties, part);
+    }
+}

@@ -12,7 +12,9 @@ typedef struct {
 
 typedef enum { SCOPE_MATERIAL, SCOPE_FRAME, SCOPE_OBJECT } Scope;
 
-typedef struct {
+enum { TEXTURE_ARRAY_LIMIT = 64 };
+
+typedef struct Property {
     const char *name;
     Pos pos;
     const ValueType *type;
@@ -25,12 +27,14 @@ typedef struct {
     Scope scope;
     const Node *editor; /* hints, passed on as they are */
 
+    const char *sampler;       /* the state that a texture is given, or NULL */
     bool writable;             /* a buffer or an image */
     const Element *element;    /* of a buffer; NULL until the code gives it */
-    const TexelFormat *format; /* of an image; likewise */
-    /* An array of textures is as many textures, named by property_part_name. */
-    const char *array;
-    uint32_t index, length;
+    const Outline *outline;    /* of that element, unless the code gave it */
+    const TexelFormat *format; /* of an image; NULL until the code gives it */
+    /* An array of textures is as many textures, each of which has this and its index. */
+    const struct Property *array;
+    uint32_t index;
 } Property;
 
 typedef VEC(Property) Properties;
@@ -39,6 +43,8 @@ const Property *properties_find(const Properties *properties, const char *name);
 /* The keyword that `value` turns on, or NULL. */
 const char *property_keyword(const Property *property, const Value *value);
 
+/* Adds the property, or for an array of textures each of them. */
+void properties_add(Arena *arena, Properties *properties, const Property *property);
 const char *property_part_name(Arena *arena, const char *array, uint32_t index);
 
 #endif

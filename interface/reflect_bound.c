@@ -1,6 +1,7 @@
 #include "interface/reflect_bound.h"
 
 #include "interface/bind_recipe.h"
+#include "interface/sampler.h"
 
 #include <assert.h>
 
@@ -10,6 +11,8 @@ static Hash mix_property(Hash hash, const Property *property, uint64_t place)
     if (property->type->storage)
         hash = hash_mix(hash_mix_number(hash, property->writable),
                         str_from(property->format ? property->format->name : ""));
+    if (property->sampler)
+        hash = hash_mix(hash, str_from(property->sampler));
     if (property->element) {
         hash = hash_mix_number(hash, property->element->stride);
         VEC_EACH (member, property->element->members)
@@ -182,11 +185,15 @@ static ReflectedBinding reflect_binding(const BindingTable *table, const Binding
         return out;
     }
     if (binding->kind == KIND_TEXTURE || binding->kind == KIND_SAMPLER)
-        out.sampler = sampler_state(resource);
+        out.sampler = binding->compares && !sampler_compares(resource->texture->sampler)
+                          ? SHADOW_SAMPLER
+                          : sampler_state(resource);
     if (binding->kind == KIND_BLOCK && table->bound->layout->opengl_blocks == FORM_ARRAY)
         out.type = bind_block_array(table->known.arena, binding, stage).type->name;
     else if (binding->kind != KIND_BLOCK && binding->kind != KIND_SAMPLER)
-        out.type = resource->texture->property.type->name;
+        out.type = (binding->compares ? type_compared(resource->texture->property.type)
+                                      : resource->texture->property.type)
+                       ->name;
     VEC_EACH (target, table->material->targets)
         out.on[target_index(*target)] = binding_on(table, binding, stage, *target);
     return out;
@@ -194,7 +201,7 @@ static ReflectedBinding reflect_binding(const BindingTable *table, const Binding
 
 /* All that tells two entries of the table apart. It has no padding. */
 typedef struct {
-    uint32_t kind, id, slot, size, stage, sampler, sampler_slot;
+    uint32_t kind, id, slot, size, stage, sampler, sampler_slot, compares;
     Place on[FAMILY_COUNT];
 } BindingKey;
 
@@ -220,8 +227,12 @@ void reflect_bindings(BindingTable *table, const ModuleBinding *bound, Reflected
     VEC_EACH (binding, bound->bindings) {
         bool named_by_stage =
             binding->kind == KIND_BLOCK && table->bound->layout->opengl_blocks == FORM_ARRAY;
-        BindingKey key = {binding->kind, binding->resource->id, binding->slot, binding->size,
-                          .stage = named_by_stage ? bound->stage : 0};
+        BindingKey key = {binding->kind,
+                          binding->resource->id,
+                          binding->slot,
+                          binding->size,
+                          .stage = named_by_stage ? bound->stage : 0,
+                          .compares = binding->compares};
         if (binding->kind != KIND_ATTRIBUTE)
             memcpy(key.on, binding->on, sizeof key.on);
         ReflectedBinding *entry = add_entry(table, module, &key);
@@ -229,6 +240,11 @@ void reflect_bindings(BindingTable *table, const ModuleBinding *bound, Reflected
             *entry = reflect_binding(table, binding, bound->stage);
         if (binding->kind == KIND_BLOCK)
             VEC_PUSH(arena, module->blocks, binding->resource->name);
+        /* In HLSL only its use shows that a texture is a shadow map. */
+        VEC_EACH (texture, table->material->resources.textures)
+            if (entry && binding->compares &&
+                text_equal(texture->uniform.property.name, entry->name))
+                texture->sampler = entry->sampler;
     }
     VEC_EACH (resource, table->bound->all)
         VEC_EACH (binding, bound->bindings)

@@ -1,5 +1,7 @@
 #include "interface/resources.h"
 
+#include "interface/sampler.h"
+
 #include <assert.h>
 
 static uint32_t round_up(uint32_t value, uint32_t multiple)
@@ -78,9 +80,48 @@ const Uniform *resources_uniform(const Resources *resources, Str name, const Blo
 const Texture *resources_texture(const Resources *resources, Str name)
 {
     VEC_EACH (texture, resources->textures)
-        if (str_is(name, texture->property.name))
+        if (texture->kind != KIND_SAMPLER &&
+            (str_is(name, texture->property.name) ||
+             (texture->property.array && str_is(name, texture->property.array->name))))
             return texture;
     return NULL;
+}
+
+const Texture *resources_sampler(const Resources *resources, Str name)
+{
+    size_t prefix = strlen("sampler");
+    const Texture *owner =
+        str_starts_with(name, "sampler")
+            ? resources_texture(resources, (Str){name.ptr + prefix, name.len - prefix})
+            : NULL;
+    VEC_EACH (sampler, resources->textures)
+        if (sampler->kind == KIND_SAMPLER && str_is(name, sampler->property.name))
+            return sampler;
+    return owner && owner->kind == KIND_TEXTURE ? owner : NULL;
+}
+
+static ResourceKind kind_of(const Property *property)
+{
+    if (property->type->storage == STORAGE_BUFFER)
+        return property->writable ? KIND_WRITABLE_BUFFER : KIND_BUFFER;
+    if (property->type->storage == STORAGE_IMAGE)
+        return property->writable ? KIND_WRITABLE_IMAGE : KIND_IMAGE;
+    return property->type == type_named("sampler") ? KIND_SAMPLER : KIND_TEXTURE;
+}
+
+bool resources_add(Arena *arena, Resources *resources, const Property *property, Rate rate,
+                   unsigned first)
+{
+    Texture texture = {*property, rate, resources_free_id(resources, first), property->sampler,
+                       kind_of(property)};
+    bool holds_integers = strchr("iu", property->type->spelling[LANGUAGE_GLSL][0]) != NULL;
+    if (texture.kind == KIND_TEXTURE && !texture.sampler)
+        texture.sampler = type_is_shadow(property->type) ? SHADOW_SAMPLER
+                          : holds_integers               ? UNFILTERED_SAMPLER
+                                                         : NULL;
+    if (texture.id < RESOURCE_LIMIT)
+        VEC_PUSH(arena, resources->textures, texture);
+    return texture.id < RESOURCE_LIMIT;
 }
 
 const Block *resources_engine_block(const Resources *resources, Str name)

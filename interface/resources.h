@@ -108,7 +108,14 @@ void block_add(Arena *arena, Block *block, const Property *property);
 const Uniform *block_find(const Block *block, Str name);
 /* The first block that has it, or NULL. */
 const Uniform *resources_uniform(const Resources *resources, Str name, const Block **block);
+/* Or a buffer or an image. The name of an array gives its first texture. */
 const Texture *resources_texture(const Resources *resources, Str name);
+/* What a SamplerState of that name is: `sampler_X` is the texture `_X`. NULL when there is none. */
+const Texture *resources_sampler(const Resources *resources, Str name);
+/* Adds a texture, a sampler, an image or a buffer, with the first free id from `first` up. False
+ * when there is none. */
+bool resources_add(Arena *arena, Resources *resources, const Property *property, Rate rate,
+                   unsigned first);
 
 /* These give NULL when there is none. */
 const Block *resources_engine_block(const Resources *resources, Str name);
@@ -126,6 +133,12 @@ static inline const Attribute *resources_attribute(const Resources *resources, u
 {
     return index < ATTRIBUTE_COUNT ? &ATTRIBUTES[index]
                                    : &resources->attributes.items[index - ATTRIBUTE_COUNT];
+}
+
+/* The ids of an array's textures follow each other, which only the high ones can promise. */
+static inline bool property_takes_low_id(const Property *property)
+{
+    return type_is_sampled(property->type) && !property->array;
 }
 
 static inline bool block_is_materials(unsigned id)

@@ -28,3 +28,13 @@ Stage stage_with_model(unsigned execution_model)
     assert(stage < STAGE_COUNT);
     return stage;
 }
+
+const char *group_size_fault(Arena *arena, const uint32_t size[3])
+{
+    return (double)size[0] * size[1] * size[2] <= GROUP_MAX_THREADS && size[2] <= GROUP_MAX_DEPTH
+               ? NULL
+               : text_format(arena,
+                             "has a group of %u by %u by %u threads, and the limits are %d in all "
+                             "and %d along z",
+                             size[0], size[1], size[2], GROUP_MAX_THREADS, GROUP_MAX_DEPTH);
+}

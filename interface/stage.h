@@ -26,6 +26,8 @@ extern const StageInfo STAGES[STAGE_COUNT];
 /* By name or by extension, whatever the letter case. STAGE_COUNT when there is none. */
 Stage stage_named(const char *name);
 Stage stage_with_model(unsigned execution_model);
+/* Why a group cannot have that size, to follow its subject; or NULL. */
+const char *group_size_fault(Arena *arena, const uint32_t size[3]);
 
 static inline const char *stage_name(Stage stage)
 {

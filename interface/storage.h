@@ -8,7 +8,7 @@
 /* HLSL's structured buffers have no padding. The others are GLSL's. */
 typedef enum { PACKING_TIGHT, PACKING_STD430, PACKING_STD140 } Packing;
 
-enum { ELEMENT_MAX_MEMBERS = 1024, ELEMENT_MAX_TIGHT_SIZE = 2048 /* Direct3D's limit */ };
+enum { ELEMENT_MAX_MEMBERS = 1024, ELEMENT_MAX_SIZE = 65536 };
 #define UNSIZED UINT32_MAX
 
 /* A struct is followed by its own members, which are named `outer.inner` and are placed as in the

@@ -5,12 +5,12 @@
 /* clang-format off */
 #define NUMBER(name, hlsl, glsl, scalar, rows, columns, internal) \
     {name, {hlsl, glsl}, scalar, rows, columns, internal, STORAGE_NONE, 0}
-#define TEXTURE(name, hlsl, glsl, features) {name, {hlsl, glsl}, SCALAR_TEXTURE, .internal = true, .needs = (features)}
+#define TEXTURE(name, hlsl, glsl, features) {name, {hlsl, glsl}, SCALAR_TEXTURE, .needs = (features)}
 /* Of floats, of ints and of uints. */
-#define TEXTURES(name, hlsl, glsl, features) {name, {hlsl, glsl}, SCALAR_TEXTURE, .internal = (features) != 0, .needs = (features)}, \
+#define TEXTURES(name, hlsl, glsl, features) TEXTURE(name, hlsl, glsl, features), \
     TEXTURE("i" name, hlsl, "i" glsl, features), TEXTURE("u" name, hlsl, "u" glsl, features)
 #define STORED(name, hlsl, glsl, kind) \
-    {name, {hlsl, glsl}, SCALAR_TEXTURE, .internal = true, .storage = (kind), .needs = FEATURE_STORAGE}
+    {name, {hlsl, glsl}, SCALAR_TEXTURE, .storage = (kind), .needs = FEATURE_STORAGE}
 /* clang-format on */
 
 const ValueType VALUE_TYPES[] = {
@@ -56,6 +56,7 @@ const ValueType VALUE_TYPES[] = {
     STORED("image2d_array", "RWTexture2DArray", "image2DArray", STORAGE_IMAGE),
     STORED("buffer", "StructuredBuffer", "buffer", STORAGE_BUFFER),
     STORED("byte_buffer", "ByteAddressBuffer", "buffer", STORAGE_BUFFER),
+    {"sampler", {"SamplerState", "sampler"}, SCALAR_TEXTURE, .internal = true},
     {0},
 };
 
@@ -81,4 +82,14 @@ const ValueType *type_shaped(ScalarKind scalar, int rows, int columns)
         if (type->scalar == scalar && type->rows == rows && type->columns == columns)
             return type;
     return NULL;
+}
+
+const ValueType *type_compared(const ValueType *texture)
+{
+    const char *stem = texture->spelling[LANGUAGE_GLSL];
+    for (const ValueType *type = VALUE_TYPES; type->name; type++)
+        if (str_starts_with(str_from(type->spelling[LANGUAGE_GLSL]), stem) &&
+            text_equal(type->spelling[LANGUAGE_GLSL] + strlen(stem), "Shadow"))
+            return type;
+    return texture;
 }

@@ -26,6 +26,8 @@ extern const ValueType VALUE_TYPES[]; /* ends with a NULL name */
 const ValueType *type_named(const char *name);
 const ValueType *type_spelt(Language language, Str spelling);
 const ValueType *type_shaped(ScalarKind scalar, int rows, int columns);
+/* The shadow texture of that shape, if there is one; else the type itself. */
+const ValueType *type_compared(const ValueType *texture);
 
 static inline bool type_is_texture(const ValueType *type)
 {
@@ -40,6 +42,12 @@ static inline bool type_is_sampled(const ValueType *type)
 static inline bool type_is_shadow(const ValueType *type)
 {
     return text_ends_with(type->spelling[LANGUAGE_GLSL], "Shadow");
+}
+
+/* HLSL has no type for a shadow texture. */
+static inline bool type_stands_for(const ValueType *declared, const ValueType *type)
+{
+    return declared == type || type_compared(declared) == type;
 }
 
 #endif

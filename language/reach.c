@@ -14,7 +14,7 @@ Reach *reach_create(Arena *arena, Diags *diags, bool has_pixels)
 {
     Reach *reach = NEW(arena, Reach);
     *reach = (Reach){.arena = arena, .diags = diags, .has_pixels = has_pixels};
-    reach->seen.arena = reach->by_symbol.arena = reach->spelt.arena = arena;
+    reach->seen.arena = reach->by_symbol.arena = reach->spelt.arena = reach->samplers.arena = arena;
     return reach;
 }
 
@@ -117,12 +117,30 @@ static void note_texture(const Expr *expr, size_t index, External *texture)
     }
 }
 
+bool expr_may_borrow_sampler(const Expr *expr)
+{
+    if (expr->kind != EXPR_OPERATION || expr->count < 2 ||
+        expr->operands[0]->type.kind != TYPE_TEXTURE ||
+        expr->operands[1]->type.kind != TYPE_SAMPLER)
+        return false;
+    const Expr *texture = expr->operands[0], *sampler = expr->operands[1];
+    if (sampler->kind != EXPR_VARIABLE || sampler->symbol->kind != SYMBOL_STATIC)
+        return true;
+    Str name = sampler->symbol->self.name;
+    size_t prefix = strlen("sampler");
+    return !str_starts_with(name, "mg_") &&
+           !(texture->kind == EXPR_VARIABLE && texture->symbol->kind == SYMBOL_UNIFORM &&
+             str_starts_with(name, "sampler") &&
+             str_equal((Str){name.ptr + prefix, name.len - prefix}, texture->symbol->self.name));
+}
+
 /* Through a parameter it may be the counter of any buffer that is passed. */
 static void note_operation(const Walk *walk, const Expr *expr)
 {
     Reach *reach = walk->reach;
     unsigned flags = expr->operation->flags;
     reach->has_fence |= (flags & OP_FENCE) != 0;
+    reach->lends_samplers |= expr_may_borrow_sampler(expr);
     if (flags & OP_GROUP)
         need_group(walk, expr->at, expr->at->text);
     if (!(flags & OP_COUNTS))

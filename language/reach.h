@@ -22,7 +22,9 @@ typedef struct {
     Arena *arena;
     Diags *diags;
     bool has_pixels, has_groups;
-    bool has_fence; /* see OP_FENCE */
+    bool has_fence;      /* see OP_FENCE */
+    bool lends_samplers; /* see expr_may_borrow_sampler */
+    Map samplers;        /* for whoever declares them to set: by symbol, a number as text */
     /* Whether there is such a uniform. If not, one that has a default is a constant. */
     bool (*is_supplied)(const void *context, Str name);
     const void *context;
@@ -41,5 +43,8 @@ Reach *reach_create(Arena *arena, Diags *diags, bool has_pixels);
 void reach_add(Reach *reach, Symbol *symbol);
 bool reach_has(const Reach *reach, const Symbol *symbol);
 External *reach_external(const Reach *reach, const Symbol *symbol); /* or NULL */
+
+/* Whether it reads a texture through a sampler that is not plainly the texture's own. */
+bool expr_may_borrow_sampler(const Expr *expr);
 
 #endif

@@ -181,7 +181,8 @@ struct Part {
     Supplier supplier;
     void (*list_supplied)(const void *context, Arena *arena, Names *names);
     void *context;
-    Pos pos; /* where to report a fault in matgen's own text */
+    Pos pos;               /* where to report a fault in matgen's own text */
+    bool has_own_samplers; /* else every texture is read through the one that it is bound with */
     struct Formulas *formulas;
 };
 

@@ -201,7 +201,10 @@ static void add_pass(Planner *planner, const Layer *layer, const PassEntry *entr
     const Program *own = entry->hand_written ? entry->hand_written : layer->surface;
     PlannedPass pass = {
         .name = entry->hand_written ? entry->name.name : def->name, .def = def, .program = own};
-    if (!engine_draws(planner->project, pass.name, def))
+    /* A project lists the passes that it draws, and only the command line picks among the rest. */
+    const Nodes *listed = &planner->project->passes;
+    bool is_exempt = program_computes(own) && listed->count && listed->items[0]->pos.source;
+    if (!is_exempt && !engine_draws(planner->project, pass.name, def))
         return;
     Limit obstacle = entry->hand_written ? (Limit){0} : find_obstacle(planner, def, own);
     if (!entry->hand_written && def->role == ROLE_SHADOW && !obstacle.label &&
@@ -214,8 +217,7 @@ static void add_pass(Planner *planner, const Layer *layer, const PassEntry *entr
     for (int number = 2; name_is_taken(plan, pass.name); number++)
         pass.name = text_format(reader->arena, "%s_%d", stem, number);
     add_set_keywords(planner, &pass.program->keywords);
-    while (!STAGES[pass.first_stage].reads_attributes)
-        pass.first_stage++;
+    pass.first_stage = program_computes(own) ? STAGE_COMPUTE : STAGE_VERTEX;
     pass.state = pass_state(def, own, &entry->state);
     pass.fixed = fixed_switches(plan, def, pass.program);
     pass_space_describe(reader, planner->project, plan,

@@ -15,11 +15,28 @@ typedef struct {
     Doubts doubts;
 } Materials;
 
+/* A folder of Unity's may hold them whether or not the project's targets can run them. */
+static bool skip_kernels(Reader *reader, const Project *project, const Source *source)
+{
+    VEC_EACH (target, project->targets) {
+        if (!((*target)->can.features & FEATURE_COMPUTE)) {
+            diag_note(reader->diags, (Pos){0}, ID_SKIPPED,
+                      "skipping '%s': %s has no compute shaders", source->path, (*target)->name);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* NULL for a file that is skipped or broken, which joins the doubts. */
 static Material *read_material(Reader *reader, const Project *project, const MaterialFile *file,
                                Doubts *doubts)
 {
     const Source *source = sources_load(reader->sources, file->path);
+    if (!file->named && material_is_kernels(file->path) && skip_kernels(reader, project, source)) {
+        doubts_add_skipped(doubts, source);
+        return NULL;
+    }
     bool skipped = false;
     const Node *document = material_parse(reader, source, (Pos){0}, file->named ? NULL : &skipped),
                *name = node_get(document, "name");
@@ -278,9 +295,10 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     Materials materials = read_materials(reader, project, &discovery);
     bool partial = workspace->partial = project_path && paths.count;
     if (errors == diags->errors && !materials.all.count) {
-        diag_error(diags, (Pos){0}, ID_NO_MATERIALS,
-                   "no materials here; they are files that end in .mat.yaml or .shader, and "
-                   "'matgen init' makes one");
+        diag_error(
+            diags, (Pos){0}, ID_NO_MATERIALS,
+            "no materials here; they are files that end in .mat.yaml, .shader or .compute, and "
+            "'matgen init' makes one");
         return NULL;
     }
     size_t errors_in_materials = diags->errors;

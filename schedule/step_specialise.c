@@ -9,6 +9,9 @@
 static void check_limits(const Task *task, const Variant *variant, const ModuleUse *use)
 {
     const Batch *batch = task->owner;
+    const char *fault = group_size_fault(batch->arena, use->group_size);
+    if (fault)
+        step_fail(task, variant, ID_LIMIT, "", text_format(batch->arena, " %s", fault));
     int varyings = __builtin_popcountll(use->varyings);
     if (varyings > MAX_VARYINGS)
         step_fail(

@@ -62,15 +62,13 @@ static void read_builtin(Reader *reader, Resources *resources, unsigned features
 static void add_global_texture(Reader *reader, Resources *resources, const Property *global,
                                Rate rate)
 {
-    unsigned id = resources->low_ids ? LOW_IDS + --resources->low_ids
-                                     : resources_free_id(resources, HIGH_IDS);
-    if (id < RESOURCE_LIMIT)
-        VEC_PUSH(reader->arena, resources->textures,
-                 (Texture){*global, rate, id, NULL, KIND_TEXTURE});
-    else
+    unsigned first = resources->low_ids && property_takes_low_id(global)
+                         ? LOW_IDS + --resources->low_ids
+                         : HIGH_IDS;
+    if (!resources_add(reader->arena, resources, global, rate, first))
         diag_error(reader->diags, global->pos, ID_SLOTS,
-                   "with '%s' the project passes the limit of %d textures", global->name,
-                   USER_ID_COUNT);
+                   "with '%s' the project passes the limit of %d textures and buffers",
+                   global->name, USER_ID_COUNT);
 }
 
 void interface_add_global(Reader *reader, Resources *resources, const Property *global)

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "schema/instance.h"
+#include "schema/unity/kernels.h"
 #include "schema/unity/shaderlab.h"
 #include "schema/yaml.h"
 
@@ -14,8 +15,8 @@ static const char MATERIAL_KEYS[] = "format name extends lods instances " OVERRI
 static const char LOD_KEYS[] = OVERRIDE_KEYS;
 static const char LAYER_KEYS[] = SURFACE_KEYS;
 static const char PASS_ENTRY_KEYS[] =
-    "name state kind vertex fragment code source language keywords";
-static const char *const ENDINGS[] = {".mat.yaml", ".mat.yml", ".shader"};
+    "name state kind vertex fragment compute code source language keywords";
+static const char *const ENDINGS[] = {".mat.yaml", ".mat.yml", ".shader", ".compute"};
 
 typedef struct {
     Reader *reader;
@@ -39,6 +40,11 @@ bool material_is_file(const char *path)
     return ending_of(path) != NULL;
 }
 
+bool material_is_kernels(const char *path)
+{
+    return text_equal(ending_of(path), ".compute");
+}
+
 const char *material_default_name(Arena *arena, const char *path)
 {
     const char *file = path_name(path), *ending = ending_of(file);
@@ -49,6 +55,8 @@ const Node *material_parse(Reader *reader, const Source *source, Pos wanted_at, 
 {
     if (!source->error && text_equal(ending_of(source->path), ".shader"))
         return shaderlab_read(reader, source, skipped);
+    if (!source->error && material_is_kernels(source->path))
+        return kernels_read(reader, source);
     return yaml_read(reader->arena, reader->diags, source, wanted_at);
 }
 
@@ -114,6 +122,15 @@ static const PassDef *read_pass_name(Loader *loader, const Node *node)
     return def;
 }
 
+static void refuse_drawing_keys(Reader *reader, const Node *pass)
+{
+    VEC_EACH (entry, pass->entries)
+        if (str_in(str_from(entry->key->text), "vertex fragment kind state"))
+            reader_error(reader, entry->key, ID_CONTRADICTION,
+                         "a pass with a 'compute' function draws nothing, so it has no '%s'",
+                         entry->key->text);
+}
+
 static Program *read_hand_written(Loader *loader, const Node *node, const Layer *layer)
 {
     Reader *reader = loader->reader;
@@ -124,8 +141,11 @@ static Program *read_hand_written(Loader *loader, const Node *node, const Layer 
         VEC_PUSH(reader->arena, wanted, stage_name(stage));
         complete &= node_get(node, stage_name(stage)) != NULL;
     }
-    if (!complete)
-        reader_error(reader, node, ID_MISSING_KEY, "a hand-written pass names a '%s' function",
+    if (program_computes(program))
+        refuse_drawing_keys(reader, node);
+    else if (!complete)
+        reader_error(reader, node, ID_MISSING_KEY,
+                     "a hand-written pass names a '%s' function, or a 'compute' function",
                      names_join(reader->arena, &wanted, "' and a '"));
     VEC_EACH (option, program->keywords.options)
         if (!str_starts_with(str_from(option->name), "multi_compile_") &&
@@ -159,8 +179,9 @@ static void read_pass_entry(Loader *loader, const Node *node, Layer *layer)
     if (node->entries.count > 1U + (node_get(node, "state") != NULL)) {
         const Node *kind = node_get(node, "kind");
         entry.hand_written = read_hand_written(loader, node, layer);
-        entry.def = kind ? read_pass_name(loader, kind)
-                         : pass_table_find(&loader->project->table, name->text);
+        if (!program_computes(entry.hand_written))
+            entry.def = kind ? read_pass_name(loader, kind)
+                             : pass_table_find(&loader->project->table, name->text);
     } else if (!layer->surface) {
         reader_error(reader, name, ID_MISSING_KEY,
                      "pass '%s' needs the material to have 'code' or 'source'", name->text);

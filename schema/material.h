@@ -1,10 +1,11 @@
-/* Reads a material from a .mat.yaml or a .shader file. */
+/* Reads a material from a .mat.yaml, a .shader or a .compute file. */
 #ifndef MATGEN_SCHEMA_MATERIAL_H
 #define MATGEN_SCHEMA_MATERIAL_H
 
 #include "schema/material_types.h"
 
-bool material_is_file(const char *path); /* by its ending */
+bool material_is_file(const char *path);
+bool material_is_kernels(const char *path); /* a .compute file */ /* by its ending */
 const char *material_default_name(Arena *arena, const char *path);
 
 /* The document in a .mat.yaml or .shader file, before `extends`. NULL after a diagnostic, and for

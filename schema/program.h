@@ -1,4 +1,4 @@
-/* A program is one body of the user's code with its options: a surface function, or the two
+/* A program is one body of the user's code with its options: a surface function, or the
  * stages of a hand-written pass. */
 #ifndef MATGEN_SCHEMA_PROGRAM_H
 #define MATGEN_SCHEMA_PROGRAM_H
@@ -42,6 +42,11 @@ void program_read_surface(Reader *reader, const Project *project, const Node *no
 static inline const Option *program_option(const Program *program, const char *name)
 {
     return keyword_list_option(&program->keywords, name);
+}
+
+static inline bool program_computes(const Program *program)
+{
+    return program->entries[STAGE_COMPUTE].name != NULL;
 }
 
 static inline bool program_is_hand_written(const Program *program)

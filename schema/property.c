@@ -1,10 +1,14 @@
 #include "schema/property.h"
 
+#include "schema/resource.h"
+
 #include <float.h>
 #include <math.h>
 
-static const char PROPERTY_KEYS[] = "type default range count label instanced keyword editor";
-static const char GLOBAL_KEYS[] = "type default range count label scope editor";
+static const char PROPERTY_KEYS[] =
+    "type default range count label instanced keyword editor sampler writable element format";
+static const char GLOBAL_KEYS[] =
+    "type default range count label scope editor sampler writable element format";
 
 static double read_component(Reader *reader, const Property *property, const Node *node)
 {
@@ -130,13 +134,10 @@ static bool read_property(Reader *reader, const NodeEntry *entry, bool global, P
     if (global)
         property->scope =
             SCOPE_FRAME + read_choice(reader, node_get(node, "scope"), "scope", "frame object", 0);
-    if (type_is_texture(property->type) && property->count)
-        return reader_error(reader, node_get(node, "count"), ID_UNSUPPORTED,
-                            "a texture has no 'count'; use the type texture2d_array");
     if (property->instanced && (type_is_texture(property->type) || property->count))
         return reader_error(reader, node_get(node, "instanced"), ID_CONTRADICTION,
-                            "a texture or an array cannot be instanced");
-    return true;
+                            "a texture, a buffer or an array cannot be instanced");
+    return resource_read(reader, node, global, property);
 }
 
 Properties properties_read(Reader *reader, const Node *node, bool globals)
@@ -152,7 +153,12 @@ Properties properties_read(Reader *reader, const Node *node, bool globals)
     VEC_EACH (entry, node->entries) {
         Property property;
         if (read_property(reader, entry, globals, &property))
-            VEC_PUSH(reader->arena, properties, property);
+            properties_add(reader->arena, &properties, &property);
     }
+    VEC_EACH (part, properties)
+        if (part->array && node_get(node, part->name))
+            diag_error(reader->diags, part->pos, ID_RESERVED_NAME,
+                       "a texture of this array is called '%s', and that name is taken",
+                       part->name);
     return properties;
 }

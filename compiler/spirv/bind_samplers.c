@@ -25,14 +25,6 @@ static Id load(Rebinder *rebinder, uint32_t id, Id type, const char *name)
     return BUILD(builder, SpvOpLoad, type, variable->id);
 }
 
-static const char *name_of(const Builder *builder, const Inst *variable)
-{
-    VEC_EACH (entry, builder->annotations)
-        if ((*entry)->op == SpvOpName && (*entry)->args[0] == variable->id)
-            return (const char *)&(*entry)->args[1];
-    return NULL;
-}
-
 /* Without `sampler`, for code that samples nothing, any pair of the texture will do. */
 static const RecipePair *find_pair(const Rebinder *rebinder, const Inst *texture,
                                    const Inst *sampler)
@@ -63,7 +55,8 @@ static Id rewrite_use(void *context, Inst *inst)
         inst->args[0] = use.sampler ? value : BUILD(builder, SpvOpImage, image_type, value);
         return 0;
     }
-    inst->args[0] = load(rebinder, pair->texture, image_type, name_of(builder, use.texture));
+    inst->args[0] =
+        load(rebinder, pair->texture, image_type, builder_name(builder, use.texture->id));
     if (use.sampler) {
         Id type = build_type(builder, SpvOpTypeSampler, NULL, 0, 0),
            sampler = load(rebinder, pair->separate, type, pair->separate_name);

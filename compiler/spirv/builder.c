@@ -34,7 +34,8 @@ void builder_rewrite(Builder *builder, Id (*rewrite)(void *context, Inst *inst),
         assert(!value || module->defs[value]->type == (*entry)->type);
         if (value)
             inst_rewrite(module, *entry, SpvOpCopyObject, &value, 1, 1);
-        VEC_PUSH(module->arena, builder->out, *entry);
+        if (!(*entry)->removed)
+            VEC_PUSH(module->arena, builder->out, *entry);
     }
     module->insts.count = 0;
     VEC_EACH (entry, builder->out)
@@ -143,6 +144,14 @@ void build_name(Builder *builder, Id target, int member, const char *name)
         }
     }
     add(builder, inst);
+}
+
+const char *builder_name(const Builder *builder, Id target)
+{
+    VEC_EACH (entry, builder->annotations)
+        if ((*entry)->op == SpvOpName && (*entry)->args[0] == target)
+            return (const char *)&(*entry)->args[1];
+    return NULL;
 }
 
 void build_decoration(Builder *builder, Id target, int member, SpvDecoration decoration,

@@ -18,7 +18,7 @@ typedef struct {
 Builder builder_create(Module *module);
 
 /* Calls `rewrite` on each instruction of the functions. Code that it builds lands before that one.
- * If it gives an id, that takes the instruction's place. */
+ * If it gives an id, that takes the instruction's place; one that it marks `removed` goes. */
 void builder_rewrite(Builder *builder, Id (*rewrite)(void *context, Inst *inst), void *context);
 
 /* The first `ids` operands are ids, and the rest literals. */
@@ -44,6 +44,7 @@ Id build_variable(Builder *builder, SpvStorageClass storage, Id type,
 Id build_resource(Builder *builder, SpvStorageClass storage, Id type, const char *name,
                   uint32_t identity);
 void build_name(Builder *builder, Id target, int member, const char *name); /* replaces its name */
+const char *builder_name(const Builder *builder, Id target);                /* or NULL */
 /* `member` is negative for the target itself, and `value` for a decoration without one. */
 void build_decoration(Builder *builder, Id target, int member, SpvDecoration decoration,
                       int64_t value);

@@ -164,20 +164,46 @@ static void add_resource(Emitter *emitter, const Inst *variable, const Inst *sam
     VEC_PUSH(emitter->arena, emitter->use.resources, used);
 }
 
+static void add_access(Emitter *emitter, const Inst *variable, uint32_t access)
+{
+    VEC_EACH (used, emitter->use.resources)
+        if (variable && used->id == identity(emitter->flow, variable))
+            used->access |= access;
+}
+
+/* An image says so itself, and a buffer on its block's member. */
+static bool is_read_only(const Flow *flow, const Inst *variable)
+{
+    const Inst *inst = flow->annotations[flow->module->defs[variable->type]->args[1]];
+    while (inst && !(inst->op == SpvOpMemberDecorate && inst->args[2] == SpvDecorationNonWritable))
+        inst = inst->next;
+    return inst || flow_decoration(flow, variable->id, SpvDecorationNonWritable) >= 0;
+}
+
+static bool compares(unsigned op)
+{
+    return op == SpvOpImageSampleDrefImplicitLod || op == SpvOpImageSampleDrefExplicitLod ||
+           op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod ||
+           op == SpvOpImageDrefGather;
+}
+
 static void note_access(Emitter *emitter, const Inst *inst)
 {
     const Module *module = emitter->flow->module;
+    if (compares(inst->op))
+        add_access(emitter, module_texture_use(module, inst).texture, ACCESS_COMPARES);
+    if (inst->op == SpvOpVariable && inst->block < 0 && is_read_only(emitter->flow, inst))
+        add_access(emitter, inst, ACCESS_READ_ONLY);
     bool by_value = inst->op == SpvOpImageRead || inst->op == SpvOpImageWrite;
     if (!by_value && inst->op != SpvOpImageTexelPointer && inst->op != SpvOpArrayLength)
         return;
     const Inst *operand = flow_def(emitter->flow, inst->args[0]);
     const Inst *variable = module_variable(module, by_value ? operand->args[0] : operand->id);
-    VEC_EACH (used, emitter->use.resources)
-        if (variable && used->id == identity(emitter->flow, variable))
-            used->access |= inst->op == SpvOpImageRead     ? ACCESS_READS
-                            : inst->op == SpvOpImageWrite  ? ACCESS_WRITES
-                            : inst->op == SpvOpArrayLength ? ACCESS_LENGTH
-                                                           : ACCESS_ATOMIC;
+    add_access(emitter, variable,
+               inst->op == SpvOpImageRead     ? ACCESS_READS
+               : inst->op == SpvOpImageWrite  ? ACCESS_WRITES
+               : inst->op == SpvOpArrayLength ? ACCESS_LENGTH
+                                              : ACCESS_ATOMIC);
 }
 
 static void note_member(Emitter *emitter, const Inst *inst)
@@ -245,6 +271,18 @@ static Inst *name_location(Emitter *emitter, const Inst *variable, Inst *locatio
     return inst_create_name(emitter->flow->module, variable->id, -1, name);
 }
 
+/* OpenGL ES and WebGPU take most formats only in an image that is declared so. */
+static void mark_write_only(Emitter *emitter, const Inst *variable, Words *decorations)
+{
+    Flow *flow = emitter->flow;
+    uint32_t args[] = {variable->id, SpvDecorationNonReadable};
+    VEC_EACH (used, emitter->use.resources)
+        if (used->access == ACCESS_WRITES && used->id == identity(flow, variable) &&
+            flow_decoration(flow, variable->id, SpvDecorationNonReadable) < 0)
+            write_inst(emitter, decorations,
+                       inst_create(flow->module, SpvOpDecorate, 0, args, 2, 1));
+}
+
 static void write_annotations(Emitter *emitter, Words *names, Words *decorations)
 {
     for (size_t i = 0; i < emitter->numbered.count; i++) {
@@ -257,6 +295,8 @@ static void write_annotations(Emitter *emitter, Words *names, Words *decorations
                        inst->op == SpvOpName || inst->op == SpvOpMemberName ? names : decorations,
                        inst);
         }
+        if (def->op == SpvOpVariable)
+            mark_write_only(emitter, def, decorations);
     }
 }
 

@@ -2,7 +2,7 @@
  *
  * A matrix is the same matrix, so floatRxC is matCxR and a row has to be gathered. One of integers
  * or bools is an array of columns, and one of a single row or column is a vector. A texture that is
- * used as a value is its number among the externals, and a sampler is an int that nothing reads.
+ * used as a value is its number among the externals, and a sampler is the int that it is given.
  *
  * What must be evaluated beforehand is assigned to a temporary, and those steps go before the
  * result with the comma operator. An expression thus stays one wherever it stands. */

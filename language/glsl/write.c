@@ -183,14 +183,18 @@ static void write_static(Printer *printer, const Symbol *variable, size_t place)
     writer->temporary_prefix = text_format(writer->arena, "mg_g%zu_", place);
     if (variable->value && !variable->function)
         value = initial_value(printer, variable);
-    else if (pos_is_users(pos))
+    else if (variable->self.type.kind == TYPE_SAMPLER &&
+             map_get(&writer->reach->samplers, KEY_OF(variable)))
+        value = map_get(&writer->reach->samplers, KEY_OF(variable));
+    else if (pos_is_users(pos) ||
+             (variable->self.type.kind == TYPE_SAMPLER && writer->reach->samplers.count))
         value = piece_zero(writer, variable->self.type).text;
     writer->temporary_prefix = NULL;
     if (variable->value && variable->function) {
         print(printer, pos, "bool mg_set_%s = false;", name);
         add_restart(printer, pos, text_format(writer->arena, "mg_set_%s", name), "false");
     }
-    if (value && (pos_is_users(pos) || variable->value->kind != EXPR_CONSTANT))
+    if (value && (pos_is_users(pos) || (variable->value && variable->value->kind != EXPR_CONSTANT)))
         add_restart(printer, pos, name, value);
     print(printer, pos, "%s%s %s%s%s;", buf_str(&writer->temporaries).ptr,
           glsl_type(writer, variable->self.type), name, value ? " = " : "", value ? value : "");
@@ -330,15 +334,15 @@ void glsl_write(Arena *arena, const Reach *reach, Tokens *out)
             restart_foreign(&printer, symbol);
         tokens_append(arena, out, SPAN_OF(printer.lines));
     }
-    if (!printer.can_restart)
-        return;
-    writer_add_line(&printer.writer, out, (Pos){0}, "void " RESTART_FUNCTION "() {");
-    tokens_append(arena, out, SPAN_OF(printer.restarts));
-    writer_add_line(&printer.writer, out, (Pos){0}, "}");
     for (size_t i = 0; i < writer->copies.count; i++) {
         start_declaration(&printer);
         writer->copy = writer->copies.items[i];
         write_function(&printer, writer->copy.function, writer->copy.name);
         tokens_append(arena, out, SPAN_OF(printer.lines));
     }
+    if (!printer.can_restart)
+        return;
+    writer_add_line(&printer.writer, out, (Pos){0}, "void " RESTART_FUNCTION "() {");
+    tokens_append(arena, out, SPAN_OF(printer.restarts));
+    writer_add_line(&printer.writer, out, (Pos){0}, "}");
 }

@@ -1,5 +1,7 @@
 #include "language/glsl/write_expression.h"
 
+#include "interface/names.h"
+
 /* Where a value is. In GLSL that is one expression, or else one for each scalar. */
 typedef struct Place {
     Piece whole; /* without text when it is scattered */
@@ -407,13 +409,17 @@ static Piece write_call(Writer *writer, Steps *steps, const Expr *expr)
 {
     Steps afterwards = {.arena = writer->arena};
     Piece *operands = write_operands(writer, steps, &afterwards, expr);
-    bool dispatches = false;
+    bool marks = writer->reach->samplers.count && expr_may_borrow_sampler(expr), dispatches = marks;
     for (size_t i = 0; i < expr->count; i++)
         dispatches |= is_numbered_texture(expr, i);
     for (size_t i = 0; i < expr->count; i++)
         if (dispatches ||
             (expr->kind == EXPR_OPERATION && repeats_operand(expr->operation, expr->type, i)))
             operands[i] = piece_hold(writer, steps, operands[i]);
+    if (marks) {
+        buf_format(steps, SAMPLER_MARK " = %s, ", operands[1].text);
+        buf_add_text(&afterwards, SAMPLER_MARK " = 0, ");
+    }
     Piece result = dispatch(writer, expr, operands, 0);
     if (!afterwards.len)
         return result;

@@ -99,7 +99,7 @@ static void check_sampler(Checker *checker, const Expr *call, const Expr *textur
                           const Expr *sampler)
 {
     if (sampler->kind != EXPR_VARIABLE || sampler->symbol->kind != SYMBOL_STATIC ||
-        texture->kind != EXPR_VARIABLE)
+        texture->kind != EXPR_VARIABLE || checker->part->has_own_samplers)
         return;
     Str name = sampler->symbol->self.name, own = texture->symbol->self.name;
     size_t prefix = str_starts_with(name, "sampler") ? strlen("sampler") : 0;

@@ -216,8 +216,8 @@ static Expr *apply_method(Checker *checker, const Call *call, const Intrinsic *r
     Type texture = call->object->type;
     char result = row->signature[0];
     Expr *expr = check_operation(checker, call->name, &row->operation,
-                                 type_of_letter(result, texture, &texture), operands,
-                                 1 + call->arguments.count);
+                                 type_of_letter(result, type_vector(SCALAR_UINT, 1), &texture),
+                                 operands, 1 + call->arguments.count);
     bool writes = row->operation.flags & OP_WRITES;
     if (writes && !texture.object->writable)
         return check_error(checker, call->name, ID_COMPILE, "a %s is read-only",
