@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "cli/common.h"
 #include "project/lint.h"
+#include "report/branch_advice.h"
 #include "report/render.h"
 
 static const Flag FLAGS[] = {
@@ -33,6 +34,7 @@ static Findings examine(const Arguments *arguments, Workspace *workspace, const 
     Cache *cache = open_existing_cache(arguments, workspace);
     Report *report = report_count(workspace);
     report_advise(report);
+    report_advise_branches(report);
     report_measure_cached(report, cache);
     Findings findings = {.report = report, .diff = diff_create(report, baseline)};
     unsigned measures =

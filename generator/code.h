@@ -26,6 +26,7 @@ typedef struct {
     Includes *includes;  /* `includes->tried` is what the result depends on */
     Resources resources; /* the interface, and the material's own */
     Map programs;
+    Units surveyed; /* those that the layout is made from */
 } MaterialCode;
 
 /* Lets the part see the material's uniforms, textures and keywords. A template has `users`. */

@@ -220,6 +220,7 @@ MaterialCode *code_open(Arena *arena, Diags *diags, Generator *generator, const 
     VEC_EACH (pass, plan->passes)
         if (!map_get(&code->programs, KEY_OF(pass->program)))
             survey(code, pass->program, &units);
+    code->surveyed = units;
     Map names_used = names_used_by(arena, &units);
     VEC_EACH (program, plan->material->programs)
         if (complete)

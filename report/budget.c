@@ -112,13 +112,30 @@ static const char *bytes_cause(const Judge *judge, const MaterialReport *materia
                 : "";
 }
 
+/* The pass or material that has most. */
+static const char *modules_cause(const Judge *judge, const MaterialReport *material)
+{
+    const char *name = "";
+    Count most = 0;
+    for (size_t i = 0; i < (material ? material->passes.count : judge->report->materials.count);
+         i++) {
+        const MaterialReport *other = material ? NULL : &judge->report->materials.items[i];
+        Count modules = other ? other->sizes.modules : material->passes.items[i].sizes.modules;
+        if (modules > most) {
+            name = other ? other->item->name : material->passes.items[i].name;
+            most = modules;
+        }
+    }
+    return text_format(judge->arena, "most are in '%s' (%s)", name, count_text(judge->arena, most));
+}
+
 static const char *why_unmeasured(const Judge *judge, const Subject *subject, Measure measure)
 {
     if (!subject->material && judge->report->workspace->failed)
         return "the count is incomplete, since a material has errors";
     if (measure_is_growth(measure) && !judge->diff)
         return "there is no baseline; give one with --baseline";
-    if (measure_is_bytes(measure) && !subject->sizes->known)
+    if ((measure_is_bytes(measure) || measure == MEASURE_MODULES) && !subject->sizes->known)
         return "the present inputs have not been built; run 'matgen build' with the same settings "
                "and cache";
     if (measure == MEASURE_BYTE_GROWTH && !subject->before->has_bytes)
@@ -142,7 +159,10 @@ static void weigh(const Judge *judge, const Subject *subject, size_t target, Ver
 {
     Arena *arena = judge->arena;
     bool bytes = measure_is_bytes(verdict->measure), growth = measure_is_growth(verdict->measure);
-    Count now = bytes ? subject->sizes->bytes[target] : subject->variants;
+    bool modules = verdict->measure == MEASURE_MODULES;
+    Count now = bytes     ? subject->sizes->bytes[target]
+                : modules ? subject->sizes->modules
+                          : subject->variants;
     Count before = !growth ? 0 : bytes ? subject->before->bytes[target] : subject->before->variants;
     Count used = now > before ? now - before : 0, allowed = allowance(verdict->budget, before);
     double share = (double)used / ((double)allowed + 0.5);
@@ -152,15 +172,18 @@ static void weigh(const Judge *judge, const Subject *subject, size_t target, Ver
     verdict->kind = used > allowed ? VERDICT_OVER : VERDICT_WITHIN;
     verdict->figure = text_format(
         arena, "%s %s%s%s", growth ? delta_text(arena, before, now) : count_text(arena, now),
-        bytes ? "bytes of " : "variants",
+        bytes     ? "bytes of "
+        : modules ? "modules"
+                  : "variants",
         bytes ? judge->report->workspace->project->targets.items[target]->name : "",
         growth ? text_format(arena, " (from %s to %s)", count_text(arena, before),
                              count_text(arena, now))
                : "");
     if (verdict->kind == VERDICT_OVER)
-        verdict->cause = bytes    ? bytes_cause(judge, subject->material, target, growth)
-                         : growth ? growth_cause(judge, subject->material)
-                                  : variants_cause(judge, subject->material);
+        verdict->cause = bytes     ? bytes_cause(judge, subject->material, target, growth)
+                         : growth  ? growth_cause(judge, subject->material)
+                         : modules ? modules_cause(judge, subject->material)
+                                   : variants_cause(judge, subject->material);
 }
 
 /* Failures to measure have one reason for many materials, so one of them stands for all. */

@@ -3,7 +3,8 @@
 #include "report/budget.h"
 
 enum { SETS_NAMED = 5 };
-enum { BYTE_MEASURES = 1 << MEASURE_BYTES | 1 << MEASURE_BYTE_GROWTH };
+/* Those that only a build can tell. */
+enum { SIZE_MEASURES = 1 << MEASURE_BYTES | 1 << MEASURE_BYTE_GROWTH | 1 << MEASURE_MODULES };
 
 static bool refuse(Workspace *workspace)
 {
@@ -30,7 +31,7 @@ static bool refuse(Workspace *workspace)
     return false;
 }
 
-/* `built` says that the output is fresh, so that bytes can be measured. */
+/* `built` says that the output is fresh, so that sizes can be measured. */
 static bool check(Workspace *workspace, const char *path, unsigned measures, bool built)
 {
     size_t errors = workspace->reader.diags->errors;
@@ -51,7 +52,7 @@ bool gate_before_build(Workspace *workspace, const char *baseline)
 {
     if (workspace_variants(workspace) > workspace->project->max_variants)
         return refuse(workspace);
-    unsigned measures = workspace->project->budgets.measures & ~BYTE_MEASURES;
+    unsigned measures = workspace->project->budgets.measures & ~SIZE_MEASURES;
     if (!baseline &&
         !workspace->project->budgets.baseline) /* no build would make this one measurable */
         measures |= workspace->project->budgets.measures & 1 << MEASURE_BYTE_GROWTH;
@@ -60,6 +61,6 @@ bool gate_before_build(Workspace *workspace, const char *baseline)
 
 void gate_after_build(Workspace *workspace, const char *baseline)
 {
-    if (workspace->project->budgets.measures & BYTE_MEASURES)
-        check(workspace, baseline, workspace->project->budgets.measures & BYTE_MEASURES, true);
+    if (workspace->project->budgets.measures & SIZE_MEASURES)
+        check(workspace, baseline, workspace->project->budgets.measures & SIZE_MEASURES, true);
 }

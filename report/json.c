@@ -153,17 +153,32 @@ static json_t *advice_json(const Writer *writer, const AdviceList *list, bool su
     return array;
 }
 
+static json_t *branches_json(const MaterialReport *material)
+{
+    json_t *array = json_array();
+    VEC_EACH (advice, material->branches)
+        json_array_append_new(
+            array,
+            with_place(json_pack("{s:o, s:o}", "keywords", json_from_names(&advice->keywords),
+                                 "saves",
+                                 material->sizes.known ? json_integer((json_int_t)advice->saves)
+                                                       : json_null()),
+                       advice->pos));
+    return array;
+}
+
 static json_t *material_json(const Writer *writer, const MaterialReport *material)
 {
     const WorkItem *item = material->item;
     return json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name", json_from_text(item->name),
-        "file", json_from_text(item->plan->material->source->path), "variants",
-        count_json(writer, item->variants), "funnel", funnel_json(writer, &material->funnel),
-        "sizes", sizes_json(writer, &material->sizes), "passes",
-        passes_json(writer, &material->passes), "dropped", passes_json(writer, &material->dropped),
-        "absent", absent_json(&material->absent), "sets", sets_json(writer, &material->sets, false),
-        "advice", advice_json(writer, &material->advice, false));
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "name",
+        json_from_text(item->name), "file", json_from_text(item->plan->material->source->path),
+        "variants", count_json(writer, item->variants), "funnel",
+        funnel_json(writer, &material->funnel), "sizes", sizes_json(writer, &material->sizes),
+        "passes", passes_json(writer, &material->passes), "dropped",
+        passes_json(writer, &material->dropped), "absent", absent_json(&material->absent), "sets",
+        sets_json(writer, &material->sets, false), "advice",
+        advice_json(writer, &material->advice, false), "branches", branches_json(material));
 }
 
 static json_t *delta_json(const Writer *writer, const Delta *delta)

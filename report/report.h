@@ -74,6 +74,14 @@ typedef struct {
 
 typedef VEC(Advice) AdviceList;
 
+/* Keywords of one set that could be late if the code tested them with `if`. */
+typedef struct {
+    const KeywordSet *set;
+    Names keywords;
+    Pos pos;     /* of the first #if */
+    Count saves; /* modules, where the material's sizes are known */
+} BranchAdvice;
+
 typedef struct {
     const WorkItem *item;
     Funnel funnel; /* counts the dropped passes too */
@@ -82,6 +90,7 @@ typedef struct {
     AbsentPasses absent;
     SetEffects sets;   /* largest factor first */
     AdviceList advice; /* largest saving first */
+    VEC(BranchAdvice) branches;
     Sizes sizes;
 } MaterialReport;
 

@@ -2,7 +2,7 @@
 #include "base/fs.h"
 #include "base/path.h"
 #include "output/json_read.h"
-#include "report/report.h"
+#include "report/branch_advice.h"
 #include "schedule/sharing.h"
 
 /* Counts each module and each file once. */
@@ -29,6 +29,17 @@ static void weigh(Scale *scale, const ReflectedModule *module)
     }
 }
 
+static void weigh_variant(Scale *scale, const MaterialReflection *built,
+                          const ReflectedVariant *variant)
+{
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (variant->modules[stage] != NO_MODULE)
+            weigh(scale, &built->modules.items[variant->modules[stage]]);
+        if (variant->specialised[stage] != NO_MODULE)
+            weigh(scale, &built->modules.items[variant->specialised[stage]]);
+    }
+}
+
 /* `built` is NULL for a material that is not built. */
 static void measure(Scale *total, Arena *scratch, MaterialReport *material,
                     const MaterialReflection *built)
@@ -40,6 +51,7 @@ static void measure(Scale *total, Arena *scratch, MaterialReport *material,
     total->sizes->known &= known;
     if (!known)
         return;
+    branches_measure(scratch, material, built);
     Scale own = {&material->sizes, total->targets, {.arena = scratch}};
     VEC_EACH (module, built->modules) {
         weigh(&own, module);
@@ -49,9 +61,7 @@ static void measure(Scale *total, Arena *scratch, MaterialReport *material,
         Scale pass = {&material->passes.items[i].sizes, total->targets, {.arena = scratch}};
         pass.sizes->known = true;
         VEC_EACH (variant, built->passes.items[i].variants)
-            for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-                if (variant->modules[stage] != NO_MODULE)
-                    weigh(&pass, &built->modules.items[variant->modules[stage]]);
+            weigh_variant(&pass, built, variant);
     }
 }
 

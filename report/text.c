@@ -198,6 +198,31 @@ static void print_advice(Printer *printer)
     sheet_table(&printer->sheet, "What can go, each change by itself", &rows);
 }
 
+static void print_branches(Printer *printer)
+{
+    Arena *arena = printer->arena;
+    Rows rows = {0};
+    size_t total = 0;
+    add_row(printer, &rows, "Test with `if` in place of `#if`", "Saves modules");
+    MaterialRanking ranking = report_ranking(arena, printer->report);
+    VEC_EACH (material, ranking) {
+        const Sizes *sizes = &(*material)->sizes;
+        VEC_EACH (advice, (*material)->branches) {
+            if (total++ >= RANKED_ROWS)
+                continue;
+            const char *words = text_format(
+                arena, "%s in %s (%s:%u)", names_join(arena, &advice->keywords, ", "),
+                (*material)->item->name, advice->pos.source->path, source_line(advice->pos).line);
+            add_row(printer, &rows, sheet_quote(&printer->sheet, words),
+                    sizes->known ? text_format(arena, "%s of %s", count_text(arena, advice->saves),
+                                               count_text(arena, sizes->modules))
+                                 : "-");
+        }
+    }
+    add_rest(printer, &rows, total);
+    sheet_table(&printer->sheet, "What could be late", &rows);
+}
+
 /* The change of the target that changed most. */
 static const char *byte_change(const Printer *printer, const BaselineEntry *before,
                                const Sizes *after)
@@ -321,11 +346,15 @@ static const char *summary(const Printer *printer)
     const Diff *diff = printer->findings->diff;
     Arena *arena = printer->arena;
     Count variants = funnel_built(&report->funnel);
+    bool apart = report->sizes.known && late_is_on(&report->workspace->project->late);
     return text_format(
-        arena, "%s variant%s%s in %s material%s", count_text(arena, variants), plural(variants),
+        arena, "%s variant%s%s%s in %s material%s", count_text(arena, variants), plural(variants),
         diff && diff->variants.before != variants
             ? text_format(arena, " (%s)", delta_text(arena, diff->variants.before, variants))
             : "",
+        apart ? text_format(arena, " and %s module%s", count_text(arena, report->sizes.modules),
+                            plural(report->sizes.modules))
+              : "",
         count_text(arena, report->materials.count), plural(report->materials.count));
 }
 
@@ -366,6 +395,7 @@ void render_table(FILE *stream, const Findings *findings)
     print_losses(&printer);
     print_sets(&printer);
     print_advice(&printer);
+    print_branches(&printer);
     print_diff(&printer);
     print_budgets(&printer);
     print_caveats(&printer);
@@ -385,6 +415,7 @@ void render_markdown(FILE *stream, const Findings *findings)
     print_funnels(&printer);
     print_sets(&printer);
     print_advice(&printer);
+    print_branches(&printer);
     sheet_paragraph(&printer.sheet, "</details>");
     arena_destroy(printer.arena);
 }

@@ -75,9 +75,12 @@ static void count_job(Build *build, const MaterialJob *job)
         if (!variant->modules[variant->pass->first_stage]) /* another shard's */
             continue;
         build->stats.variants++;
-        for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
             if (variant->modules[stage])
                 count_module(build, &variant->modules[stage]->id);
+            if (variant->specialised[stage])
+                count_module(build, &variant->specialised[stage]->id);
+        }
     }
 }
 

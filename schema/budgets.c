@@ -27,7 +27,7 @@ static double unit_size(const char *unit, Measure measure)
 static Budget read_budget(Reader *reader, const Node *node, Measure measure)
 {
     static const char *const EXAMPLES[MEASURE_COUNT] = {"5000", "800000, 800 kB or 2 MiB",
-                                                        "200 or 10%", "50 kB or 10%"};
+                                                        "200 or 10%", "50 kB or 10%", "500"};
     const char *text = node->text;
     size_t digits = strspn(text, "0123456789");
     char *unit;

@@ -10,9 +10,10 @@ typedef enum {
     MEASURE_BYTES,
     MEASURE_VARIANT_GROWTH,
     MEASURE_BYTE_GROWTH,
+    MEASURE_MODULES,
     MEASURE_COUNT
 } Measure;
-#define MEASURE_KEYS "variants bytes variant_growth byte_growth"
+#define MEASURE_KEYS "variants bytes variant_growth byte_growth modules"
 
 typedef struct {
     const Node *node; /* as it was written; NULL when there is no such budget */

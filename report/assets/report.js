@@ -127,6 +127,15 @@ function showPasses() {
                        passes, {sortBy: 4, page: 20, details}));
 }
 
+function showBranches() {
+  const rows = (chosen ? [chosen] : report.materials).flatMap(({name, branches = []}) => branches.map((row) => ({...row, name})));
+  const words = (row) => `${row.keywords.join(", ")} in ${row.name} (${where(row)})`;
+  fill("branches", ...(rows.length ? [table([
+    {title: "Late with if in place of #if", key: words},
+    {title: "Saves modules", number: true, key: (row) => row.saves ?? -1, show: (row) => (row.saves === null ? "–" : text(row.saves))},
+  ], rows, {sortBy: 1, page: 5})] : []));
+}
+
 function showScope() {
   const scope = chosen ?? report;
   $("scope-name").textContent = chosen ? chosen.name : "All materials";
@@ -138,6 +147,7 @@ function showScope() {
     {title: "What can go, each change by itself", key: (row) => row.text, show: (row) => withReach(prose(row.text), row)},
     countColumn("Saves", (row) => row.saves),
   ], scope.advice, {sortBy: 1, page: 8, empty: "No advice."}));
+  showBranches();
   fill("sets", table([
     {title: "Keyword set", key: (row) => row.keywords.join(),
      show: (row) => withReach(element("code", {title: where(row)}, `[${row.keywords.join(", ")}]`), row)},
