@@ -42,13 +42,14 @@ bool hash_parse(Str hex, Hash *hash)
     *hash = (Hash){{0}};
     if (hex.len != 2 * sizeof hash->bytes)
         return false;
+    /* Without branches on the digits, since a build that does nothing reads every shader's name. */
+    bool valid = true;
     for (size_t i = 0; i < hex.len; i++) {
-        const char *digit = hex.ptr[i] ? strchr(DIGITS, hex.ptr[i]) : NULL;
-        if (!digit)
-            return false;
-        hash->bytes[i / 2] = (uint8_t)(hash->bytes[i / 2] << 4 | (digit - DIGITS));
+        unsigned value = ((hex.ptr[i] & 15U) + 9 * (hex.ptr[i] >> 6 & 1U)) & 15;
+        valid &= DIGITS[value] == hex.ptr[i];
+        hash->bytes[i / 2] |= (uint8_t)(value << (i % 2 ? 0 : 4));
     }
-    return true;
+    return valid;
 }
 
 uint64_t hash_short(Str data)

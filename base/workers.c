@@ -226,7 +226,7 @@ static void send_requests(Worker *worker)
     Buf *outbox = &worker->outbox;
     for (size_t step = 1; step && worker->sent < outbox->len; worker->sent += step)
         step = os_child_send(worker->child,
-                             &(Str){outbox->ptr + worker->sent, outbox->len - worker->sent}, 1);
+                             (Str){outbox->ptr + worker->sent, outbox->len - worker->sent});
     if (worker->sent > outbox->len / 2)
         shift(outbox, &worker->sent);
 }

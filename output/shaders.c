@@ -1,12 +1,24 @@
 #include "output/shaders.h"
 
+#include "base/digests.h"
 #include "base/fs.h"
 #include "base/path.h"
 #include "cache/module_key.h"
 
 #include <assert.h>
 
-enum { FILES_PER_SLICE = 256, NAMES_PER_SLICE = 8192 };
+enum {
+    FILES_PER_SLICE = 256,
+    NAMES_PER_SLICE = 8192,
+    HEX_LENGTH = 2 * sizeof(Hash),
+    NAME_SIZE = 64
+};
+
+/* What follows the hash in a file's name. */
+typedef struct {
+    Str text;
+    Hash hash;
+} Ending;
 
 struct ShaderFolder {
     Arena *arena;
@@ -14,8 +26,13 @@ struct ShaderFolder {
     Cache *cache;
     Threads *threads;
     const char *path;
-    bool in_use; /* it exists, or will */
-    Map owners;  /* by a file's name: the check that sees to it */
+    bool in_use;                               /* it exists, or will */
+    Ending endings[STAGE_COUNT][TARGET_COUNT]; /* by the project's targets */
+    Digests files;                             /* see file_key */
+    struct {
+        ShaderCheck **items;
+        size_t capacity;
+    } owners; /* for each of those, the check that sees to it */
 
     Chore listing;
     Arena *listing_arena;
@@ -30,7 +47,8 @@ typedef struct {
 typedef struct {
     size_t written;
     bool lost;
-    const char *name, *error;
+    const Shader *failed; /* NULL when it is the folder that cannot be made */
+    const char *error;
 } Slice;
 
 struct ShaderCheck {
@@ -40,9 +58,8 @@ struct ShaderCheck {
     Chore chore;
     bool ended, sound; /* sound: each file that it owns is as it should be */
 
-    Arena *arena; /* of the rest, until it ends */
-    Names names;  /* of the files that it owns */
-    VEC(Shader) shaders;
+    Arena *arena;        /* of the rest, until it ends */
+    VEC(Shader) shaders; /* those that it owns */
     Slice *slices;
     VEC(ShaderCheck *) others; /* which own some of its files, and had not ended */
 };
@@ -62,8 +79,17 @@ ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, T
                              .cache = cache,
                              .threads = threads,
                              .path = path_join(arena, project->output, "shaders"),
-                             .owners = {.arena = arena},
+                             .files = {.arena = arena},
                              .listing_arena = arena_create_in(arena)};
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        for (size_t i = 0; i < project->targets.count; i++) {
+            const char *path =
+                module_file_path(arena, &(ModuleFile){0}, stage, project->targets.items[i]);
+            Str text = str_from(path_name(path) + HEX_LENGTH);
+            assert(HEX_LENGTH + text.len < NAME_SIZE);
+            folder->endings[stage][i] = (Ending){text, hash_of(text)};
+        }
+    }
     bool exists = fs_info(folder->path).kind != FS_ABSENT;
     folder->in_use = exists || project->emit & EMIT_FILES;
     folder->listing = (Chore){.run = list_folder, .context = folder, .count = exists};
@@ -76,15 +102,46 @@ void shaders_close(ShaderFolder *folder)
     threads_wait(folder->threads, &folder->listing);
 }
 
-static bool is_intact(const ShaderCheck *check, Arena *scratch, size_t index, FsInfo info)
+static const ModuleFile *file_of(const Shader *shader)
 {
-    const Shader *shader = &check->shaders.items[index];
-    const ModuleFile *file = &shader->module->files[shader->target];
+    return &shader->module->files[shader->target];
+}
+
+static const Ending *ending_of(const ShaderFolder *folder, const Shader *shader)
+{
+    return &folder->endings[shader->module->stage][shader->target];
+}
+
+/* Stands for the name, which is too costly to spell on the main thread. */
+static Hash file_key(Hash content, Hash ending)
+{
+    for (size_t i = 0; i < sizeof content.bytes; i++)
+        content.bytes[i] ^= ending.bytes[i];
+    return content;
+}
+
+static const char *spell_name(const ShaderFolder *folder, const Shader *shader,
+                              char name[NAME_SIZE])
+{
+    Str ending = ending_of(folder, shader)->text;
+    memcpy(name, hash_hex(file_of(shader)->hash).text, HEX_LENGTH);
+    memcpy(name + HEX_LENGTH, ending.ptr, ending.len + 1);
+    return name;
+}
+
+static const char *path_of(Arena *arena, const ShaderFolder *folder, const Shader *shader)
+{
+    char name[NAME_SIZE];
+    return path_join(arena, folder->path, spell_name(folder, shader, name));
+}
+
+static bool is_intact(const ShaderCheck *check, Arena *scratch, const Shader *shader, FsInfo info)
+{
+    const ModuleFile *file = file_of(shader);
     Str content;
     return info.kind == FS_FILE && info.size == file->size &&
            (info.changed_ns < check->trusted_before ||
-            (!fs_read(scratch, path_join(scratch, check->folder->path, check->names.items[index]),
-                      file->size, &content) &&
+            (!fs_read(scratch, path_of(scratch, check->folder, shader), file->size, &content) &&
              hash_equal(hash_of(content), file->hash)));
 }
 
@@ -98,11 +155,11 @@ static void write_shader(const ShaderCheck *check, Arena *scratch, CacheReader *
         module_file_key(shader->module->spirv, folder->project->targets.items[shader->target]);
     Str text;
     slice->lost = !cache_read(reader, scratch, key, &text) ||
-                  !hash_equal(hash_of(text), shader->module->files[shader->target].hash);
+                  !hash_equal(hash_of(text), file_of(shader)->hash);
     if (slice->lost || (!slice->written && (slice->error = fs_make_folders(folder->path))))
         return;
-    slice->name = check->names.items[index];
-    const char *path = path_join(scratch, folder->path, slice->name);
+    slice->failed = shader;
+    const char *path = path_of(scratch, folder, shader);
     slice->error = replace ? fs_update(path, text, NULL) : fs_write(path, text);
     slice->written += !slice->error;
 }
@@ -111,15 +168,20 @@ static void check_slice(void *context, size_t index)
 {
     const ShaderCheck *check = context;
     const Slice *slice = &check->slices[index];
-    size_t first = index * FILES_PER_SLICE, count = check->names.count - first;
+    size_t first = index * FILES_PER_SLICE, count = check->shaders.count - first;
     count = count < FILES_PER_SLICE ? count : FILES_PER_SLICE;
+    const Shader *shaders = check->shaders.items + first;
+    char spellings[FILES_PER_SLICE][NAME_SIZE];
+    const char *names[FILES_PER_SLICE];
+    for (size_t i = 0; i < count; i++)
+        names[i] = spell_name(check->folder, &shaders[i], spellings[i]);
     FsInfo infos[FILES_PER_SLICE];
-    fs_info_all(check->folder->path, check->names.items + first, count, infos);
+    fs_info_all(check->folder->path, names, count, infos);
     Arena *arena = arena_create(), *scratch = arena_create();
     CacheReader *reader = NULL;
     for (size_t i = 0; i < count && !slice->lost && !slice->error; i++, arena_reset(scratch)) {
         bool exists = infos[i].kind != FS_ABSENT;
-        if (exists ? is_intact(check, scratch, first + i, infos[i])
+        if (exists ? is_intact(check, scratch, &shaders[i], infos[i])
                    : !(check->folder->project->emit & EMIT_FILES))
             continue;
         reader = reader ? reader : cache_reader_open(check->folder->cache, arena);
@@ -134,13 +196,15 @@ static void check_slice(void *context, size_t index)
 static void claim(ShaderCheck *check, Shader shader)
 {
     ShaderFolder *folder = check->folder;
-    const char *name = path_name(
-        module_file_path(check->arena, &shader.module->files[shader.target], shader.module->stage,
-                         folder->project->targets.items[shader.target]));
-    ShaderCheck *owner = map_get(&folder->owners, str_from(name));
+    size_t known = folder->files.count,
+           number = digests_add(&folder->files,
+                                file_key(file_of(&shader)->hash, ending_of(folder, &shader)->hash));
+    if (number == folder->owners.capacity)
+        folder->owners.items = arena_regrow(folder->arena, folder->owners.items,
+                                            &folder->owners.capacity, sizeof(ShaderCheck *));
+    ShaderCheck *owner = number < known ? folder->owners.items[number] : NULL;
     if (!owner || (owner->ended && !owner->sound)) {
-        map_put(&folder->owners, str_from(name), check);
-        VEC_PUSH(check->arena, check->names, name);
+        folder->owners.items[number] = check;
         VEC_PUSH(check->arena, check->shaders, shader);
     } else if (owner != check && !owner->ended) {
         VEC_PUSH(check->arena, check->others, owner);
@@ -156,7 +220,7 @@ ShaderCheck *shaders_check(ShaderFolder *folder, const Built *built, int64_t tru
             for (size_t i = 0; i < folder->project->targets.count; i++)
                 if (module->files[i].size)
                     claim(check, (Shader){module, i});
-    size_t slices = (check->names.count + FILES_PER_SLICE - 1) / FILES_PER_SLICE;
+    size_t slices = (check->shaders.count + FILES_PER_SLICE - 1) / FILES_PER_SLICE;
     check->slices = NEW_ARRAY(folder->arena, Slice, slices);
     check->chore = (Chore){.run = check_slice, .context = check, .count = slices};
     threads_start(folder->threads, &check->chore);
@@ -193,7 +257,7 @@ ShaderOutcome shaders_check_end(ShaderCheck *check)
     for (const Slice *slice = check->slices; outcome.error && !outcome.path; slice++)
         if (slice->error)
             outcome.path =
-                slice->name ? path_join(folder->arena, folder->path, slice->name) : folder->path;
+                slice->failed ? path_of(folder->arena, folder, slice->failed) : folder->path;
     bool let_down = false;
     VEC_EACH (other, check->others) {
         if (!(*other)->ended)
@@ -211,12 +275,22 @@ ShaderOutcome shaders_check_end(ShaderCheck *check)
     return again;
 }
 
+static bool was_checked(const ShaderFolder *folder, const char *name)
+{
+    size_t length = strlen(name);
+    Hash content;
+    return length > HEX_LENGTH && hash_parse((Str){name, HEX_LENGTH}, &content) &&
+           digests_find(&folder->files, file_key(content, hash_of((Str){name + HEX_LENGTH,
+                                                                        length - HEX_LENGTH}))) !=
+               SIZE_MAX;
+}
+
 static void forget_checked(void *context, size_t index)
 {
     ShaderFolder *folder = context;
     Names *names = &folder->listed;
     for (size_t i = index * NAMES_PER_SLICE; i < names->count && i / NAMES_PER_SLICE == index; i++)
-        if (map_get(&folder->owners, str_from(names->items[i])))
+        if (was_checked(folder, names->items[i]))
             names->items[i] = NULL;
 }
 

@@ -130,7 +130,7 @@ void os_child_stop(OsChild *child);
 uint64_t os_child_growth(const OsChild *child); /* in resident bytes; 0 where there is no telling */
 
 /* Neither waits: they give how many bytes they moved. Receiving gives -1 once the child is gone. */
-size_t os_child_send(OsChild *child, const Str *parts, size_t count);
+size_t os_child_send(OsChild *child, Str bytes);
 int64_t os_child_receive(OsChild *child, char *bytes, size_t size);
 
 typedef struct {

@@ -21,7 +21,7 @@
 #include <sys/prctl.h>
 #endif
 
-enum { SOCKET_BUFFER = 1 << 20, CHANNEL = 3, MOST_PARTS = 4 };
+enum { SOCKET_BUFFER = 1 << 20, CHANNEL = 3 };
 
 struct OsChild {
     pid_t pid;
@@ -216,14 +216,9 @@ uint64_t os_child_growth(const OsChild *child)
     return now > child->memory ? now - child->memory : 0;
 }
 
-size_t os_child_send(OsChild *child, const Str *parts, size_t count)
+size_t os_child_send(OsChild *child, Str bytes)
 {
-    struct iovec vectors[MOST_PARTS];
-    count = count < MOST_PARTS ? count : MOST_PARTS;
-    for (size_t i = 0; i < count; i++)
-        vectors[i] = (struct iovec){(void *)parts[i].ptr, parts[i].len};
-    ssize_t done = sendmsg(
-        child->fd, &(struct msghdr){.msg_iov = vectors, .msg_iovlen = (int)count}, MSG_NOSIGNAL);
+    ssize_t done = send(child->fd, bytes.ptr, bytes.len, MSG_NOSIGNAL);
     return done > 0 ? (size_t)done : 0;
 }
 

@@ -292,18 +292,13 @@ uint64_t os_child_growth(const OsChild *child)
                : 0;
 }
 
-size_t os_child_send(OsChild *child, const Str *parts, size_t count)
+size_t os_child_send(OsChild *child, Str bytes)
 {
     Transfer *out = &child->out;
     if (!settle(child, out, false))
         return 0;
-    size_t size = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t step = parts[i].len < STEP_SIZE - size ? parts[i].len : STEP_SIZE - size;
-        if (step)
-            memcpy(out->bytes + size, parts[i].ptr, step);
-        size += step;
-    }
+    size_t size = bytes.len < STEP_SIZE ? bytes.len : STEP_SIZE;
+    memcpy(out->bytes, bytes.ptr, size);
     out->state = (OVERLAPPED){.hEvent = child->event};
     out->running = WriteFile(child->pipe, out->bytes, (DWORD)size, NULL, &out->state) ||
                    GetLastError() == ERROR_IO_PENDING;
