@@ -63,6 +63,16 @@ def test_its_picture_matches_the_preview(example, preview):
     assert_alike(draw(example, "matgen-out/spirv.pack"), preview)
 
 
+def test_late_keywords_give_the_pixels_of_specialised_variants(example):
+    pictures = []
+    for late in "all", "none":
+        example.build("--late", late, "-o", late)
+        pictures.append(draw(example, f"{late}/spirv.pack"))
+    modules = [module for material in example.output("all").materials.values() for module in material["modules"]]
+    assert {"POINT", "SHADOWS_SCREEN"} <= {keyword for module in modules for keyword in module["constants"]}
+    np.testing.assert_array_equal(*pictures)
+
+
 @pytest.mark.parametrize("target", ["hlsl50", "hlsl60"])
 def test_hlsl_compiled_back_to_spirv_draws_the_same_picture(example, preview, target):
     example.build("-t", target, "--emit", "files", "-o", "loose")

@@ -158,6 +158,19 @@ def test_meshes_lights_and_the_camera_draw_as_in_the_preview_program(page, proje
     page.assert_draws(**dark, camera={"position": [-6, 1.6, 0]})
 
 
+def test_late_keywords_draw_as_specialised_ones_here_and_in_the_preview_program(page, project):
+    project.write("a.mat.yaml", PAINT)
+    page.make("-t", "glsl", "--late", "all")
+    page.choose("SNOW, MOSS", "SNOW")
+    page.switch("Rim", "Point")
+    page.assert_draws("-k", "SNOW", lights=[SUN, POINT])
+    late_id = re.search(r"mg_late_SNOW = (\w+);", page.text("#code"))[1]
+    assert f"#define {late_id} true" in page.text("#code") and "SNOW" in page.text("#facts")
+    project.run("preview", "-k", "SNOW", "--late", "all", "--scene", "scene.yaml", "-o", "late.png")
+    late, expected = (np.asarray(Image.open(project.folder / name), float) for name in ("late.png", "expected.png"))
+    assert np.abs(late - expected).max() <= 1
+
+
 def test_a_project_without_additive_passes_is_drawn_in_one(page, project):
     project.write("a.mat.yaml", PAINT)
     page.make("-t", "glsl", "--pass", "forward_single,shadow_caster")
