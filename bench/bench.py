@@ -8,6 +8,7 @@ from typing import Callable, Iterator
 
 import cases_examples
 import cases_large
+import cases_late
 import cases_small
 import page
 from measure import machine
@@ -19,6 +20,7 @@ CASES: dict[str, Callable[[Rig], Iterator[Row]]] = {
     "peers": cases_examples.against_peers,
     "script": cases_examples.whole_script,
     "remote": cases_examples.remote,
+    "late": cases_late.late,
     "small": cases_small.one_material,
     "watch": cases_small.watch,
     "counting": cases_small.counting,
