@@ -14,12 +14,12 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j$(J
 
 # In the order of docs/architecture.md.
 LAYERS := $(shell find base variants interface schema plan language generator compiler cache project \
-	output schedule report preview/web -type d)
+	output schedule report api preview/web -type d)
 LIBRARY_SOURCES := $(sort $(wildcard $(LAYERS:=/*.c) $(LAYERS:=/*.cpp)))
 EMBEDDED := $(sort schema/passes.yaml interface/interface.yaml \
 	$(shell find generator/shaders interface/bindings cli/starter $(wildcard */assets */*/assets) -type f))
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(1)))
-LIBRARY := $(BUILD)/libmatgen.a
+LIBRARY := $(BUILD)/libcore.a
 
 .PHONY: all deps demo test test-programs run-tests lint format clean
 .DELETE_ON_ERROR:

@@ -48,7 +48,7 @@ DIAGNOSTIC(ID_COMPILER_CRASH, "compiler-crash", "E", "The compiler crashed on th
 DIAGNOSTIC(ID_COMPILER_TIMEOUT, "compiler-timeout", "E", "The compiler passed the time limit.")
 DIAGNOSTIC(ID_COMPILER_MEMORY, "compiler-memory", "E", "The compiler passed its memory limit.")
 DIAGNOSTIC(ID_POST, "post", "EW", "A `post` command failed on the named shader, or its files changed while it ran.")
-DIAGNOSTIC(ID_NOT_BUILT, "not-built", "E", "An option or rule removed the variant asked for.")
+DIAGNOSTIC(ID_NOT_BUILT, "not-built", "EW", "An option or rule removed the variant asked for.")
 DIAGNOSTIC(ID_BAD_TEXTURE, "bad-texture", "E", "`preview` cannot read a picture.")
 DIAGNOSTIC(ID_BAD_MESH, "bad-mesh", "E", "`preview` cannot read a mesh.")
 DIAGNOSTIC(ID_EXISTS, "exists", "E", "`init` or `import` would overwrite a file.")

@@ -214,6 +214,22 @@ const char *fs_real_path(Arena *arena, const char *path)
     return real ? real : path;
 }
 
+const char *fs_settled_path(Arena *arena, const char *path)
+{
+    const char *rest = ".", *real;
+    path = path_join(arena, ".", path);
+    while (!(real = os_real_path(arena, path)) && !text_equal(path, path_folder(arena, path))) {
+        rest = path_join(arena, path_name(path), rest);
+        path = path_folder(arena, path);
+    }
+    const char *settled = real ? real : path;
+    Names parts = names_split(arena, rest, "/");
+    VEC_EACH (part, parts)
+        settled = text_equal(*part, "..") ? path_folder(arena, settled)
+                                          : path_join(arena, settled, *part);
+    return settled;
+}
+
 Names fs_folders_upward(Arena *arena, const char *folder)
 {
     enum { MOST = 64 };

@@ -38,6 +38,8 @@ typedef struct {
 FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name));
 /* The absolute path without links, or `path` when there is no such file. */
 const char *fs_real_path(Arena *arena, const char *path);
+/* The same, also for a file that is not there: what it would be if it were. */
+const char *fs_settled_path(Arena *arena, const char *path);
 /* `folder` and every folder above it, relative if it is. */
 Names fs_folders_upward(Arena *arena, const char *folder);
 

@@ -22,6 +22,31 @@ Source *source_from_text(Arena *arena, const char *path, Str text)
     return source;
 }
 
+void sources_add_buffer(Sources *sources, const char *path, Str text)
+{
+    VEC_PUSH(sources->arena, sources->buffers,
+             (SourceBuffer){fs_settled_path(sources->arena, path), text});
+}
+
+const SourceBuffer *sources_buffer(Sources *sources, const char *path)
+{
+    const SourceBuffer *latest = NULL;
+    const char *settled = sources->buffers.count ? fs_settled_path(sources->arena, path) : NULL;
+    VEC_EACH (buffer, sources->buffers)
+        latest = text_equal(buffer->path, settled) ? buffer : latest;
+    return latest;
+}
+
+Names sources_buffers_in(Sources *sources, const char *folder)
+{
+    Names inside = {0};
+    const char *settled = sources->buffers.count ? fs_settled_path(sources->arena, folder) : NULL;
+    VEC_EACH (buffer, sources->buffers)
+        if (path_within(settled, buffer->path))
+            names_add(sources->arena, &inside, path_within(settled, buffer->path));
+    return inside;
+}
+
 static Str folded(Arena *arena, const char *name)
 {
     char *copy = str_dup(arena, str_from(name));
@@ -30,11 +55,14 @@ static Str folded(Arena *arena, const char *name)
     return str_from(copy);
 }
 
-static const Map *index_folder(Arena *arena, const char *folder)
+static const Map *index_folder(Sources *sources, const char *folder)
 {
+    Arena *arena = sources->arena;
     Map *index = NEW(arena, Map);
     index->arena = arena;
-    Names entries = fs_list(arena, folder);
+    Names entries = fs_list(arena, folder), unsaved = sources_buffers_in(sources, folder);
+    VEC_EACH (path, unsaved)
+        names_add(arena, &entries, str_dup(arena, (Str){*path, strcspn(*path, "/")}));
     names_sort(&entries);
     VEC_EACH (entry, entries) {
         Str key = folded(arena, *entry);
@@ -50,8 +78,7 @@ Names sources_spellings(Sources *sources, const char *folder, const char *name)
 {
     const Map *index = map_get(&sources->spellings, str_from(folder));
     if (!index)
-        map_put(&sources->spellings, str_from(folder),
-                index = index_folder(sources->arena, folder));
+        map_put(&sources->spellings, str_from(folder), index = index_folder(sources, folder));
     const Names *alike = map_get(index, folded(sources->arena, name));
     return alike ? *alike : (Names){0};
 }
@@ -71,11 +98,16 @@ const Source *sources_load(Sources *sources, const char *path)
     Source *source = map_get(&sources->by_path, str_from(path));
     if (source)
         return source;
-    Str text;
-    const char *error = fs_read(sources->arena, path, SOURCE_MAX_SIZE, &text);
+    const SourceBuffer *buffer = sources_buffer(sources, path);
+    Str text = buffer && buffer->text.len <= SOURCE_MAX_SIZE ? buffer->text : str_from("");
+    const char *error =
+        !buffer ? fs_read(sources->arena, path, SOURCE_MAX_SIZE, &text)
+        : buffer->text.len > SOURCE_MAX_SIZE
+            ? text_format(sources->arena, "larger than the limit of %d MB", SOURCE_MAX_SIZE >> 20)
+            : NULL;
     source = source_from_text(sources->arena, str_dup(sources->arena, str_from(path)), text);
     if (error) {
-        FsKind kind = fs_info(path).kind;
+        FsKind kind = buffer ? FS_FILE : fs_info(path).kind;
         source->error = error;
         source->absent = kind == FS_ABSENT || kind == FS_FOLDER;
         source->hash = source->absent ? (Hash){{0}} : hash_mix(source->hash, str_from(error));

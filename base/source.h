@@ -38,14 +38,26 @@ typedef struct {
     int64_t changed_ns;
 } TrackedFile;
 
+/* An editor's unsaved text, which stands for a file. */
+typedef struct {
+    const char *path; /* settled */
+    Str text;
+} SourceBuffer;
+
 typedef struct {
     Arena *arena;
     Map by_path, spellings;
     SourceList all; /* in the order first asked for, absent ones too */
     VEC(TrackedFile) tracked;
+    VEC(SourceBuffer) buffers;
 } Sources;
 
 Sources *sources_create(Arena *arena);
+/* Before the first load. `text` must outlive `sources`, and a NUL must follow it. */
+void sources_add_buffer(Sources *sources, const char *path, Str text);
+const SourceBuffer *sources_buffer(Sources *sources, const char *path); /* or NULL */
+/* The paths from `folder` of the buffers that are below it. */
+Names sources_buffers_in(Sources *sources, const char *folder);
 /* Never NULL. "FOLDER/" then "*NAME" is an absent source whose hash tells which spellings of NAME,
  * in any letter case, the folder holds. */
 const Source *sources_load(Sources *sources, const char *path);

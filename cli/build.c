@@ -3,9 +3,6 @@
 #include "base/os/os.h"
 #include "cli/progress.h"
 #include "cli/watch.h"
-#include "project/depfile.h"
-#include "report/gate.h"
-#include "schedule/build.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -62,35 +59,6 @@ static void print_result(const Arguments *arguments, const BuildStats *stats,
     fflush(stdout);
 }
 
-static BuildStats build_workspace(const Arguments *arguments, Workspace *workspace,
-                                  BuildOptions options)
-{
-    const char *baseline = arguments_value(arguments, "baseline");
-    BuildStats stats = {0};
-    Cache *cache = options.check_only || gate_before_build(workspace, baseline)
-                       ? cli_open_cache(arguments, workspace)
-                       : NULL;
-    if (!cache)
-        return stats;
-    Progress progress = progress_start(arguments->diags);
-    options.progress = arguments_have(arguments, "quiet") ? NULL : progress_update;
-    options.context = &progress;
-    options.threads = threads_create(options.jobs);
-    cache_use_threads(cache, options.threads);
-    stats = build_run(workspace, cache, &options);
-    progress_clear(&progress);
-    double start = os_seconds();
-    cache_close(cache);
-    threads_destroy(options.threads);
-    trace_step(options.trace, "close cache", NULL, start);
-    if (!options.check_only && !options.shard_count && !arguments->diags->errors &&
-        !os_interrupted())
-        gate_after_build(workspace, baseline);
-    if (arguments_have(arguments, "depfile") && !arguments->diags->errors && !os_interrupted())
-        depfile_write(workspace, arguments_value(arguments, "depfile"));
-    return stats;
-}
-
 static void read_shard(const Arguments *arguments, BuildOptions *options)
 {
     enum { MAX_SHARDS = 4096 };
@@ -116,23 +84,28 @@ static void read_shard(const Arguments *arguments, BuildOptions *options)
 static Workspace *build_once(const Arguments *arguments, bool check_only, Workers *workers)
 {
     const char *trace_path = arguments_value(arguments, "trace");
-    BuildOptions options = {.jobs = cli_jobs(arguments),
-                            .workers = workers,
-                            .check_only = check_only,
-                            .explain = arguments_have(arguments, "explain"),
-                            .trace = trace_path ? trace_create(arguments->arena) : NULL};
-    read_shard(arguments, &options);
-    double start = os_seconds();
-    Selection selection = cli_selection(arguments);
-    Workspace *workspace = arguments->diags->errors
-                               ? NULL
-                               : workspace_open(arguments->arena, arguments->diags, &selection);
-    trace_step(options.trace, "read materials", NULL, start);
-    os_catch_interrupts();
-    BuildStats stats = workspace ? build_workspace(arguments, workspace, options) : (BuildStats){0};
-    trace_write(options.trace, arguments->diags, trace_path);
+    Progress progress = progress_start(arguments->diags);
+    Session session = {
+        .arena = arguments->arena,
+        .diags = arguments->diags,
+        .selection = cli_selection(arguments),
+        .cache = cli_cache_choice(arguments),
+        .baseline = arguments_value(arguments, "baseline"),
+        .depfile = arguments_value(arguments, "depfile"),
+        .options = {.jobs = cli_jobs(arguments),
+                    .workers = workers,
+                    .check_only = check_only,
+                    .explain = arguments_have(arguments, "explain"),
+                    .trace = trace_path ? trace_create(arguments->arena) : NULL,
+                    .progress = arguments_have(arguments, "quiet") ? NULL : progress_update,
+                    .context = &progress}};
+    read_shard(arguments, &session.options);
+    BuildStats stats = {0};
+    Workspace *workspace = arguments->diags->errors ? NULL : session_build(&session, &stats);
+    progress_clear(&progress);
+    trace_write(session.options.trace, arguments->diags, trace_path);
     if (!os_interrupted())
-        print_result(arguments, &stats, &options, os_seconds() - start);
+        print_result(arguments, &stats, &session.options, os_seconds() - progress.start);
     return workspace;
 }
 

@@ -61,7 +61,9 @@ Selection cli_selection(const Arguments *arguments)
             node_set(arena, flags, SETTINGS[i].key, SETTINGS[i].repeats ? list : scalar);
         }
     }
-    return (Selection){arguments->operands, arguments_value(arguments, "profile"), flags};
+    return (Selection){.paths = arguments->operands,
+                       .profile = arguments_value(arguments, "profile"),
+                       .flags = flags};
 }
 
 Selection cli_preview_selection(const Arguments *arguments)
@@ -77,16 +79,20 @@ Selection cli_preview_selection(const Arguments *arguments)
     return selection;
 }
 
+CacheChoice cli_cache_choice(const Arguments *arguments)
+{
+    CacheChoice choice = {arguments_value(arguments, "cache"),
+                          arguments_have(arguments, "no-cache")};
+    if (choice.folder && choice.disabled)
+        usage_error(arguments, "give --cache or --no-cache, not both");
+    return choice;
+}
+
 Cache *cli_open_cache(const Arguments *arguments, Workspace *workspace)
 {
     size_t errors = arguments->diags->errors;
-    const char *folder = arguments_value(arguments, "cache");
-    bool disabled = arguments_have(arguments, "no-cache");
-    if (folder && disabled)
-        usage_error(arguments, "give --cache or --no-cache, not both");
-    CacheSettings settings =
-        cache_settings_override(&workspace->reader, workspace->project->cache, folder, disabled);
-    return errors == arguments->diags->errors ? cache_open(&settings, arguments->diags) : NULL;
+    CacheChoice choice = cli_cache_choice(arguments);
+    return errors == arguments->diags->errors ? session_open_cache(workspace, choice, true) : NULL;
 }
 
 const Node *cli_flag_node(const Arguments *arguments, const char *flag)
@@ -97,7 +103,6 @@ const Node *cli_flag_node(const Arguments *arguments, const char *flag)
 
 int cli_jobs(const Arguments *arguments)
 {
-    enum { MAX_JOBS = 512 };
     Reader reader = {arguments->arena, arguments->diags, NULL};
     return (int)read_integer(&reader, cli_flag_node(arguments, "jobs"), 1, MAX_JOBS,
                              os_core_count());

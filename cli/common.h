@@ -2,10 +2,9 @@
 #ifndef MATGEN_CLI_COMMON_H
 #define MATGEN_CLI_COMMON_H
 
+#include "api/session.h"
 #include "base/json.h"
-#include "cache/cache.h"
 #include "cli/command.h"
-#include "project/workspace.h"
 
 extern const Flag PROJECT_FLAGS[];  /* --target, --profile, --pass, --skip, --usage, -I, -D */
 extern const Flag COMPILER_FLAGS[]; /* --jobs, --cache, --no-cache, --time-limit */
@@ -15,6 +14,7 @@ extern const Flag OUTPUT_FLAGS[];   /* --json, --quiet */
 Selection cli_selection(const Arguments *arguments);
 /* The same for `preview`, whose renderers know one layout and whose -o is no folder. */
 Selection cli_preview_selection(const Arguments *arguments);
+CacheChoice cli_cache_choice(const Arguments *arguments);
 Cache *cli_open_cache(const Arguments *arguments,
                       Workspace *workspace); /* NULL after a diagnostic */
 const Node *cli_flag_node(const Arguments *arguments, const char *flag); /* NULL when not given */

@@ -1,3 +1,4 @@
+#include "api/server.h"
 #include "base/os/os.h"
 #include "base/version.h"
 #include "base/workers.h"
@@ -62,6 +63,7 @@ int main(int argc, char **argv)
 {
     argv = os_start(&argc, argv);
     workers_serve_if_asked(argc, argv, job_handle);
+    server_serve_if_asked(argc, argv);
     if (argc < 2) {
         print_help(stderr);
         return EXIT_BAD_USAGE;

@@ -1,6 +1,7 @@
 #include "base/os/os.h"
 #include "cli/common.h"
 #include "output/defines.h"
+#include "plan/choose.h"
 #include "schedule/compile.h"
 
 static const Flag FLAGS[] = {
@@ -15,140 +16,6 @@ typedef struct {
     MaterialJob *job;
     Stage stage;
 } Show;
-
-static bool report_removed(const Arguments *arguments, const char *what, const Limit *limit)
-{
-    if (limit->step == STEP_DECLARED)
-        return diag_error(arguments->diags,
-                          limit->pos.source && !limit->pos.source->builtin ? limit->pos : (Pos){0},
-                          ID_NOT_BUILT, "%s does not exist: the pass has the %s", what,
-                          limit->label);
-    return diag_error(arguments->diags, limit->pos, ID_NOT_BUILT, "%s is removed by %s", what,
-                      limit->label);
-}
-
-static const PlannedPass *find_pass(const Arguments *arguments, const Workspace *workspace)
-{
-    const Plan *plan = workspace->items.items[0].plan;
-    const char *name = arguments_value(arguments, "pass");
-    Names built = {0};
-    VEC_EACH (pass, plan->passes) {
-        if (text_equal_fold(pass->name, name))
-            return pass;
-        VEC_PUSH(arguments->arena, built, pass->name);
-    }
-    VEC_EACH (pass, plan->dropped) {
-        if (text_equal_fold(pass->name, name)) {
-            report_removed(arguments, text_format(arguments->arena, "pass %s", pass->name),
-                           &pass->space.limits.items[pass->space.limits.count - 1]);
-            return NULL;
-        }
-    }
-    const char *hint = names_suggest(arguments->arena, &built, name);
-    if (pass_table_find(&workspace->project->table, name))
-        diag_error(arguments->diags, plan->material->name.pos, ID_NOT_BUILT,
-                   "the 'passes' of '%s' leave out %s", plan->material->name.name, name);
-    else
-        usage_error(arguments, "unknown pass '%s'%s", name,
-                    *hint ? hint
-                          : text_format(arguments->arena, "; the material has %s",
-                                        names_join(arguments->arena, &built, ", ")));
-    return NULL;
-}
-
-static bool is_dynamic(const Material *material, const char *keyword)
-{
-    VEC_EACH (program, material->programs)
-        VEC_EACH (declared, (*program)->keywords.sets)
-            if (declared->kind == SET_DYNAMIC_BRANCH &&
-                names_find(&declared->set.keywords, keyword) >= 0)
-                return true;
-    return false;
-}
-
-/* A keyword that the pass never had makes no variant, and is masked as in an engine's look-up. */
-static bool read_keywords(const Arguments *arguments, const Plan *plan, Variant *variant)
-{
-    Arena *arena = arguments->arena;
-    const Space *space = &variant->pass->space;
-    Mask declared = space_keywords(space);
-    Names given = arguments_values(arguments, "keywords");
-    Names names = names_split(arena, names_join(arena, &given, ","), ", ");
-    variant->keywords = space_always_on(space);
-    VEC_EACH (name, names) {
-        int index = keywords_find(plan->keywords, str_from(*name));
-        if (mask_has(&declared, index))
-            mask_set(&variant->keywords, index);
-        else if (is_dynamic(plan->material, *name))
-            diag_note(arguments->diags, (Pos){0}, ID_MASKED,
-                      "%s is a dynamic_branch keyword: one shader serves it on and off", *name);
-        else if (index >= 0)
-            diag_note(arguments->diags, (Pos){0}, ID_MASKED,
-                      "pass %s has no keyword %s, so a look-up masks it", space->pass, *name);
-        else if (!text_equal(*name, "_"))
-            return usage_error(arguments, "unknown keyword '%s'%s", *name,
-                               names_suggest(arena, &plan->keywords->names, *name));
-    }
-    return true;
-}
-
-/* Takes the first keyword of each set that needs one and was given none, as an instance does. It
- * passes over a keyword that is removed, where the next is not. */
-static bool complete_sets(const Arguments *arguments, Variant *variant)
-{
-    Arena *arena = arguments->arena;
-    const Space *space = &variant->pass->space;
-    Solution *solution = space_solve(arena, space);
-    Condition *chosen = condition_create(arena, COND_AND, NULL);
-    Names names = keywords_names(arena, space->keywords, variant->keywords);
-    VEC_EACH (name, names)
-        condition_add_keyword(arena, chosen, *name, true);
-    VEC_EACH (set, space->sets) {
-        Names given = {0};
-        VEC_EACH (keyword, set->keywords)
-            if (mask_has(&variant->keywords, keywords_find(space->keywords, str_from(*keyword))))
-                VEC_PUSH(arena, given, *keyword);
-        if (given.count > 1)
-            return usage_error(arguments, "%s are of one set; a variant has one of them",
-                               names_join(arena, &given, " and "));
-        if (given.count || set->optional)
-            continue;
-        const char *pick = set->keywords.items[0];
-        for (size_t i = set->keywords.count; i-- > 0; chosen->operands.count--) {
-            condition_add_keyword(arena, chosen, set->keywords.items[i], true);
-            if (bdd_and(solution->bdd, solution->after[STEP_USAGE],
-                        solution_condition(solution, chosen)))
-                pick = set->keywords.items[i];
-        }
-        condition_add_keyword(arena, chosen, pick, true);
-        mask_set(&variant->keywords, keywords_find(space->keywords, str_from(pick)));
-        diag_note(arguments->diags, (Pos){0}, ID_ASSUMED, "a variant has one of %s; taking %s",
-                  names_join(arena, &set->keywords, ", "), pick);
-    }
-    return true;
-}
-
-static bool check_built(const Arguments *arguments, const Variant *variant)
-{
-    Arena *arena = arguments->arena;
-    const Space *space = &variant->pass->space;
-    const Limit *limit = space_removed_by(space, variant->keywords);
-    if (!limit)
-        return true;
-    Names names = keywords_names(arena, space->keywords, variant->keywords);
-    report_removed(
-        arguments,
-        text_format(arena, "variant [%s] of pass %s", names_join(arena, &names, " "), space->pass),
-        limit);
-    Mask masked = mask_and(variant->keywords, space_active(space));
-    names = keywords_names(arena, space->keywords, masked);
-    if (limit->step == STEP_OPTIONS && !space_broken_set(space, masked) &&
-        !space_removed_by(space, masked))
-        diag_note(arguments->diags, (Pos){0}, ID_MASKED,
-                  "an engine's look-up masks what options removed, and gets [%s]",
-                  names_join(arena, &names, " "));
-    return false;
-}
 
 static MaterialJob *next_job(void *context)
 {
@@ -284,9 +151,12 @@ static void run(const Arguments *arguments)
     if (!workspace || !check_targets(arguments, &workspace->project->targets))
         return;
     const WorkItem *item = &workspace->items.items[0];
-    Variant variant = {.pass = find_pass(arguments, workspace)};
-    if (!variant.pass || !read_keywords(arguments, item->plan, &variant) ||
-        !complete_sets(arguments, &variant) || !check_built(arguments, &variant))
+    Names given = arguments_values(arguments, "keywords");
+    Variant variant = {.pass = choose_pass(&workspace->reader, workspace->project, item->plan,
+                                           arguments_value(arguments, "pass"))};
+    if (!variant.pass ||
+        !choose_variant(&workspace->reader, item->plan, variant.pass,
+                        names_join(arguments->arena, &given, ","), CHOOSE_BUILT, &variant.keywords))
         return;
     show.run = (CompileRun){.workspace = workspace,
                             .cache = cli_open_cache(arguments, workspace),

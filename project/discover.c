@@ -71,7 +71,7 @@ void discover_note_project(Reader *reader, const Discovery *discovery)
 
 void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named)
 {
-    const char *real = fs_real_path(reader->arena, path), *name = path_name(path);
+    const char *real = fs_settled_path(reader->arena, path), *name = path_name(path);
     /* The file names the material, so where letter case makes no difference its own is taken. */
     if (!text_equal(name, path_name(real)) && text_equal_fold(name, path_name(real)))
         path = text_format(reader->arena, "%.*s%s", (int)(name - path), path, path_name(real));
@@ -87,11 +87,23 @@ void discover_warn(Diags *diags, const FsTree *tree)
                          obstacle->error);
 }
 
+/* Materials that are only in buffers are found as they will be once they are saved. */
+static void add_unsaved(Reader *reader, const char *folder, Names *files)
+{
+    Names unsaved = sources_buffers_in(reader->sources, folder);
+    VEC_EACH (path, unsaved)
+        if (material_is_file(*path) && **path != '.' && !strstr(*path, "/."))
+            names_add(reader->arena, files, path_join(reader->arena, folder, *path));
+    if (unsaved.count)
+        names_sort(files);
+}
+
 /* Returns how many materials below `folder` match; `pattern` may be NULL. */
 static size_t add_folder(Reader *reader, Discovery *discovery, const char *folder,
                          const char *pattern)
 {
     FsTree tree = fs_walk(reader->arena, folder, material_is_file);
+    add_unsaved(reader, folder, &tree.files);
     size_t found = 0;
     names_add(reader->arena, &discovery->folders, folder);
     /* What a pattern cannot reach is no obstacle to it. */
@@ -112,6 +124,10 @@ static size_t add_folder(Reader *reader, Discovery *discovery, const char *folde
 static void add_path(Reader *reader, Discovery *discovery, const char *path, Pos pos)
 {
     FsKind kind = fs_info(path).kind;
+    if (kind == FS_ABSENT && sources_buffer(reader->sources, path))
+        kind = FS_FILE;
+    else if (kind == FS_ABSENT && sources_buffers_in(reader->sources, path).count)
+        kind = FS_FOLDER;
     if (kind == FS_ABSENT)
         diag_error(reader->diags, pos, ID_READ, "there is no file or folder '%s'", path);
     else if (kind == FS_FOLDER)

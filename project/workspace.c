@@ -281,7 +281,8 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     size_t errors = diags->errors;
     Workspace *workspace = NEW(arena, Workspace);
     Reader *reader = &workspace->reader;
-    *reader = (Reader){arena, diags, sources_create(arena)};
+    *reader =
+        (Reader){arena, diags, selection->sources ? selection->sources : sources_create(arena)};
     Names paths = workspace->paths = selection->paths;
     const char *project_path = discover_project(reader, &paths);
     if (errors != diags->errors || !read_settings(workspace, project_path, selection))
@@ -293,7 +294,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     if (!project_path)
         discover_note_project(reader, &discovery);
     Materials materials = read_materials(reader, project, &discovery);
-    bool partial = workspace->partial = project_path && paths.count;
+    bool partial = workspace->partial = (project_path || selection->of_folder) && paths.count;
     if (errors == diags->errors && !materials.all.count) {
         diag_error(
             diags, (Pos){0}, ID_NO_MATERIALS,

@@ -11,6 +11,8 @@ typedef struct {
     Names paths;         /* materials, folders, and at most one project file */
     const char *profile; /* or NULL */
     const Node *flags;   /* project settings from the command line, or NULL */
+    Sources *sources;    /* to read through, or NULL for new ones */
+    bool of_folder;      /* without a project file, the paths are a part of the working folder */
 } Selection;
 
 typedef struct {

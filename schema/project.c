@@ -139,6 +139,12 @@ static const Source *read_vertex(Reader *reader, const Node *node)
     return source;
 }
 
+bool project_check_settings(Reader *reader, const Node *settings)
+{
+    return settings && settings->kind != NODE_NULL &&
+           read_mapping(reader, settings, "a profile", PROFILE_KEYS);
+}
+
 Project *project_read(Reader *reader, const char *path, const char *profile, const Node *flags)
 {
     Arena *arena = reader->arena;

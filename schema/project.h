@@ -64,6 +64,8 @@ typedef struct {
     double time_limit; /* seconds for one compiler call */
 } Project;
 
+/* Whether they are a mapping that can be `flags` below. Reports the keys that a profile lacks. */
+bool project_check_settings(Reader *reader, const Node *settings);
 /* `path` and `profile` may be NULL. `flags` is a mapping with a project's keys, or NULL; its
  * `include_dirs` are searched before the file's. Gives NULL after a diagnostic. */
 Project *project_read(Reader *reader, const char *path, const char *profile, const Node *flags);

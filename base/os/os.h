@@ -1,5 +1,5 @@
 /* All that differs between systems. Each part has a posix_ and a windows_ file. Paths and all other
- * text are UTF-8. Code outside base/ uses only the first part. */
+ * text are UTF-8. Code outside base/ uses only the first part, and the library the last. */
 #ifndef MATGEN_BASE_OS_OS_H
 #define MATGEN_BASE_OS_OS_H
 
@@ -23,6 +23,7 @@ double os_seconds(void);                                 /* monotonic, and alike
 void os_sleep(double seconds);                           /* an interrupt ends it early */
 int os_core_count(void);                                 /* the cores that this process may use */
 bool os_is_terminal(FILE *stream);                       /* one that takes ANSI sequences */
+bool os_enter_folder(const char *path);                  /* makes it the working folder */
 /* The path as a library that opens files by itself should get it, however long it is. */
 const char *os_native_path(Arena *arena, const char *path);
 
@@ -149,5 +150,22 @@ void *os_library_symbol(void *library, const char *name);
 /* `digest` is the linker's, or empty. */
 typedef void OsLibraryVisitor(void *context, const char *path, Str digest);
 void os_loaded_libraries(OsLibraryVisitor *visit, void *context);
+
+/* ---- In a host of libmatgen. These are thread-safe, leave the process as it is, and use no arena:
+ * paths come from malloc, and are NULL when memory ran out. */
+
+char *os_host_full_path(const char *path);
+char *os_host_program(void); /* where the matgen that belongs to this library should be */
+
+/* A child that is `program`, with no streams, and with none of the host's files. */
+typedef struct OsServer OsServer;
+
+/* Or NULL, and in `error` why not: NULL when memory ran out. */
+OsServer *os_server_start(const char *program, const char *role, const char **error);
+bool os_server_send(OsServer *server, Str bytes);
+/* Waits at most `seconds` for some bytes. Gives -1 once the server is gone. */
+int64_t os_server_receive(OsServer *server, char *bytes, size_t size, double seconds);
+/* Interrupts it, and kills it after `patience` seconds. Gives its exit status, or -1. */
+int os_server_stop(OsServer *server, double patience);
 
 #endif

@@ -70,6 +70,11 @@ bool os_is_terminal(FILE *stream)
     return isatty(fileno(stream)) && !text_equal(getenv("TERM"), "dumb");
 }
 
+bool os_enter_folder(const char *path)
+{
+    return chdir(path) == 0;
+}
+
 const char *os_native_path(Arena *arena, const char *path)
 {
     (void)arena;

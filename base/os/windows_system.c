@@ -92,6 +92,16 @@ bool os_is_terminal(FILE *stream)
            SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
 }
 
+bool os_enter_folder(const char *path)
+{
+    Arena *arena = arena_create();
+    bool entered = SetCurrentDirectoryW(wide_path(arena, path));
+    DWORD code = GetLastError();
+    arena_destroy(arena);
+    SetLastError(code);
+    return entered;
+}
+
 const char *os_native_path(Arena *arena, const char *path)
 {
     return narrow_text(arena, wide_path(arena, path));

@@ -37,7 +37,7 @@ def test_a_step_reaches_all_that_the_compiler_and_the_linker_give_it(steps):
         if (ROOT / source).exists():
             objects[source] = path.with_suffix(".o"), {h for h in headers if not h.startswith("/")}
     reached = set().union(*(files for _, files in read_steps(steps).values()))
-    in_library = set(run("ar", "t", BUILD / "libmatgen.a").split())
+    in_library = set(run("ar", "t", BUILD / "libcore.a").split())
     source_of = {str(o): source for source, (o, _) in objects.items() if o.name in in_library}
     needs, definers = defaultdict(set), defaultdict(set)
     for line in run("nm", "-APg", *source_of).splitlines():
