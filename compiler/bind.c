@@ -68,7 +68,7 @@ static void rename_resource(Builder *builder, const RecipePlace *place)
 
 static bool changes_shape(const Recipe *recipe, BlockForm form, bool separate)
 {
-    bool changes = false;
+    bool changes = form == FORM_UNIFORMS && recipe->passed_on.count;
     VEC_EACH (block, recipe->blocks)
         changes |= block->reshaped || form != FORM_BLOCK;
     VEC_EACH (pair, recipe->pairs)

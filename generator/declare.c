@@ -110,11 +110,12 @@ static void choose_name(Declarer *declarer, External *use, size_t index)
 {
     Str name = use->symbol->self.name;
     const Property *property = uniform_property(declarer->resources, name);
-    /* GLSL code calls a member of an engine's block what the engine does. */
+    /* GLSL code calls a member of an engine's block what the engine does, unless by an instance. */
     const Block *block;
     const Uniform *uniform = resources_uniform(declarer->resources, name, &block);
-    const char *own =
-        use->is_spelt && uniform && uniform->engine_name ? uniform->engine_name : property->name;
+    bool renamed =
+        use->is_spelt && uniform && uniform->engine_name && !str_equal(use->at->text, name);
+    const char *own = renamed ? uniform->engine_name : property->name;
     bool plain = use->is_spelt || (!glsl_is_reserved(name) && !has_namesake(declarer->reach, use));
     if (property->type->storage == STORAGE_BUFFER) { /* its block's name is all that lasts */
         use->name = plain ? own : text_format(declarer->arena, "mg_buffer%zu", index);

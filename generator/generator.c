@@ -1,5 +1,6 @@
 #include "generator/generator.h"
 
+#include "generator/own_blocks.h"
 #include "generator/supplies.h"
 #include "generator/uniforms.h"
 #include "language/glsl/foreign.h"
@@ -16,9 +17,11 @@ void generator_read(const Generator *generator, Part *part, Language language, S
 {
     if (!tokens_check(part->diags, language, tokens))
         return;
+    if (language == LANGUAGE_GLSL)
+        tokens = own_blocks_unname(part, generator->interface, tokens);
     (language == LANGUAGE_HLSL ? hlsl_read : foreign_read)(
         part, supplies_call(part, generator->interface, tokens));
-    supplies_join_blocks(part, generator->interface);
+    own_blocks_join(part, generator->interface);
 }
 
 /* Every other name that the library does not declare is a keyword. */

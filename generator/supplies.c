@@ -124,28 +124,3 @@ void supplies_check(Part *library, const Resources *interface)
             diag_error(library->diags, (*use)->at->pos, ID_COMPILE, "no member is called '%.*s'",
                        STR_ARG((*use)->at->text));
 }
-
-void supplies_join_blocks(Part *part, const Resources *interface)
-{
-    VEC_EACH (entry, part->all) {
-        Symbol *symbol = *entry;
-        const Block *block = symbol->kind == SYMBOL_UNIFORM
-                                 ? resources_engine_block(interface, symbol->group)
-                                 : NULL;
-        const Uniform *member = block ? block_engine_member(block, symbol->self.name) : NULL;
-        if (member) {
-            symbol->self.name = str_from(member->property.name);
-            symbol->group = (Str){0};
-        } else if (block) {
-            Names known = {0};
-            VEC_EACH (each, block->members)
-                VEC_PUSH(part->arena, known, each->engine_name);
-            const char *name = str_dup(part->arena, symbol->self.name);
-            symbol->kind = SYMBOL_STATIC; /* so that it does not join the material's block */
-            symbol->faults = diags_create(part->arena, NULL);
-            diag_error(symbol->faults, symbol->self.pos, ID_UNIFORM,
-                       "the project's block '%s' has no member '%s'%s", block->name, name,
-                       names_suggest(part->arena, &known, name));
-        }
-    }
-}

@@ -1,5 +1,4 @@
-/* Code's side of the engine's own blocks: built-in values that they supply, and a `cbuffer` that is
- * one of them. */
+/* The built-in values that the engine's own blocks supply, as code reads them. */
 #ifndef MATGEN_GENERATOR_SUPPLIES_H
 #define MATGEN_GENERATOR_SUPPLIES_H
 
@@ -12,8 +11,5 @@ Tokens supplies_define(Arena *arena, const Resources *interface, Span library);
 Span supplies_call(Part *part, const Resources *interface, Span tokens);
 /* Reports what is wrong with the expressions, used or not. */
 void supplies_check(Part *library, const Resources *interface);
-
-/* Makes the uniforms of each `cbuffer` that is named for an engine's block that block's members. */
-void supplies_join_blocks(Part *part, const Resources *interface);
 
 #endif

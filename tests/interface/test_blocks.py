@@ -62,11 +62,13 @@ CODE = {
           o.Albedo = color.rgb * _Extra; o.Smoothness = _Time.x; o.Emission = eye * seconds + fog[1].xyz * mul(view, float4(i.worldPos, 1)).xyz;
       }""",
     "glsl": """
-      layout(std140) uniform camera { vec3 eye; float seconds; mat4 view; vec4 fog[2]; };
+      layout(std140) uniform draw { vec4 probe; };
+      layout(std140, binding = 0) uniform camera { vec3 eye; float seconds; mat4 view; vec4 fog[2], color; } cam;
       uniform Other { float _Extra; };
       struct Input { vec3 worldPos; };
       void surf(Input i, inout SurfaceOutputStandard o) {
-          o.Albedo = color.rgb * _Extra; o.Smoothness = mg_Time.x; o.Emission = eye * seconds + fog[1].xyz * (view * vec4(i.worldPos, 1)).xyz;
+          vec3 eye = cam.eye;
+          o.Albedo = color.rgb * _Extra; o.Smoothness = mg_Time.x; o.Emission = eye * cam.seconds + cam.fog[1].xyz * (cam.view * vec4(i.worldPos, 1)).xyz + probe.x;
       }""",
 }
 pytestmark = pytest.mark.xdist_group("blocks")
@@ -104,7 +106,10 @@ def built(tmp_path_factory):
     for language, code in CODE.items():
         project.write(f"{language}.mat.yaml", f"language: {language}\npasses: [forward_single]\nproperties: {{color: color}}\ncode: |{code}\n")
     project.write("matgen.yaml", RULES)
+    named = (project.folder / "glsl.mat.yaml").read_text()  # only the engine's blocks may have instance names
+    project.write("glsl.mat.yaml", named.replace(", color; } cam", "; }").replace("vec3 eye = cam.eye;", "").replace("cam.", ""))
     project.build("-t", "glsl330", "-o", ".plain")
+    project.write("glsl.mat.yaml", named)
     project.write("matgen.yaml", RULES + BLOCKS)
     project.results = [
         project.build("-t", "glsl330,hlsl,msl,spirv", "--bindings", preset, "-o", f".{preset}", "--emit", "files,pack,header")
@@ -213,3 +218,28 @@ def test_the_manuals_example_builds_and_meets_the_schema(project):
     project.write("matgen.yaml", text + "passes: [forward_base]\nskip: [LIGHTPROBE_SH]\n")
     Studio(project).material("m", "o.Albedo = _Time.y;", "nolightmap nofog noinstancing")
     assert project.build("-t", "spirv")["diagnostics"] == []
+
+
+@pytest.mark.parametrize("language, declaration, use, words", [
+    ("hlsl", "cbuffer camera { row_major float4x4 mvp; };", "mvp[0].xyz", "'mvp' cannot be row_major"),
+    ("hlsl", "struct Row { float4 v; }; cbuffer camera { Row mvp[4]; };", "mvp[0].v.xyz", "'mvp' is a mat4 in the project's block"),
+    ("hlsl", "cbuffer camera { float t[2]; };", "t[1]", "'t' is a float in the project's block"),
+    ("glsl", "layout(std140, row_major) uniform camera { mat4 mvp; };", "mvp[0].xyz", "'camera' cannot be row_major"),
+    ("glsl", "uniform camera { vec4 mvp; } c;", "c.mvp.xyz", "'mvp' is a mat4 in the project's block"),
+    ("glsl", "uniform camera { float u; } c;", "vec3(c.u)", "has no member 'u'"),
+    ("glsl", "uniform camera { float t; } c; float f(vec4 c) { return c.t; }", "vec3(f(vec4(c.t)))", "can name nothing else"),
+])
+def test_code_that_would_misread_a_block_is_told(project, language, declaration, use, words):
+    project.write("matgen.yaml", CAMERA)
+    code = f"{declaration}\nstruct Input {{ {'vec3' if language == 'glsl' else 'float3'} worldPos; }};\nvoid surf(Input IN, inout SurfaceOutput o) {{ o.Albedo = {use}; }}"
+    project.write("a.mat.yaml", f"language: {language}\nlighting: Unlit\nkeywords: [nofog, noinstancing]\ncode: |\n  " + code.replace("\n", "\n  "))
+    error = project.error("--pass", "forward_base")
+    assert error["line"] == 5 and words in error["message"]
+
+
+def test_a_layout_renames_a_member(project):
+    project.write("matgen.yaml", CAMERA + "bindings: ours.yaml\n")
+    project.write("ours.yaml", "extends: raylib\nnames: {mg_camera_mvp: mvp}\n")
+    project.write("a.mat.yaml", material())
+    project.build()
+    assert "uniform mat4 mvp;" in project.output().text(find_modules(project.output().material, "forward_base")[0])
