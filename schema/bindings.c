@@ -154,6 +154,7 @@ static void read_slot(const Loader *loader, const NodeEntry *entry)
         node->kind == NODE_MAP && read_mapping(reader, node, "a slot", "slot set binding glsl msl");
     const Node *slot = full ? node_get(node, "slot") : node, *set = node_get(node, "set");
     rule->has_slot = slot, rule->has_set = set;
+    rule->slot_is_users = slot && !slot->pos.source->builtin;
     rule->slot = (unsigned)read_integer(reader, slot, 0, SLOT_LIMIT - 1, 0);
     rule->set = (unsigned)read_integer(reader, set, 0, loader->sets - 1, 0);
     static const char *const KEYS[FAMILY_COUNT] = {[FAMILY_GLSL] = "glsl",
@@ -318,6 +319,20 @@ static const char *find_fault(const BindingLayout *layout, const Resources *inte
     return NULL;
 }
 
+/* What the interface lacks is a material's: a texture, a buffer or an image. */
+static bool can_have_slot(const BoundResources *bound, const NameRule *rule)
+{
+    const KindRule *kinds = bound->layout->kinds;
+    VEC_EACH (resource, bound->all)
+        if (resource->rule == rule)
+            return kinds[kinds[resource->kind].range].counting == COUNTING_FIXED;
+    bool fixed = false;
+    for (ResourceKind kind = KIND_TEXTURE; kind < KIND_ATTRIBUTE; kind++)
+        fixed |=
+            kinds[kinds[kind].range].limit && kinds[kinds[kind].range].counting == COUNTING_FIXED;
+    return fixed;
+}
+
 void bindings_check(Reader *reader, const BindingLayout *layout, const Resources *interface)
 {
     size_t errors = reader->diags->errors;
@@ -335,6 +350,11 @@ void bindings_check(Reader *reader, const BindingLayout *layout, const Resources
     if (errors != reader->diags->errors)
         return;
     const BoundResources *bound = bound_create(reader->arena, layout, interface);
+    VEC_EACH (rule, layout->rules)
+        if (rule->slot_is_users && !can_have_slot(bound, rule))
+            diag_error(reader->diags, rule->pos, ID_CONTRADICTION,
+                       "'%s' cannot have a slot of its own: its kind needs 'slots: fixed'",
+                       rule->name);
     VEC_EACH (resource, bound->all) {
         unsigned limit = layout->kinds[layout->kinds[resource->kind].range].limit;
         if (resource->slot >= (int)limit)

@@ -119,6 +119,7 @@ def test_a_copy_of_the_default_changes_no_shader_and_no_hash(project):
     ("arrays: {mg_LightColors: 4}", "contradiction", "no block", False),
     ("merge: {MatgenFrame: [MatgenMaterial]}", "contradiction", "stay apart", False),
     ("merge: {MatgenFrame: [MatgenFrame]}", "contradiction", "not merged itself", False),
+    ("kinds: {block: {slots: module}}\nslots: {MatgenPass: 3}", "contradiction", "slots: fixed", False),
     ("derived: {mg_View: a * b}", "contradiction", "opengl_blocks", False),
     ("opengl_blocks: uniforms\nderived: {mg_View: a + b}", "wrong-type", "transpose(a)", True),
     ("opengl_blocks: uniforms\nderived: {mg_View: invert(a)}", "wrong-type", "inverse(a)", True),
