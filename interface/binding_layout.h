@@ -41,7 +41,7 @@ typedef struct {
     const char *name;
     Pos pos;
     bool has_slot, has_set;
-    bool slot_is_users; /* no preset gave it */
+    bool slot_is_users;   /* no preset gave it */
     unsigned has_binding; /* a bit for each family */
     unsigned slot, set, binding[FAMILY_COUNT];
     const char *shader_name;
