@@ -172,7 +172,7 @@ static void check_slice(void *context, size_t index)
     count = count < FILES_PER_SLICE ? count : FILES_PER_SLICE;
     const Shader *shaders = check->shaders.items + first;
     char spellings[FILES_PER_SLICE][NAME_SIZE];
-    const char *names[FILES_PER_SLICE];
+    const char *names[FILES_PER_SLICE] = {0};
     for (size_t i = 0; i < count; i++)
         names[i] = spell_name(check->folder, &shaders[i], spellings[i]);
     FsInfo infos[FILES_PER_SLICE];
