@@ -64,10 +64,6 @@ static int next_keyword(const Mask *mask, int after)
     return after;
 }
 
-#define EACH_KEYWORD(keyword, mask)                                                                \
-    for (int keyword = next_keyword(&(mask), -1); (keyword) < KEYWORD_LIMIT;                       \
-         (keyword) = next_keyword(&(mask), keyword))
-
 static Mask with_keyword(Mask mask, int keyword)
 {
     mask_set(&mask, keyword);
@@ -82,10 +78,10 @@ static void survey_done(Task *task, const WorkResult *result, bool fresh)
     const Variant *example = late->pipeline->example;
     if (!step_arrived(task, result, example))
         return;
-    Mask surveyed = late->wanted;
     size_t index = 0;
-    EACH_KEYWORD(keyword, surveyed)
-    {
+    for (int keyword = 0; keyword < KEYWORD_LIMIT; keyword++) {
+        if (!mask_has(&late->wanted, keyword))
+            continue;
         const char *why = late_signature_change(batch->arena, reply_survey(result->reply, index++));
         Diagnostic warning = late_warning(batch, example->pass, keyword, why);
         if (why)
@@ -133,10 +129,9 @@ static void start_survey(Batch *batch, const Pipeline *pipeline, Mask asked)
     Mask varying = solution_varying(late->solution, pipeline->unit->tested, example->keywords);
     late->wanted = mask_and(mask_and(varying, late->read), asked);
     VEC(Constants) keywords = {0};
-    EACH_KEYWORD(keyword, late->wanted)
-    {
-        VEC_PUSH(arena, keywords, constants_of(pipeline, with_keyword((Mask){{0}}, keyword)));
-    }
+    for (int keyword = 0; keyword < KEYWORD_LIMIT; keyword++)
+        if (mask_has(&late->wanted, keyword))
+            VEC_PUSH(arena, keywords, constants_of(pipeline, with_keyword((Mask){{0}}, keyword)));
     if (!keywords.count)
         return;
     Str head = job_survey(arena, values_of(pipeline, example, varying),
