@@ -1,5 +1,6 @@
 /* Draws one frame off screen: a ring of instanced beads on the ground, under a sun with a shadow
- * map and a lamp. Usage: sdl3-example PACK OUT.png */
+ * map and a lamp. Compute passes make the meshes and the ground's texture.
+ * Usage: sdl3-example PACK OUT.png */
 #include "passes.h"
 
 #define CGLM_FORCE_DEPTH_ZERO_TO_ONE /* SDL's clip space is Direct3D's, on every backend */
@@ -26,55 +27,27 @@ static SDL_GPUTexture *create_texture(const Engine *engine, SDL_GPUTextureType t
     return texture;
 }
 
-static SDL_GPUTransferBuffer *stage(Engine *engine, void *bytes, Uint32 size)
+static Mesh create_mesh(Engine *engine, const char *keywords, Uint32 columns, Uint32 rows)
 {
-    SDL_GPUTransferBuffer *t = SDL_CreateGPUTransferBuffer(
-        engine->device, &(SDL_GPUTransferBufferCreateInfo){.size = size});
-    memcpy(SDL_MapGPUTransferBuffer(engine->device, t, false), bytes, size);
-    SDL_UnmapGPUTransferBuffer(engine->device, t);
-    return t;
-}
-
-static Mesh create_mesh(Engine *engine, bool sphere, Uint32 columns, Uint32 rows)
-{
-    static const int CORNERS[6][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}};
-    Uint32 count = 6 * columns * rows, size = count * sizeof(Vertex);
-    Vertex *vertices = SDL_malloc(size);
-    for (Uint32 i = 0; i < count; i++) {
-        Uint32 column = i / 6 % columns + CORNERS[i % 6][0],
-               row = i / 6 / columns + CORNERS[i % 6][1];
-        float u = (float)column / (float)columns, v = (float)row / (float)rows;
-        float a = 2 * GLM_PIf * (u - 0.5F), b = GLM_PIf * (v - 0.5F);
-        float x = sinf(a) * cosf(b), y = sinf(b), z = cosf(a) * cosf(b);
-        vertices[i] = sphere ? (Vertex){{x, y, z, 1}, {x, y, z}, {u, v}}
-                             : (Vertex){{2 * u - 1, 0, 1 - 2 * v, 1}, {0, 1, 0}, {u, v}};
-    }
-    SDL_GPUBuffer *buffer = SDL_CreateGPUBuffer(
-        engine->device, &(SDL_GPUBufferCreateInfo){SDL_GPU_BUFFERUSAGE_VERTEX, .size = size});
-    SDL_GPUTransferBuffer *from = stage(engine, vertices, size);
-    SDL_GPUCopyPass *copy = SDL_BeginGPUCopyPass(engine->commands);
-    SDL_UploadToGPUBuffer(copy, &(SDL_GPUTransferBufferLocation){from, 0},
-                          &(SDL_GPUBufferRegion){buffer, 0, size}, false);
-    SDL_EndGPUCopyPass(copy);
-    SDL_ReleaseGPUTransferBuffer(engine->device, from);
-    SDL_free(vertices);
-    return (Mesh){buffer, count};
+    Uint32 count = 6 * columns * rows;
+    SDL_GPUBufferCreateInfo info = {.usage = SDL_GPU_BUFFERUSAGE_VERTEX |
+                                             SDL_GPU_BUFFERUSAGE_COMPUTE_STORAGE_WRITE,
+                                    .size = count * sizeof(Vertex)};
+    Mesh mesh = {SDL_CreateGPUBuffer(engine->device, &info), count};
+    MatgenMaterial_shapes block = {._Cells = {columns, rows}};
+    Resource resources[] = {
+        {"MatgenMaterial", .block = &block}, {"_Vertices", .buffer = mesh.vertices}, {0}};
+    dispatch(engine, (Call){"shapes", "Mesh", keywords, resources}, columns, rows);
+    return mesh;
 }
 
 static SDL_GPUTexture *create_tiles(Engine *engine)
 {
-    Uint32 texels[TILES * TILES];
-    for (int i = 0; i < TILES * TILES; i++)
-        texels[i] = (i + i / TILES) % 2 ? 0xFF333333 : 0xFF999999;
-    SDL_GPUTexture *texture =
-        create_texture(engine, SDL_GPU_TEXTURETYPE_2D, SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM,
-                       SDL_GPU_TEXTUREUSAGE_SAMPLER, TILES, TILES);
-    SDL_GPUTransferBuffer *from = stage(engine, texels, sizeof texels);
-    SDL_GPUCopyPass *copy = SDL_BeginGPUCopyPass(engine->commands);
-    SDL_UploadToGPUTexture(copy, &(SDL_GPUTextureTransferInfo){.transfer_buffer = from},
-                           &(SDL_GPUTextureRegion){texture, .w = TILES, .h = TILES, .d = 1}, false);
-    SDL_EndGPUCopyPass(copy);
-    SDL_ReleaseGPUTransferBuffer(engine->device, from);
+    SDL_GPUTexture *texture = create_texture(
+        engine, SDL_GPU_TEXTURETYPE_2D, SDL_GPU_TEXTUREFORMAT_R8G8B8A8_UNORM,
+        SDL_GPU_TEXTUREUSAGE_SAMPLER | SDL_GPU_TEXTUREUSAGE_COMPUTE_STORAGE_WRITE, TILES, TILES);
+    Resource resources[] = {{"_Tiles", .texture = {.texture = texture}}, {0}};
+    dispatch(engine, (Call){"shapes", "Tiles", "", resources}, TILES, TILES);
     return texture;
 }
 
@@ -88,8 +61,8 @@ static Scene create_scene(Engine *engine)
         .address_mode_v = SDL_GPU_SAMPLERADDRESSMODE_CLAMP_TO_EDGE,
         .compare_op = SDL_GPU_COMPAREOP_LESS_OR_EQUAL,
         .enable_compare = true};
-    Scene scene = {.ground = create_mesh(engine, false, 1, 1),
-                   .bead = create_mesh(engine, true, 64, 32),
+    Scene scene = {.ground = create_mesh(engine, "", 1, 1),
+                   .bead = create_mesh(engine, "SPHERE", 64, 32),
                    .tiles = {create_tiles(engine), SDL_CreateGPUSampler(engine->device, &nearest)},
                    .shadow_map = {create_texture(engine, SDL_GPU_TEXTURETYPE_2D, DEPTH_FORMAT,
                                                  SDL_GPU_TEXTUREUSAGE_SAMPLER |

@@ -146,3 +146,54 @@ void draw(Engine *engine, SDL_GPURenderPass *target, Call call, Mesh mesh, Uint3
     SDL_DrawGPUPrimitives(target, mesh.count, instances, 0, 0);
     SDL_ReleaseGPUGraphicsPipeline(engine->device, pipeline);
 }
+
+static SDL_GPUComputePipeline *create_kernel(const Engine *engine, const matgen_module *shader)
+{
+    Uint8 *code = decode(engine, shader);
+    SDL_GPUComputePipelineCreateInfo info = {
+        .code = code,
+        .code_size = shader->size,
+        .entrypoint = engine->pack.entry_point,
+        .format = SDL_GPU_SHADERFORMAT_SPIRV,
+        .num_samplers = matgen_binding_count(shader, MATGEN_KIND_TEXTURE),
+        .num_readonly_storage_textures = matgen_binding_count(shader, MATGEN_KIND_IMAGE),
+        .num_readonly_storage_buffers = matgen_binding_count(shader, MATGEN_KIND_BUFFER),
+        .num_readwrite_storage_textures = matgen_binding_count(shader, MATGEN_KIND_WRITABLE_IMAGE),
+        .num_readwrite_storage_buffers = matgen_binding_count(shader, MATGEN_KIND_WRITABLE_BUFFER),
+        .num_uniform_buffers = matgen_binding_count(shader, MATGEN_KIND_BLOCK),
+        .threadcount_x = shader->group_size[0],
+        .threadcount_y = shader->group_size[1],
+        .threadcount_z = shader->group_size[2]};
+    SDL_GPUComputePipeline *pipeline = SDL_CreateGPUComputePipeline(engine->device, &info);
+    require(pipeline, "SDL_CreateGPUComputePipeline", NULL);
+    SDL_free(code);
+    return pipeline;
+}
+
+void dispatch(Engine *engine, Call call, Uint32 width, Uint32 height)
+{
+    Found found = find_variant(engine, call);
+    matgen_module shader;
+    matgen_module_at(&found.material, found.variant.compute, &shader);
+    SDL_GPUStorageTextureReadWriteBinding images[8] = {0};
+    SDL_GPUStorageBufferReadWriteBinding buffers[8] = {0};
+    matgen_binding b;
+    for (Uint32 i = 0; matgen_binding_at(&shader, i, &b); i++) {
+        const Resource *resource = find_resource(call, b.name);
+        if (b.kind == MATGEN_KIND_BLOCK)
+            SDL_PushGPUComputeUniformData(engine->commands, b.slot, resource->block, b.size);
+        else if (b.kind == MATGEN_KIND_WRITABLE_IMAGE)
+            images[b.slot].texture = resource->texture.texture;
+        else if (b.kind == MATGEN_KIND_WRITABLE_BUFFER)
+            buffers[b.slot].buffer = resource->buffer;
+    }
+    SDL_GPUComputePipeline *pipeline = create_kernel(engine, &shader);
+    SDL_GPUComputePass *pass = SDL_BeginGPUComputePass(
+        engine->commands, images, matgen_binding_count(&shader, MATGEN_KIND_WRITABLE_IMAGE),
+        buffers, matgen_binding_count(&shader, MATGEN_KIND_WRITABLE_BUFFER));
+    SDL_BindGPUComputePipeline(pass, pipeline);
+    SDL_DispatchGPUCompute(pass, (width - 1) / shader.group_size[0] + 1,
+                           (height - 1) / shader.group_size[1] + 1, 1);
+    SDL_EndGPUComputePass(pass);
+    SDL_ReleaseGPUComputePipeline(engine->device, pipeline);
+}

@@ -41,5 +41,7 @@ typedef struct {
 void require(bool ok, const char *what, const char *reason);
 
 void draw(Engine *engine, SDL_GPURenderPass *target, Call call, Mesh mesh, Uint32 instances);
+/* Runs at least that many threads of a compute pass that reads only blocks and what it writes. */
+void dispatch(Engine *engine, Call call, Uint32 width, Uint32 height);
 
 #endif

@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from support.engine_jobs import Job
+from support import kernels
+from support.engine_jobs import Job, triangles
 from support.lavapipe import BEADS, YARD, as_srgb, assert_alike, preview, run_engine, validated
 from support.project import ROOT, Project
 
@@ -55,6 +56,21 @@ def test_instances_in_one_pass_look_as_in_the_preview(project):
     project.build(ROOT / "examples/sdl3", *FLAGS)
     scene = {**YARD, "objects": [{"material": "ground", "mesh": "plane", "scale": 3}, {"material": "bead", "mesh": "sphere", "instances": BEADS}]}
     assert_alike(draw(project, scene), preview(project, scene, ROOT / "examples/sdl3", "--cache", "cache"))
+
+
+def test_compute_passes_fill_a_buffer_and_an_image(project):
+    project.build(ROOT / "examples/sdl3", *FLAGS)
+    job, ball = Job(project.output(), project.folder), triangles("sphere")
+    job.resources |= {"ball": {"bytes": 48 * len(ball["position"]), "save": "ball"}, "tiles": {"size": [64, 8], "format": "rgba8", "save": "tiles"}}
+    steps = [
+        {**job.call("shapes", "Mesh", "SPHERE", {"_Cells": [64, 32]}, _Vertices="ball"), "groups": [8, 4]},
+        {**job.call("shapes", "Tiles", "", {}, _Tiles="tiles"), "groups": [8, 1]},
+    ]
+    assert validated(play(project, resources=job.resources, steps=steps)) == ""
+    made = np.fromfile(project.folder / "ball", np.float32).reshape(-1, 3, 4)
+    np.testing.assert_allclose(made[..., :3], np.stack([ball[name] for name in ("position", "normal", "texcoord0")], axis=1)[..., :3], atol=1e-5)
+    tiles = np.fromfile(project.folder / "tiles", np.uint8).reshape(8, 64, 4)
+    assert (tiles == np.where(np.indices((8, 64, 1)).sum(axis=0) % 2, 51, 153)).all()
 
 
 def test_it_refuses_the_default_layouts_combined_samplers(project):
