@@ -99,12 +99,14 @@ static Id simplify_logic(Flow *flow, const Inst *inst)
     }
 }
 
+/* One side may be signed and the other not, so equal values can be two constants. */
 static Id simplify_comparison(Flow *flow, const Inst *inst)
 {
     const Inst *a = flow_def(flow, inst->args[0]), *b = flow_def(flow, inst->args[1]);
     if (a->op != SpvOpConstant || b->op != SpvOpConstant)
         return 0;
-    return make_bool(flow, inst->type, (a == b) == (inst->op == SpvOpIEqual));
+    bool equal = memcmp(a->args, b->args, a->count * sizeof *a->args) == 0;
+    return make_bool(flow, inst->type, equal == (inst->op == SpvOpIEqual));
 }
 
 static Id simplify_arithmetic(Flow *flow, const Inst *inst)
