@@ -9,6 +9,7 @@ typedef struct Line {
     /* Of a `{`: */
     BodyKind kind;
     struct Line *closer;
+    bool has_default;
     bool flagged; /* a `continue` leaves this switch, or a switch in this loop */
 } Line;
 
@@ -45,6 +46,8 @@ static Lines read_lines(Arena *arena, Str rest)
         } else if (open && str_starts_with(line->text, "}")) {
             open->closer = line;
             open = open->opener;
+        } else if (open && str_is(line->text, "default:")) {
+            open->has_default = true;
         }
     }
     return lines;
@@ -81,29 +84,59 @@ static void put(Buf *out, const Line *line, const char *text)
     buf_format(out, "%.*s%s\n", STR_ARG(line->indent), text);
 }
 
+/* Without a `default`, fxc can leave another variable's value in one that a case sets. */
+static void end_switch(Buf *out, const Line *line)
+{
+    const Line *body = line->opener;
+    if (!body->has_default)
+        put(out, line, "    default: break;");
+    put(out, line, "}");
+    if (body->flagged)
+        put(out, line, in_switch(body) ? "if (mg_continue) break;" : "if (mg_continue) continue;");
+}
+
+/* In a loop that it counts to one turn, fxc runs the step even after a `break`. So the count goes
+ * to two, and the body leaves before the second. */
+static bool put_one_turn_loop(Buf *out, const Line *line)
+{
+    Str rest = line->text, start = str_cut(&rest, ';'), test = str_trim(str_cut(&rest, ';'));
+    Str bound = test, counter = str_cut(&bound, ' ');
+    if (line[1].kind != BODY_LOOP || !(str_is(bound, "< 1") || str_is(bound, "< 1u")))
+        return false;
+    put(out, line,
+        text_format(out->arena, "%.*s; %.*s < 2;%.*s if (!(%.*s)) break; else", STR_ARG(start),
+                    STR_ARG(counter), STR_ARG(rest), STR_ARG(test)));
+    return true;
+}
+
 /* fxc takes no `continue` in a switch (X3708), so there it sets a flag and breaks. A needless one
  * can make fxc fail its own validation (X8000). */
+static void put_line(Buf *out, const Line *line)
+{
+    bool continues = str_is(line->text, "continue;");
+    if (str_starts_with(line->text, "for (") && put_one_turn_loop(out, line))
+        return;
+    if (line->opener && line->opener->closer == line && line->opener->kind == BODY_SWITCH)
+        end_switch(out, line);
+    else if (continues && in_switch(line))
+        put(out, line, "mg_continue = true; break;");
+    else if (!continues || !ends_the_turn(line))
+        buf_format(out, "%.*s%.*s\n", STR_ARG(line->indent), STR_ARG(line->text));
+    if (line->flagged && line->kind == BODY_LOOP)
+        put(out, line, "    bool mg_continue = false;");
+}
+
 Str fxc_reshape_text(Arena *arena, Str hlsl)
 {
-    if (!strstr(hlsl.ptr, " continue;"))
+    if (!strstr(hlsl.ptr, " continue;") && !strstr(hlsl.ptr, " switch (") &&
+        !strstr(hlsl.ptr, " for ("))
         return hlsl;
     Lines lines = read_lines(arena, hlsl);
     VEC_EACH (line, lines)
         for (Line *at = line; str_is(line->text, "continue;") && in_switch(at); at = breakable(at))
             breakable(at)->flagged = breakable(breakable(at))->flagged = true;
     Buf out = {.arena = arena};
-    VEC_EACH (line, lines) {
-        bool continues = str_is(line->text, "continue;");
-        if (continues && in_switch(line))
-            put(&out, line, "mg_continue = true; break;");
-        else if (!continues || !ends_the_turn(line))
-            buf_format(&out, "%.*s%.*s\n", STR_ARG(line->indent), STR_ARG(line->text));
-        const Line *body = line->opener;
-        if (line->flagged && line->kind == BODY_LOOP)
-            put(&out, line, "    bool mg_continue = false;");
-        else if (body && body->closer == line && body->flagged && body->kind == BODY_SWITCH)
-            put(&out, line,
-                in_switch(body) ? "if (mg_continue) break;" : "if (mg_continue) continue;");
-    }
+    VEC_EACH (line, lines)
+        put_line(&out, line);
     return buf_str(&out);
 }

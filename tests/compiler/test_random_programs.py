@@ -19,12 +19,14 @@ def draw_with_glslc(draw, output, name, keywords):
     (variant,) = [v for v in find_pass(output.materials[name], "programs")["variants"] if set(v["keywords"]) == set(keywords)]
     source = next(output.folder.glob(f"source/{variant['id']}.frag.*"))
     fragment = source.with_suffix(".direct")
-    fragment.write_bytes(subprocess.check_output(["spirv-cross", "-", "--version", "450", "--combined-samplers-inherit-bindings"], input=spirv.glslc(source)))
+    # SPIRV-Cross loses what a loop's exit passes on, unless the header and its test are one block.
+    merged = subprocess.check_output(["spirv-opt", "--merge-blocks", "-", "-o", "-"], input=spirv.glslc(source))
+    fragment.write_bytes(subprocess.check_output(["spirv-cross", "-", "--version", "450", "--combined-samplers-inherit-bindings"], input=merged))
     vertex, _ = find_modules(output.materials[name], "programs", *keywords)
     return draw.draw(output.folder / vertex["files"]["glsl450"], fragment, [0])[0]
 
 
-@pytest.mark.parametrize("language", ["glsl"])
+@pytest.mark.parametrize("language", ["hlsl", "glsl"])
 def test_specialised_programs_draw_as_direct_compiles_do(project, language):
     """GLSL is held against Mesa's own compiler, which shares no code with matgen."""
     draw, wrong = ProgramDraw(), []

@@ -1,5 +1,6 @@
 """Microsoft's compilers and Direct3D 11, under Wine. Run what uses this through tests/windows/with-wine.sh."""
 
+import functools
 import os
 import subprocess
 from pathlib import Path
@@ -71,9 +72,12 @@ class Windows:
         self.command("draw", self.file("vertex", vertex), self.file("pixel", pixel), width, height, targets, "picture")
         return np.fromfile(self.folder / "picture", np.float32).reshape(targets, height, width, 4)
 
+    @functools.cached_property
+    def plain_vertex(self):
+        return self.compile("float4 main(float4 p : POSITION) : SV_Position { return p; }", "vs_5_0")
+
     def fill(self, pixel_shader, width, height=1, options=()):
         """The picture that a pixel shader's text draws over the whole of one target."""
-        vertex = self.compile("float4 main(float4 p : POSITION) : SV_Position { return p; }", "vs_5_0")
         pixel = self.compile(pixel_shader, "ps_5_0", *options)
         self.attribute(0, "POSITION", 0, COVERING)
-        return self.draw(vertex, pixel, width, height)[0]
+        return self.draw(self.plain_vertex, pixel, width, height, 2)[0]  # for a single target Mesa compiles twice

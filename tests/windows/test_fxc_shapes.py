@@ -16,6 +16,9 @@ CASES = {
     "for (int i = 0; i < 2; i++) { if (x > 10.0) return vec2(x, i); x *= 2.0; } return vec2(x, -1.0);": (8, -1),
     "int i; for (i = 0; i < 9; i++) { x += 1.0; if (i == n) break; } return vec2(x, i);": (5, 2),
     "int i; for (i = 0; i < n; i++) { x += 1.0; if (x > 9.0) break; } return vec2(x, i);": (4, 2),
+    "for (int i = 0; i < 1; i++) { if (x > 1.0) return vec2(x, 5.0); } return vec2(-1.0);": (2, 5),
+    "int i; for (i = 0; i < 1; i++) { if (x > 1.0) break; x = 0.0; } return vec2(x, i);": (2, 0),
+    "int i; for (i = 0; i < 1; i++) { if (x > 3.0) break; x *= 4.0; } return vec2(x, i);": (8, 1),
     "int i = 0; do { x = n > i ? x * 3.0 : x + 1.0; } while (++i < 4); return vec2(x, i);": (20, 4),
     "float a = x, b = 7.0; for (int i = 0; i < 3; i++) { float t = a; a = b; b = t; if (i == n + 5) { a = 0.0; break; } } return vec2(a, b);": (7, 2),
     f"for (int i = 0; i < 4; i++) {{ x += 1.0; if ({SAMPLED} < float(i - n)) break; x += 10.0; }} return vec2(x);": (36, 36),
@@ -24,6 +27,7 @@ CASES = {
     f"int turns = int(ceil(3.5)); for (int i = 0; i < turns; i++) {{ if ({SAMPLED} > 1.0) break; x += float(turns * turns); }} return vec2(x);": (66, 66),
     "vec4 v = vec4(1.0); for (int i = 0; i < 4; i++) { v[i] = x + float(i); if (i == n) break; } return v.zw;": (4, 1),
     "switch (n) { case 1: case 5: x += 1.0; default: if (x > 1.0) { x *= 3.0; break; } x = 0.0; break; } return vec2(x);": (6, 6),
+    "vec2 v = vec2(x, 7.0); v[n - 1] = 5.0; switch (n & 3) { case 0: v[n] = 1.0; } return v;": (2, 5),
     "vec4 v = vec4(1.0); v[n] = 5.0; return v.zw;": (5, 1),
     "mat3 m = mat3(1.0); m[n][n - 1] = 5.0; m[n - 1] = vec3(7.0); return vec2(m[2][1] + m[2][2], m[1][0] + m[0][1]);": (6, 7),
     "vec2 a[3] = vec2[](vec2(1.0), vec2(2.0), vec2(3.0)); a[n][n - 1] = 9.0; return a[2];": (3, 9),
@@ -40,6 +44,13 @@ SURFACES = {
             depth += gap;
         }
         o.Albedo = -depth / 1e15;""",
+    "layers": """
+        float2 uv = IN.uv_MainTex;
+        [unroll(6)] for (int layer = 0; layer < _Layers * 40; layer++) {
+            if (tex2D(_MainTex, uv).g > 0.85 - 0.05 * layer) break;
+            uv += _Size;
+        }
+        o.Albedo = float3(uv, 0);""",
     "components": """
         float3 sum = 0;
         for (int i = 0; i < 3; i++) {

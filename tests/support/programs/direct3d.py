@@ -18,7 +18,7 @@ class Direct3DDraw:
             self.windows.texture(slot, kind, self.texels[kind])
         text = text.replace("_Flat;", "_Flat : register(t0);", 1).replace("_Old;", "_Old : register(s2);", 1)
         main = "float4 main(float4 p : SV_Position) : SV_Target { return run(int2(p.xy)); }"
-        return self.windows.fill(f"cbuffer Block {{ float4 _Inputs[{len(INPUTS)}]; float4x4 _Matrices[2]; }};\n{text}{main}", COLUMNS, ROWS, ["/Gec", *options])
+        return self.windows.fill(f"cbuffer Block {{ float4 _Inputs[{len(INPUTS)}]; float4x4 _Matrices[2]; }};\n{text}{main}", COLUMNS, 2 * ROWS, ["/Gec", *options])
 
     def draw_variant(self, output, name, keywords=()):
         """What fxc makes of matgen's HLSL."""
@@ -26,4 +26,4 @@ class Direct3DDraw:
             kind = "cube" if "cube" in texture["type"] else "2d"
             self.windows.texture(texture["targets"]["hlsl50"]["slot"], kind, self.texels[kind])
         _, fragment = find_modules(output.materials[name], "programs", *keywords)
-        return self.windows.fill(output.text(fragment, "hlsl50"), COLUMNS, ROWS)
+        return self.windows.fill(output.text(fragment, "hlsl50"), COLUMNS, 2 * ROWS)

@@ -11,7 +11,7 @@ from support.noise_draw import NoiseDraw
 from support.project import find_modules
 from support.windows import COVERING
 
-ROWS, COLUMNS = 8, noise_draw.SIZE
+ROWS, COLUMNS = noise_draw.SIZE // 2, noise_draw.SIZE
 BLOCK = np.random.default_rng(1).integers(-24, 25, (4 * ROWS + 8, 4)).astype(np.float32) / 4
 INPUTS = BLOCK[: 4 * ROWS]  # then two matrices
 PROPERTIES = {"_Inputs": {"type": "vec4", "count": len(INPUTS)}, "_Matrices": {"type": "mat4", "count": 2}}
@@ -34,10 +34,11 @@ def batches(programs, size=4):
 
 
 def body(programs):
-    """Declares `float4 run(int2 pixel)`."""
+    """Declares `float4 run(int2 pixel)`. Two rows of pixels share their inputs: llvmpipe 22 shades them together, and
+    overwrites what one has taken out of a loop while the other goes on."""
     calls = "".join(f"if (pixel.x == {i}) {program.entry}();\n" for i, program in enumerate(programs))
     start = TEXTURES if programs[0].hlsl else AS_GLSL
-    return f"{start}{FRAME}{''.join(p.text for p in programs)}float4 run(int2 pixel) {{\nbegin(pixel.y % {ROWS});\n{calls}return end();\n}}\n"
+    return f"{start}{FRAME}{''.join(p.text for p in programs)}float4 run(int2 pixel) {{\nbegin(pixel.y / 2);\n{calls}return end();\n}}\n"
 
 
 def material(programs):
@@ -57,7 +58,7 @@ def material(programs):
 
 def differing(programs, ours, theirs):
     """The programs whose columns differ. The hash must be equal, and the inexact total within the tolerance that was drawn."""
-    ours, theirs = ours[:ROWS, : len(programs)], theirs[:ROWS, : len(programs)]
+    ours, theirs = ours[:, : len(programs)], theirs[:, : len(programs)]
     agree = (ours[..., :2] == theirs[..., :2]).all(axis=-1) & (abs(ours[..., 2] - theirs[..., 2]) <= theirs[..., 3])
     return [program for program, same in zip(programs, agree.all(axis=0)) if not same]
 
@@ -67,6 +68,7 @@ class ProgramDraw(NoiseDraw):
 
     def __init__(self):
         super().__init__()
+        self.call("glDrawBuffers", 2, (c.c_uint * 2)(noise_draw.ATTACHMENT0, noise_draw.ATTACHMENT0 + 1))
         self.call("glEnable", noise_draw.SEAMLESS_CUBES)
         for kind, binding in ((noise_draw.TEXTURE_2D, 0x8069), (noise_draw.CUBE_MAP, 0x8514)):
             texture = c.c_int()

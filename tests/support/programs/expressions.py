@@ -99,7 +99,7 @@ class Expressions:
             truncates = value.type.is_matrix and all(a >= b for a, b in zip(value.type.shape, kind.shape))
             if not truncates and (value.type.is_matrix or value.type.size != kind.size):
                 return self.construct(kind, 1)
-        elif value.type.shape not in ((), kind.shape):
+        elif value.type.shape not in ((), kind.shape) or (self.hlsl and len(kind.shape) == 1 and self.chance(0.2)):
             value = self.swizzle(value, kind.size)
         return value if value.type == kind else self.cast(value, kind)
 
@@ -183,7 +183,8 @@ class Expressions:
     def arithmetic(self, kind, depth):
         if kind.base == "bool":
             return None
-        a, b, operator = self.value(kind, depth - 1), self.operand(kind, depth - 1), self.pick(*"+-*")
+        counted = self.hlsl and kind.base == "int" and self.chance(0.1)
+        a, b, operator = self.value(kind.of("bool") if counted else kind, depth - 1), self.operand(kind, depth - 1), self.pick(*"+-*")
         # fxc folds constants in 64 bits, so only unsigned numbers are left to wrap.
         a, b = (a, b) if kind.base == "uint" else (fit(a), fit(b))
         a, b = (a, b) if self.chance(0.5) else (b, a)
@@ -203,7 +204,7 @@ class Expressions:
         if kind.base not in INTEGERS:
             return None
         a, b, operator = fit(self.value(kind, depth - 1)), self.value(kind, depth - 1), self.pick("&", "|", "^", "<<", ">>")
-        count = fit(b, LARGEST) if kind.base == "uint" else f"({b} & 7)"
+        count = b if self.hlsl and self.chance(0.3) else fit(b, LARGEST) if kind.base == "uint" else f"({b} & 7)"
         return Value(f"({a} {operator} {count if len(operator) == 2 else b})", kind, ANY_INTEGER, 0)
 
     def unary(self, kind, depth):

@@ -22,7 +22,7 @@ EXACT = [
     ("countbits({0})", "uint", "word", False),
     ("reversebits({0})", "uint", "word", False),
     ("firstbitlow({0})", "uint", "word", False),
-    ("firstbithigh({0})", "uint int", "word", False),
+    ("firstbithigh({0})", "uint", "word", False),
 ]
 
 # Exact, of one base and to another: the form, the argument's base, the result's, and its bound.
@@ -34,6 +34,8 @@ CONVERTING = [
     ("isfinite({0})", "float", "bool", 1),
     ("asuint({0} + 40.0)", "float", "uint", 2**32),
     ("asint({0} - 40.0)", "float", "int", 2**32),
+    ("firstbithigh({0})", "int", "uint", 2**32),
+    ("firstbitlow({0})", "int", "uint", 2**32),
     ("asuint({0})", "int", "uint", 2**32),
     ("asfloat(({0} & 7) * 0x200000 + 0x40000000)", "int", "float", 8),
     ("f32tof16({0} + 40.0)", "float", "uint", 2**16),

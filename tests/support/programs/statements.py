@@ -13,17 +13,23 @@ def padded(value, base):
 
 
 class Program(Expressions):
-    """`text` declares the function `entry`, and only names that end in the seed. `flow` is the share of statements that branch."""
+    """`text` declares the function `entry`, and only names that end in the seed. `flow` is the share of statements that branch.
 
-    def __init__(self, seed, hlsl=True, keywords=(), flow=0.25):
+    `for_fxc` leaves out what fxc compiles wrongly at every level of optimisation, as its bytecode shows:
+    - It loses a `return` in a switch, in an inner loop or beside a `continue`, and any jump out of a `do`.
+    - A switch without `default` can leave a variable with another's value.
+    - In a loop that it unrolls, the side effects of the test go on after the loop has ended.
+    """
+
+    def __init__(self, seed, hlsl=True, keywords=(), flow=0.25, for_fxc=False):
         super().__init__(seed, hlsl, keywords)
         self.seed, self.flow, self.entry, self.names, self.structs = seed, flow, f"program{seed}", 0, []
-        self.exits, self.derivatives, self.statics = [], False, []
-        lines = []
+        self.returns, self.jumps, self.derivatives, self.statics, self.for_fxc = [], [], False, [], for_fxc
+        self.nested, lines = False, []
         for rule in (self.typedef, self.struct, self.struct, self.static, self.function, self.function):
             lines += rule() if self.chance(0.4) else []
-        self.writable, self.exits, self.derivatives = self.statics, [lambda: "return;"], True
-        lines += [f"void {self.entry}() {{", *self.block(2, 3, declared=2), "}"]
+        self.writable, self.returns, self.derivatives = self.statics, [lambda: "return;"], True
+        lines += [f"void {self.entry}() {{", *self.block(2, self.pick(1, 1, 2, 3), declared=self.pick(1, 1, 2)), "}"]
         self.text = "".join(line + "\n" for line in lines)
 
     def name(self, letter):
@@ -32,7 +38,7 @@ class Program(Expressions):
 
     @contextlib.contextmanager
     def scope(self, **changes):
-        saved = {key: getattr(self, key) for key in ("readable", "writable", "counters", "exits", "derivatives")}
+        saved = {key: getattr(self, key) for key in ("readable", "writable", "counters", "returns", "jumps", "nested", "derivatives")}
         vars(self).update({key: list(value) if isinstance(value, list) else value for key, value in saved.items()} | changes)
         yield
         vars(self).update(saved)
@@ -86,7 +92,7 @@ class Program(Expressions):
         result, declared, required = self.pick(self.numeric_type(), self.numeric_type(), *self.structs), [], len(parameters)
         if self.hlsl and parameters and not overloaded and parameters[-1][0] == "" and isinstance(parameters[-1][1], Numeric):
             required -= self.chance(0.5)
-        with self.scope(writable=[], exits=[lambda: f"return {self.stored(result, 1)};"]):
+        with self.scope(writable=[], returns=[lambda: f"return {self.stored(result, 1)};"]):
             starts = []
             for i, (qualifier, kind) in enumerate(parameters):
                 parameter = self.name("p")
@@ -103,7 +109,7 @@ class Program(Expressions):
             kinds = dict.fromkeys(self.numeric_type().of(self.pick("float", "int", "uint", "bool")) for _ in range(2))
             made = [self.definition(name, [("", kind)], 0, overloaded=True) for kind in kinds if kind.size > 1 or not kind.shape]
         else:
-            made = [self.definition(name, [(self.pick("", "", "", "in", "const", "out", "inout"), self.any_type()) for _ in range(self.pick(1, 2, 3))], 2)]
+            made = [self.definition(name, [(self.pick("", "", "", "in", "const", "out", "inout"), self.any_type()) for _ in range(self.pick(1, 2, 3))], self.pick(1, 2))]
         lines, space = [line for _, body in made for line in body], self.name("N") if self.hlsl and self.chance(0.2) else None
         self.functions += [Function(f"{space}::{f.name}" if space else f.name, f.result, f.parameters, f.required, f.overloaded) for f, _ in made]
         return [f"namespace {space} {{", *lines, "}"] if space else lines
@@ -127,6 +133,9 @@ class Program(Expressions):
         else:
             start = self.stored(kind, 2)
         constant = self.chance(0.1)
+        if self.hlsl and isinstance(kind, Numeric) and self.derivatives and self.chance(0.05):
+            self.introduce(name, kind)
+            return [f"static {kind} {name} = {self.literal(kind, 0)};"]
         self.introduce(name, kind, not constant)
         return [f"{'const ' * constant}{declaration(kind, name) if isinstance(kind, Array) else f'{self.spelling(kind)} {name}'} = {start};"]
 
@@ -167,6 +176,8 @@ class Program(Expressions):
         if self.chance(0.15):
             call = self.pick("sincos({0}, {2}, {1})", "{2} = modf({0}, {1})", *["{2} = frexp({0} + 0.125, {1})"] * (not value.type.is_matrix))
             start = f"{value.type} {name}, other; {call.format(self.stored(value.type, 1, exact=True), 'other', name)}; {name} += other / 4;"
+        elif self.chance(0.05):
+            return [f"{{ {self.pick('uint', 'float')}2 size; _Flat.GetDimensions(size.y, size.x); see(size.xyxy); }}"]
         return [f"{{ {start} {' '.join(f'add({row});' for row in padded(Value(name, value.type), 'float'))} }}"]
 
     def call_with_results(self, _):
@@ -199,8 +210,10 @@ class Program(Expressions):
         return [*lines, *(["} else {", *self.block(depth - 1, 1)] if self.chance(0.4) else []), "}"]
 
     def leave(self, _):
+        if not self.returns and not self.jumps:
+            return self.observe(0)
         lines = self.assign(0) if self.chance(0.5) else None
-        return [f"if ({self.condition()}) {{", *(lines or []), self.pick(*self.exits)(), "}"]
+        return [f"if ({self.condition()}) {{", *(lines or []), self.pick(*self.returns)() if self.returns and (not self.jumps or self.chance(0.3)) else self.pick(*self.jumps), "}"]
 
     def loop(self, depth):
         i, turns, form = self.name("i"), self.pick(2, 3, 4), self.pick("for", "for", "for", "for", "while", "do")
@@ -208,23 +221,26 @@ class Program(Expressions):
         bound = turns if known else f"({self.value(INT, 0)} & 3)"
         attribute = self.attribute("[loop] ", "[unroll] " if known and form == "for" else "", f"[unroll({self.pick(2, 3, 4)})] ")
         unrolls = form == "for" and ("unroll" in attribute or (known and not attribute))
-        exits = self.exits[:1] + [lambda: "break;", lambda: "break;", lambda: "continue;"]
-        with self.scope(exits=exits, derivatives=self.derivatives and unrolls):
+        returns = not self.for_fxc or (form != "do" and not self.nested and self.chance(0.4))
+        jumps = [] if self.for_fxc and form == "do" else ["break;", "break;"] + ["continue;"] * (not (self.for_fxc and returns))
+        with self.scope(returns=self.returns * returns, jumps=jumps, nested=True, derivatives=self.derivatives and unrolls):
             self.introduce(i, INT, writable=False)
             self.counters += [Value(i, INT, turns)] * (known and unrolls)
             body = self.block(depth - 1, 2)
         if form == "for" and self.chance(0.7):
             return [f"{attribute}for (int {i} = 0; {i} < {bound}; {i}++) {{", *body, "}"]
-        head, tail = {"for": (f"for (; {i} < {bound}; {i} += 1) {{", "}"), "while": (f"while ({i}++ < {bound}) {{", "}"),
-                      "do": ("do {", f"}} while (++{i} < {bound});")}[form]
+        plain = self.for_fxc and "loop" not in attribute
+        head, tail = {"for": (f"for (; {i} < {bound}; {i} += 1) {{", "}"),
+                      "while": (f"while ({i} < {bound}) {{ {i}++;" if plain else f"while ({i}++ < {bound}) {{", "}"),
+                      "do": ("do {", f"{i}++; }} while ({i} < {bound});" if self.for_fxc else f"}} while (++{i} < {bound});")}[form]
         self.introduce(i, INT, writable=False)
         return [f"int {i} = 0;", attribute + head, *body, tail]
 
     def switch(self, depth):
         """fxc takes no `continue` in one, and no case that runs into the next."""
         lines = [f"switch ({self.value(INT, 1)} & 3) {{"]
-        with self.scope(exits=self.exits[:1] + [lambda: "break;"] if self.hlsl else self.exits, derivatives=False):
-            for label in self.random.sample(["case 0:", "case 1: case 2:", "default:"], self.pick(2, 3)):
+        with self.scope(returns=self.returns * (not self.for_fxc), jumps=["break;"] + self.jumps * (not self.hlsl), nested=True, derivatives=False):
+            for label in self.random.sample(["case 0:", "case 1: case 2:", "default:"], 3 if self.for_fxc else self.pick(2, 3)):
                 lines += [label + " {", *self.block(depth - 1, 1), "} break;" if self.hlsl or self.chance(0.7) else "}"]
         return [*lines, "}"]
 
