@@ -239,6 +239,15 @@ static bool is_lighting(Arena *arena, const Program *program, Str name)
                      str_is(name, text_format(arena, "Lighting%s_GI", model)));
 }
 
+/* A geometry or tessellation function, by the stream or the patch that it takes. */
+static bool is_for_another_stage(const Symbol *function)
+{
+    VEC_EACH (parameter, function->parameters)
+        if ((*parameter)->self.type.kind == TYPE_OPAQUE)
+            return true;
+    return false;
+}
+
 /* Types all that the entry points reach, so that one run reports the errors of every stage. */
 static void check_unit(MaterialCode *code, Unit *unit)
 {
@@ -249,7 +258,7 @@ static void check_unit(MaterialCode *code, Unit *unit)
     uniforms_settle(part, &code->resources, false);
     VEC_EACH (symbol, part->all) {
         Str name = (*symbol)->self.name;
-        if ((*symbol)->kind != SYMBOL_UNIFORM &&
+        if ((*symbol)->kind != SYMBOL_UNIFORM && !is_for_another_stage(*symbol) &&
             (is_entry(unit->program, name) ||
              (str_starts_with(name, "Lighting") && is_lighting(part->arena, unit->program, name))))
             hlsl_check(*symbol, unit->diags);

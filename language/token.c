@@ -78,6 +78,8 @@ static size_t number_length(const Lexer *lexer)
 {
     bool hex = char_lower(peek(lexer, 1)) == 'x' && peek(lexer, 0) == '0';
     size_t len = 1;
+    if (str_starts_with(rest_of(lexer), "1.#INF"))
+        len = strlen("1.#INF");
     for (char c; char_is_word(c = peek(lexer, len)) || c == '.' ||
                  ((c == '+' || c == '-') && !hex && char_lower(peek(lexer, len - 1)) == 'e');)
         len++;

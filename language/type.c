@@ -399,7 +399,7 @@ static int scalar_cost(Type from, Type to)
 
 static int shape_cost(Type from, Type to)
 {
-    enum { RESHAPE = 2, SPLAT = COST_OF_SHAPE, TRUNCATION = 64 * COST_OF_SHAPE };
+    enum { RESHAPE = 2, SPLAT = COST_OF_SHAPE };
     int lost = (int)type_size(from) - (int)type_size(to);
     bool both_matrices = from.kind == TYPE_MATRIX && to.kind == TYPE_MATRIX;
     if (type_is_single(from) && lost)
@@ -409,7 +409,7 @@ static int shape_cost(Type from, Type to)
     if (!lost)
         return from.kind == to.kind ? 0 : type_is_grid(from) || type_is_grid(to) ? SPLAT : RESHAPE;
     bool fits = both_matrices || type_is_single(to) || !(type_is_grid(from) || type_is_grid(to));
-    return fits ? TRUNCATION + SPLAT * lost : COST_IMPOSSIBLE;
+    return fits ? COST_OF_CUTTING + SPLAT * lost : COST_IMPOSSIBLE;
 }
 
 int type_conversion_cost(Type from, Type to)
@@ -423,8 +423,12 @@ int type_conversion_cost(Type from, Type to)
         return type_conversion_cost(*from.element, *to.element);
     if (type_same(from, to))
         return from.columns != to.columns;
-    if (from.kind == TYPE_STRUCT && from.structure->has_base)
-        return 1 + type_conversion_cost(type_part(from, 0), to);
+    int as_base = from.kind == TYPE_STRUCT && from.structure->has_base
+                      ? 1 + type_conversion_cost(type_part(from, 0), to)
+                      : COST_IMPOSSIBLE;
+    if (from.kind == TYPE_STRUCT && to.kind == TYPE_STRUCT)
+        return as_base >= COST_IMPOSSIBLE && type_size(from) == type_size(to) ? COST_OF_CUTTING
+                                                                              : as_base;
     return from.kind == TYPE_SAMPLER && to.kind == TYPE_SAMPLER ? 1 : COST_IMPOSSIBLE;
 }
 
@@ -434,6 +438,8 @@ bool type_can_cast(Type from, Type to)
         return true;
     bool aggregate = from.kind == TYPE_ARRAY || from.kind == TYPE_STRUCT || to.kind == TYPE_ARRAY ||
                      to.kind == TYPE_STRUCT;
+    if (type_is_grid(from) && to.kind == TYPE_VECTOR)
+        return type_size(from) >= type_size(to);
     return aggregate && from.kind >= TYPE_SCALAR && from.kind <= TYPE_STRUCT &&
            to.kind >= TYPE_SCALAR && to.kind <= TYPE_STRUCT &&
            (type_is_single(from) || type_size(from) >= type_size(to));

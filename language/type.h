@@ -169,7 +169,7 @@ const char *type_text(Arena *arena, Type type); /* in HLSL */
 /* What two operands are converted to. It has the error type when they do not go together. */
 Type type_common(Type a, Type b);
 
-enum { COST_OF_SHAPE = 1 << 8, COST_IMPOSSIBLE = 1 << 24 };
+enum { COST_OF_SHAPE = 1 << 8, COST_OF_CUTTING = 1 << 14, COST_IMPOSSIBLE = 1 << 24 };
 /* How much an implicit conversion changes. Under COST_OF_SHAPE, every component is kept. */
 int type_conversion_cost(Type from, Type to);
 bool type_can_cast(Type from, Type to);

@@ -1,8 +1,22 @@
 // The intrinsics and operators that GLSL has nothing for. Each is read once for every type T that
-// it is called with. Int, Uint and Bool have T's shape, and ROWS is its number of rows.
+// it is called with. Float, Int, Uint and Bool have T's shape, and ROWS is its number of rows.
 
 bool all_rows(T m) { return all(m[0]) && all(m[1]) && all(m[ROWS / 2]) && all(m[ROWS - 1]); }
 bool any_rows(T m) { return any(m[0]) || any(m[1]) || any(m[ROWS / 2]) || any(m[ROWS - 1]); }
+
+// A double is held in a float, so its last 29 bits are lost, as are the exponents that a float lacks.
+Float asdouble(T low, T high)
+{
+    Int exponent = clamp(Int(high >> 20 & 0x7FF) - 896, 0, 255);
+    return asfloat(high & 0x80000000 | exponent << 23 | (exponent % 255 != 0 ? high << 3 & 0x7FFFF8 | low >> 29 : 0));
+}
+
+void split_double(T x, out Uint low, out Uint high)
+{
+    Uint bits = asuint(x);
+    low = bits << 29;
+    high = bits & 0x80000000 | (x != 0 ? ((bits & 0x7FFFFFFF) >> 3) + (896 << 20) : 0);
+}
 
 void clip(T x)
 {
@@ -56,6 +70,13 @@ uint4 msad4(uint reference, uint2 source, uint4 sums)
         sums += wanted != 0 ? abs(int4(windows >> shift & 0xFF) - wanted) : 0;
     }
     return sums;
+}
+
+// The offset is in sixteenths of a pixel, and only its last four bits count.
+T snapped(T x, int2 offset)
+{
+    float2 pixels = (offset << 28 >> 28) / 16.0;
+    return x + ddx_fine(x) * pixels.x + ddy_fine(x) * pixels.y;
 }
 
 void sincos(T angle, out T sine, out T cosine)

@@ -64,7 +64,8 @@ static void write_local(Printer *printer, const Symbol *variable)
     }
 }
 
-/* Direct3D ends a loop with [unroll(N)] after N turns. */
+/* Direct3D ends a loop with [unroll(N)] after N turns, or a `do` after N more. Its compiler can
+ * count those only in a `for`. */
 static void write_loop(Printer *printer, const Stmt *loop, const char *hint)
 {
     Pos pos = loop->at->pos;
@@ -74,7 +75,10 @@ static void write_loop(Printer *printer, const Stmt *loop, const char *hint)
                     : "";
     if (loop->turns)
         print(printer, pos, "%s = 0;", turn);
-    if (loop->kind == STMT_DO)
+    if (loop->kind == STMT_DO && loop->turns)
+        print(printer, pos, "%sfor (; %s <= %d; %s++) { if (%s > 0) { if (!%s) break; }", hint,
+              turn, loop->turns, turn, turn, test);
+    else if (loop->kind == STMT_DO)
         print(printer, pos, "%sdo {", hint);
     else if (loop->turns)
         print(printer, pos, "%sfor (; %s < %d; %s++%s%s) { if (!%s) break;", hint, turn,
@@ -82,10 +86,8 @@ static void write_loop(Printer *printer, const Stmt *loop, const char *hint)
     else
         print(printer, pos, "%sfor (; %s; %s) {", hint, test, step);
     write_block(printer, loop->body);
-    if (loop->kind != STMT_DO)
+    if (loop->kind != STMT_DO || loop->turns)
         print(printer, pos, "}");
-    else if (loop->turns)
-        print(printer, pos, "} while (%s++ < %d && %s);", turn, loop->turns, test);
     else
         print(printer, pos, "} while (%s);", test);
 }

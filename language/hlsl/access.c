@@ -24,23 +24,21 @@ Expr *check_variable(Checker *checker, const Token *at, Symbol *symbol)
     if (symbol->state == SYMBOL_CHECKING)
         return check_error(checker, at, ID_COMPILE, "the value of '%.*s' depends on itself",
                            STR_ARG(name));
-    bool is_fixed = symbol->self.qualifiers & IS_CONST && symbol->value &&
-                    (symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_STATIC);
-    if (is_fixed && symbol->value->kind == EXPR_CONSTANT)
+    if (symbol_is_fixed(symbol) && symbol->value->kind == EXPR_CONSTANT)
         return expr_constant(checker, at, symbol->value->type, symbol->value->values);
     if (symbol->function && symbol->function != checker->owner)
         return check_error(checker, at, ID_COMPILE,
                            "'%.*s' belongs to the function around this one", STR_ARG(name));
     if (type_innermost(symbol->self.type).kind == TYPE_OPAQUE)
-        return check_error(checker, at, ID_UNSUPPORTED, "'%.*s' is a %s, which is not supported",
-                           STR_ARG(name), text_of(checker, symbol->self.type));
+        return check_error(checker, at, ID_UNSUPPORTED, "'%.*s' is %s, which is not supported",
+                           STR_ARG(name), one_of(checker, symbol->self.type));
     if (type_is_storage(type_innermost(symbol->self.type)) &&
         (symbol->self.type.kind == TYPE_ARRAY ||
          (symbol->kind != SYMBOL_UNIFORM && symbol->kind != SYMBOL_PARAMETER)))
         return check_error(checker, at, ID_UNSUPPORTED,
-                           "'%.*s' is a %s; a buffer or an image must be a global or a parameter, "
+                           "'%.*s' is %s; a buffer or an image must be a global or a parameter, "
                            "and no array",
-                           STR_ARG(name), text_of(checker, symbol->self.type));
+                           STR_ARG(name), one_of(checker, symbol->self.type));
     symbol->loose_uses += symbol->kind == SYMBOL_PARAMETER;
     Expr *expr = expr_create(checker, EXPR_VARIABLE, at, symbol->self.type, NULL, 0);
     expr->symbol = symbol;
@@ -54,7 +52,7 @@ static Expr *member_at(Checker *checker, const Token *at, Expr *object, size_t i
                            "a buffer or an image cannot be a member of a struct");
     Expr *expr = expr_create(checker, EXPR_MEMBER, at, type_part(object->type, index), &object, 1);
     expr->member = index;
-    return expr;
+    return fold(checker, expr);
 }
 
 static Expr *struct_member(Checker *checker, const Token *name, Expr *object)
@@ -80,7 +78,9 @@ static Expr *struct_member(Checker *checker, const Token *name, Expr *object)
 /* These two give the number of picks, or 0. */
 static size_t read_vector_swizzle(Str name, Type type, uint8_t *picks)
 {
-    const char *letters = strchr("xyzw", name.ptr[0]) ? "xyzw" : "rgba";
+    const char *letters = strchr("xyzw", name.ptr[0])   ? "xyzw"
+                          : strchr("rgba", name.ptr[0]) ? "rgba"
+                                                        : "stpq";
     for (size_t i = 0; i < name.len; i++) {
         const char *letter = strchr(letters, name.ptr[i]);
         if (i == 4 || !letter || letter - letters >= type.columns)
@@ -123,7 +123,7 @@ Expr *check_member(Checker *checker, const Token *name, Expr *object)
                    : type_is_number(type)   ? read_vector_swizzle(name->text, type, picks)
                                             : 0;
     if (!count)
-        return check_error(checker, name, ID_COMPILE, "a %s has no '.%.*s'", text_of(checker, type),
+        return check_error(checker, name, ID_COMPILE, "%s has no '.%.*s'", one_of(checker, type),
                            STR_ARG(name->text));
     Expr *expr = expr_create(checker, EXPR_SWIZZLE, name,
                              type_in_shape(type, type_vector(type.scalar, (int)count)), &object, 1);
@@ -131,17 +131,19 @@ Expr *check_member(Checker *checker, const Token *name, Expr *object)
     return fold(checker, expr);
 }
 
-/* The element of a constant table, when its list gives each element by itself. */
-static Expr *constant_element(const Expr *array, size_t index)
+/* `v.zx[i]` is `v[int2(2, 0)[i]]`, which GLSL can assign to. */
+static Expr *index_through_swizzle(Checker *checker, const Token *at, Expr *swizzle, Expr *index)
 {
-    const Symbol *table = array->kind == EXPR_VARIABLE ? array->symbol : NULL;
-    if (!table || !(table->self.qualifiers & IS_CONST) || !table->value ||
-        (table->kind != SYMBOL_STATIC && table->kind != SYMBOL_LOCAL) ||
-        table->value->kind != EXPR_CONSTRUCT || table->value->count != array->type.count ||
-        !type_is_single(*array->type.element))
-        return NULL;
-    Expr *element = table->value->operands[index];
-    return element->kind == EXPR_CONSTANT && type_is_single(element->type) ? element : NULL;
+    double picks[NUMBER_MAX_SIZE];
+    bool in_order = true;
+    for (size_t i = 0; i < swizzle->type.columns; i++) {
+        picks[i] = swizzle->picks[i];
+        in_order &= swizzle->picks[i] == i;
+    }
+    Type table = type_with_scalar(swizzle->type, SCALAR_INT);
+    if (!in_order)
+        index = check_index(checker, at, expr_constant(checker, at, table, picks), index);
+    return check_index(checker, at, swizzle->operands[0], index);
 }
 
 Expr *check_index(Checker *checker, const Token *at, Expr *object, Expr *index)
@@ -155,8 +157,7 @@ Expr *check_index(Checker *checker, const Token *at, Expr *object, Expr *index)
         object = check_convert(checker, object,
                                type_in_shape(type, (Type){TYPE_VECTOR, .rows = 1, .columns = 1}));
     else if (type.kind && type.kind != TYPE_ARRAY && !type_is_number(type))
-        return check_error(checker, at, ID_COMPILE, "a %s cannot be indexed",
-                           text_of(checker, type));
+        return check_error(checker, at, ID_COMPILE, "%s cannot be indexed", one_of(checker, type));
     bool is_unsigned = index->type.scalar == SCALAR_UINT;
     index = check_convert(checker, index, type_vector(is_unsigned ? SCALAR_UINT : SCALAR_INT, 1));
     if (!type.kind || !index->type.kind)
@@ -164,11 +165,11 @@ Expr *check_index(Checker *checker, const Token *at, Expr *object, Expr *index)
     if (index->kind == EXPR_CONSTANT) {
         double value = index->values[0];
         if (value < 0 || value >= (double)type_part_count(object->type))
-            return check_error(checker, index->at, ID_COMPILE, "the index %.0f is outside a %s",
-                               value, text_of(checker, type));
-        Expr *element = type.kind == TYPE_ARRAY ? constant_element(object, (size_t)value) : NULL;
-        if (element)
-            return check_cast(checker, at, element, *type.element);
+            return check_error(checker, index->at, ID_COMPILE, "the index %.0f is outside %s",
+                               value, one_of(checker, type));
+    } else if (object->kind == EXPR_SWIZZLE && object->operands[0]->type.kind == TYPE_VECTOR &&
+               type.kind == TYPE_VECTOR) {
+        return index_through_swizzle(checker, at, object, index);
     }
     return fold(checker, expr_create(checker, EXPR_INDEX, at, type_part(object->type, 0),
                                      (Expr *[]){object, index}, 2));
@@ -195,7 +196,7 @@ static const char *place_fault(const Expr *expr)
             return "it is the result of a cast";
         if (expr->kind == EXPR_INDEX && expr->operands[1]->kind != EXPR_CONSTANT &&
             (inner->kind == EXPR_SWIZZLE || inner->kind == EXPR_CONVERT))
-            return "it indexes a swizzle or a cast by a variable";
+            return "it indexes a matrix swizzle or a cast by a variable";
     }
     expr = expr_is_texel(expr) ? expr->operands[0] : expr;
     if (expr->kind != EXPR_VARIABLE)
@@ -230,7 +231,7 @@ bool check_written(Checker *checker, const Token *at, const Expr *place)
 static bool derives_from(Type type, Type base)
 {
     return type.kind == TYPE_STRUCT && base.kind == TYPE_STRUCT && !type_same(type, base) &&
-           type_conversion_cost(type, base) < COST_IMPOSSIBLE;
+           type_conversion_cost(type, base) < COST_OF_CUTTING;
 }
 
 static Expr *converted(Checker *checker, const Token *at, Expr *value, Type to)
@@ -247,16 +248,16 @@ Expr *check_convert(Checker *checker, Expr *value, Type to)
     bool clears = value->kind == EXPR_CONSTANT && type_is_single(value->type) &&
                   value->values[0] == 0 && type_can_cast(value->type, to);
     if (type_conversion_cost(value->type, to) >= COST_IMPOSSIBLE && !clears)
-        return check_error(checker, value->at, ID_COMPILE, "a %s does not convert to a %s",
-                           text_of(checker, value->type), text_of(checker, to));
+        return check_error(checker, value->at, ID_COMPILE, "%s does not convert to %s",
+                           one_of(checker, value->type), one_of(checker, to));
     return converted(checker, value->at, value, to);
 }
 
 Expr *check_cast(Checker *checker, const Token *at, Expr *value, Type to)
 {
     if (!type_can_cast(value->type, to))
-        return check_error(checker, at, ID_COMPILE, "a %s cannot be cast to a %s",
-                           text_of(checker, value->type), text_of(checker, to));
+        return check_error(checker, at, ID_COMPILE, "%s cannot be cast to %s",
+                           one_of(checker, value->type), one_of(checker, to));
     return converted(checker, at, value, to);
 }
 
@@ -267,17 +268,11 @@ static size_t total_size(Checker *checker, Type type, Exprs items)
     VEC_EACH (item, items) {
         Type given = (*item)->type;
         if (given.kind == TYPE_VOID || (type_is_number(type) && given.kind >= TYPE_TEXTURE))
-            *item = check_error(checker, (*item)->at, ID_COMPILE, "a %s cannot be part of a %s",
-                                text_of(checker, given), text_of(checker, type));
+            *item = check_error(checker, (*item)->at, ID_COMPILE, "%s cannot be part of %s",
+                                one_of(checker, given), one_of(checker, type));
         size += type_size(given);
     }
     return !type.kind || exprs_failed(items.items, items.count) ? SIZE_MAX : size;
-}
-
-static Expr *wrong_size(Checker *checker, const Token *at, Type type, size_t given)
-{
-    return check_error(checker, at, ID_COMPILE, "a %s has %zu components, and this gives %zu",
-                       text_of(checker, type), type_size(type), given);
 }
 
 Expr *check_construct(Checker *checker, const Token *at, Type type, Exprs arguments)
@@ -291,7 +286,8 @@ Expr *check_construct(Checker *checker, const Token *at, Type type, Exprs argume
         return converted(checker, at, arguments.items[0], type);
     /* As in Cg, the last argument may run over. */
     if (size < wanted || size - type_size(arguments.items[arguments.count - 1]->type) >= wanted)
-        return wrong_size(checker, at, type, size);
+        return check_error(checker, at, ID_COMPILE, "this gives %zu components, and %s has %zu",
+                           size, one_of(checker, type), wanted);
     return fold(checker,
                 expr_create(checker, EXPR_CONSTRUCT, at, type, arguments.items, arguments.count));
 }
@@ -310,15 +306,15 @@ Expr *check_list(Checker *checker, const Token *at, Type type, Exprs items)
         type.count = (uint32_t)(size / element);
     }
     if (type.kind == TYPE_VOID || type.kind >= TYPE_TEXTURE)
-        return check_error(checker, at, ID_COMPILE, "a %s cannot be made from a list",
-                           text_of(checker, type));
-    /* Direct3D wants the exact number. A list may also give a value for each part, or stop short.
-     */
+        return check_error(checker, at, ID_COMPILE, "%s cannot be made from a list",
+                           one_of(checker, type));
+    /* Direct3D wants the exact number. Cg also takes a value for each part, or any number. */
     bool by_parts = size != type_size(type) && items.count == type_part_count(type);
     for (size_t i = 0; by_parts && i < items.count; i++)
         items.items[i] = check_convert(checker, items.items[i], type_part(type, i));
     if (!by_parts && size > type_size(type))
-        return wrong_size(checker, at, type, size);
+        check_warning(checker, at, ID_COMPILE, "this list has %zu components, and %s takes %zu",
+                      size, one_of(checker, type), type_size(type));
     if (!by_parts && size == 1 && items.count == 1 && type_is_number(type))
         return check_convert(checker, items.items[0], type);
     return fold(checker, expr_create(checker, EXPR_CONSTRUCT, at, type, items.items, items.count));

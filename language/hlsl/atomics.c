@@ -68,8 +68,8 @@ static bool check_target(Checker *checker, const Token *at, const Expr *place)
         root->qualifiers & IS_SHARED || root->type.kind == TYPE_BUFFER || expr_is_texel(place);
     if (!type_is_single(place->type) ||
         (place->type.scalar != SCALAR_INT && place->type.scalar != SCALAR_UINT))
-        check_error(checker, at, ID_COMPILE, "'%.*s' changes an int or a uint, not a %s",
-                    STR_ARG(at->text), text_of(checker, place->type));
+        check_error(checker, at, ID_COMPILE, "'%.*s' changes an int or a uint, not %s",
+                    STR_ARG(at->text), one_of(checker, place->type));
     else if (!is_shared)
         check_error(checker, at, ID_COMPILE,
                     "'%.*s' changes a part of a buffer, a texel of an image, or a groupshared "

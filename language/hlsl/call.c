@@ -15,6 +15,15 @@ static int argument_cost(const Expr *argument, const Symbol *parameter)
     return by_part || in > out ? in : out;
 }
 
+/* Direct3D's compiler would rather spread a scalar than change its type, and rather do either than
+ * cut a vector down. The library's types are not exactly Unity's, so there a shape comes first. */
+static int64_t rank(int cost, const Symbol *function)
+{
+    int64_t shape = cost % COST_OF_CUTTING / COST_OF_SHAPE, scalar = cost % COST_OF_SHAPE,
+            cuts = cost >= COST_OF_CUTTING;
+    return cuts << 40 | scalar << 12 | shape << (pos_is_users(function->self.pos) ? 0 : 28);
+}
+
 static bool takes_count(const Symbol *function, size_t count)
 {
     const Symbols *parameters = &function->parameters;
@@ -34,7 +43,7 @@ Choice call_choose(const Call *call, Symbols overloads)
         for (size_t i = 0; i < call->arguments.count && worst < COST_IMPOSSIBLE; i++) {
             int cost = argument_cost(call->arguments.items[i],
                                      function->parameters.items[i + function->is_method]);
-            total += cost;
+            total += rank(cost, function);
             worst = cost > worst ? cost : worst;
         }
         if (worst < COST_IMPOSSIBLE && total < least) {

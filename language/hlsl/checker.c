@@ -55,18 +55,15 @@ Expr *expr_create(Checker *checker, ExprKind kind, const Token *at, Type type,
     return expr;
 }
 
-/* Literals keep more than 32 bits until they meet a type, as in Direct3D's compiler. */
-static double fit(double value, Type type)
+/* A real literal keeps 64 bits until it meets a type, as in Direct3D's compiler. */
+double value_fitted(double value, Type type)
 {
     static const double RANGE = 4294967296.0;
-    bool literal = type.precision == PRECISION_LITERAL;
     if (type.scalar == SCALAR_BOOL)
         return value != 0;
     if (type.scalar == SCALAR_FLOAT)
-        return literal ? value : (float)value;
+        return type.precision == PRECISION_LITERAL ? value : (float)value;
     value = isfinite(value) ? trunc(value) + 0.0 : 0;
-    if (literal && fabs(value) < RANGE * 1024)
-        return value;
     value -= floor(value / RANGE) * RANGE;
     return type.scalar == SCALAR_INT && value >= RANGE / 2 ? value - RANGE : value;
 }
@@ -76,7 +73,7 @@ Expr *expr_constant(Checker *checker, const Token *at, Type type, const double *
     size_t size = type_size(type);
     double *fitted = NEW_ARRAY(checker->arena, double, size);
     for (size_t i = 0; i < size; i++)
-        fitted[i] = fit(values[i], type);
+        fitted[i] = value_fitted(values[i], type);
     Expr *expr = expr_create(checker, EXPR_CONSTANT, at, type, NULL, 0);
     expr->values = fitted;
     return expr;

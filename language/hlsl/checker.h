@@ -32,7 +32,7 @@ Expr *expr_failed(Checker *checker, const Token *at); /* after an error that is 
 /* It has the error type if an operand has. */
 Expr *expr_create(Checker *checker, ExprKind kind, const Token *at, Type type,
                   Expr *const *operands, size_t count);
-/* Each value is rounded or wrapped to what the type holds. */
+double value_fitted(double value, Type type); /* rounded or wrapped to what the type holds */
 Expr *expr_constant(Checker *checker, const Token *at, Type type, const double *values);
 Expr *expr_number(Checker *checker, const Token *at, Type type, double value);
 
@@ -41,6 +41,13 @@ bool exprs_failed(Expr *const *exprs, size_t count);
 static inline const char *text_of(const Checker *checker, Type type)
 {
     return type_text(checker->arena, type);
+}
+
+/* "a float", "an int" */
+static inline const char *one_of(const Checker *checker, Type type)
+{
+    const char *text = text_of(checker, type);
+    return text_format(checker->arena, "a%s %s", strchr("aeioAEIO", text[0]) ? "n" : "", text);
 }
 
 #endif

@@ -101,6 +101,7 @@ static SymbolTable *bind_type(Formulas *formulas, Type type)
 {
     SymbolTable *table = table_create(&formulas->part->globals);
     const Field aliases[] = {{str_from("T"), .type = type},
+                             {str_from("Float"), .type = type_with_scalar(type, SCALAR_FLOAT)},
                              {str_from("Int"), .type = type_with_scalar(type, SCALAR_INT)},
                              {str_from("Uint"), .type = type_with_scalar(type, SCALAR_UINT)},
                              {str_from("Bool"), .type = type_with_scalar(type, SCALAR_BOOL)}};

@@ -19,8 +19,8 @@ typedef struct {
     Operation operation;
     const char *signature;
     Domain domain;
-    unsigned shapes; /* of the textures that have it as a method */
-    const char *formula;
+    unsigned shapes;     /* of the textures that have it as a method */
+    const char *formula; /* or without a signature, why there is none */
     Rule *rule;
 } Intrinsic;
 
@@ -48,6 +48,13 @@ enum {
     {{name, NULL, NULL, 0}, signature, domain, 0, NULL, rule},
 #define METHOD(name, shapes, signature, glsl, flags)                                               \
     {{name, glsl, NULL, flags}, signature, ANY, shapes, NULL, NULL},
+#define ABSENT(name, shapes, why) {{name, NULL, NULL, 0}, NULL, ANY, shapes, why, NULL},
+/* An offset that is constant only once a loop is unrolled moves the coordinates. */
+#define MOVED(name, signature, call, offset, level, rest, flags)                                   \
+    METHOD(name, SHAPE_2D | SHAPE_3D, signature,                                                   \
+           call "($0, $2 + (1.0 * $" #offset ") / textureSize($0, " #level ")" rest ")", flags)    \
+    METHOD(name, SHAPE_2D_ARRAY, signature,                                                        \
+           call "($0, $2 + vec3($" #offset ", 0) / textureSize($0, " #level ")" rest ")", flags)
 #define GATHER_AT(offset, channel) "textureGatherOffset($0, $2, $" #offset ", " channel ")"
 #define GATHER(name, channel)                                                                      \
     METHOD(name, GATHERED, "q:Sc", "textureGather($0, $2, " channel ")", OP_READS)                 \
@@ -56,6 +63,14 @@ enum {
            "$T(" GATHER_AT(3, channel) ".x, " GATHER_AT(4, channel) ".y, " GATHER_AT(              \
                5, channel) ".z, " GATHER_AT(6, channel) ".w)",                                     \
            OP_READS)
+#define COMPARE_AT(offset) "textureGatherOffset($0, $2, $3, $" #offset ")"
+#define GATHER_COMPARED(name)                                                                      \
+    METHOD(name, GATHERED, "4:Sc1", "textureGather($0, $2, $3)", OP_COMPARES)                      \
+    METHOD(name, PLANAR, "4:Sc1O", COMPARE_AT(4), OP_COMPARES)                                     \
+    METHOD(name, PLANAR, "4:Sc1OOOO",                                                              \
+           "vec4(" COMPARE_AT(4) ".x, " COMPARE_AT(5) ".y, " COMPARE_AT(6) ".z, " COMPARE_AT(      \
+               7) ".w)",                                                                           \
+           OP_COMPARES)
 #define SIZE(out, axis, level) "$" #out " = uint(textureSize($0, " #level ")." #axis "), "
 #define EXTENT(out, axis) "$" #out " = uint(imageSize($0)." #axis "), "
 #define WORD(after) "$0[$1 / 4u + " #after "u]"
@@ -97,8 +112,8 @@ static Expr *rule_dot(Checker *checker, const Token *at, Type type, Expr **opera
     Type vector = type_in_shape(type, type_vector(type.scalar, (int)type_size(type)));
     Expr *sides[] = {check_convert(checker, operands[0], vector),
                      check_convert(checker, operands[1], vector)};
-    return expr_create(checker, EXPR_PRODUCT, at, type_in_shape(type, type_vector(type.scalar, 1)),
-                       sides, 2);
+    return fold(checker, expr_create(checker, EXPR_PRODUCT, at,
+                                     type_in_shape(type, type_vector(type.scalar, 1)), sides, 2));
 }
 
 /* The longer of the two sides that meet is cut to the shorter. */
@@ -107,10 +122,13 @@ static Expr *rule_mul(Checker *checker, const Token *at, Type type, Expr **opera
     Type a = operands[0]->type, b = operands[1]->type;
     if (!type_is_number(a) || !type_is_number(b))
         return NULL;
-    if (a.kind == TYPE_SCALAR || b.kind == TYPE_SCALAR)
-        return check_binary(checker, at, operator_binary(str_from("*")), operands[0], operands[1]);
     type = type_common(type_in_shape(a, type), type_in_shape(b, type));
-    type = type.scalar == SCALAR_BOOL ? type_with_scalar(type, SCALAR_INT) : type;
+    type = type.scalar == SCALAR_BOOL ? type_with_scalar(type, SCALAR_FLOAT) : type;
+    if (a.kind == TYPE_SCALAR || b.kind == TYPE_SCALAR)
+        return check_convert(
+            checker,
+            check_binary(checker, at, operator_binary(str_from("*")), operands[0], operands[1]),
+            type_in_shape(type, a.kind == TYPE_SCALAR ? b : a));
     uint8_t *down = b.kind == TYPE_MATRIX ? &b.rows : &b.columns;
     a.columns = *down = a.columns < *down ? a.columns : *down;
     Type shape = {TYPE_MATRIX, .rows = a.rows, .columns = b.columns};
@@ -118,7 +136,8 @@ static Expr *rule_mul(Checker *checker, const Token *at, Type type, Expr **opera
         shape = type_vector(type.scalar, b.kind == TYPE_MATRIX ? b.columns : a.rows);
     Expr *sides[] = {check_convert(checker, operands[0], type_in_shape(type, a)),
                      check_convert(checker, operands[1], type_in_shape(type, b))};
-    return expr_create(checker, EXPR_PRODUCT, at, type_in_shape(type, shape), sides, 2);
+    return fold(checker,
+                expr_create(checker, EXPR_PRODUCT, at, type_in_shape(type, shape), sides, 2));
 }
 
 static Expr *rule_transpose(Checker *checker, const Token *at, Type type, Expr **operands)
@@ -138,7 +157,6 @@ static Expr *rule_transpose(Checker *checker, const Token *at, Type type, Expr *
 
 static Type in_domain(Type type, Domain domain)
 {
-    bool is_float = type.scalar == SCALAR_FLOAT;
     switch (domain) {
     case FLOATS:
         return type_with_scalar(type, SCALAR_FLOAT);
@@ -149,10 +167,12 @@ static Type in_domain(Type type, Domain domain)
     case FLOAT_ONLY:
     case UINT_ONLY:
         return type.scalar == (domain == UINT_ONLY ? SCALAR_UINT : SCALAR_FLOAT) ? type : (Type){0};
+    case NUMBERS:
+        return type.scalar == SCALAR_BOOL ? type_with_scalar(type, SCALAR_FLOAT) : type;
+    case INTEGERS:
+        return type.scalar == SCALAR_UINT ? type : type_with_scalar(type, SCALAR_INT);
     default:
-        return (domain != ANY && type.scalar == SCALAR_BOOL) || (domain == INTEGERS && is_float)
-                   ? type_with_scalar(type, SCALAR_INT)
-                   : type;
+        return type;
     }
 }
 
@@ -220,8 +240,8 @@ static Expr *apply_method(Checker *checker, const Call *call, const Intrinsic *r
                                  operands, 1 + call->arguments.count);
     bool writes = row->operation.flags & OP_WRITES;
     if (writes && !texture.object->writable)
-        return check_error(checker, call->name, ID_COMPILE, "a %s is read-only",
-                           text_of(checker, texture));
+        return check_error(checker, call->name, ID_COMPILE, "%s is read-only",
+                           one_of(checker, texture));
     if (writes && checker->owner)
         checker->owner->has_effects = true;
     expr->has_effects |= result == 'v' || writes;
@@ -232,6 +252,9 @@ static Expr *apply_method(Checker *checker, const Call *call, const Intrinsic *r
 
 static Expr *apply(Checker *checker, const Call *call, const Intrinsic *row)
 {
+    if (!row->signature)
+        return check_error(checker, call->name, ID_UNSUPPORTED, "'%s' is not supported: %s",
+                           row->operation.name, row->formula);
     const char *letters = row->signature + 2;
     size_t count = call->arguments.count;
     Type generic = strlen(letters) == count ? generic_type(row, call) : (Type){0};

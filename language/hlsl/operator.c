@@ -76,8 +76,8 @@ Expr *check_unary(Checker *checker, const Token *mark, Expr *operand)
     if (!type.kind)
         return operand;
     if (!type_is_number(type) || (sign == '~' && type.scalar == SCALAR_FLOAT))
-        return check_error(checker, mark, ID_COMPILE, "'%c' does not apply to a %s", sign,
-                           text_of(checker, type));
+        return check_error(checker, mark, ID_COMPILE, "'%c' does not apply to %s", sign,
+                           one_of(checker, type));
     type = sign == '!' ? type_with_scalar(type, SCALAR_BOOL) : counted(type);
     operand = check_convert(checker, operand, type);
     const Operation *operation = sign == '!' ? &NOT : sign == '~' ? &COMPLEMENT : &NEGATE;
@@ -90,6 +90,9 @@ static Type operand_type(const Operator *op, Type left, Type right)
     Type type = type_common(left, right);
     if (!type.kind || ((op->class == BITWISE || op->class == SHIFT) && type.scalar == SCALAR_FLOAT))
         return (Type){0};
+    /* Beside a single number, a matrix of one row becomes a vector. */
+    if (type.kind == TYPE_MATRIX && type.rows == 1 && type_is_single(left) != type_is_single(right))
+        type.kind = TYPE_VECTOR;
     if (op->class == SHIFT && left.precision != PRECISION_LITERAL)
         return counted(type_in_shape(left, type));
     if (op->class == SHIFT)
@@ -107,11 +110,11 @@ Expr *check_binary(Checker *checker, const Token *at, const Operator *op, Expr *
     Type type = operand_type(op, left->type, right->type);
     if (!type.kind && mark[0] == '*' && type_is_number(left->type) && type_is_number(right->type))
         return check_error(checker, at, ID_MATRIX_OPERATOR,
-                           "'*' cannot join a %s and a %s; their product is mul(a, b)",
-                           text_of(checker, left->type), text_of(checker, right->type));
+                           "'*' cannot join %s and %s; their product is mul(a, b)",
+                           one_of(checker, left->type), one_of(checker, right->type));
     if (!type.kind)
-        return check_error(checker, at, ID_COMPILE, "'%s' does not apply to a %s and a %s", mark,
-                           text_of(checker, left->type), text_of(checker, right->type));
+        return check_error(checker, at, ID_COMPILE, "'%s' does not apply to %s and %s", mark,
+                           one_of(checker, left->type), one_of(checker, right->type));
     Expr *operands[] = {check_convert(checker, left, type), check_convert(checker, right, type)};
     Expr *expr = check_operation(checker, at, &op->operation,
                                  op->class >= ORDER ? type_with_scalar(type, SCALAR_BOOL) : type,
@@ -133,9 +136,9 @@ Expr *check_select(Checker *checker, const Token *at, Expr *test, Expr *then, Ex
     else if (!type.kind && then->type.kind != TYPE_VOID && type_same(then->type, otherwise->type))
         type = then->type;
     if (!type.kind)
-        return check_error(checker, at, ID_COMPILE, "a %s cannot choose between a %s and a %s",
-                           text_of(checker, test->type), text_of(checker, then->type),
-                           text_of(checker, otherwise->type));
+        return check_error(checker, at, ID_COMPILE, "%s cannot choose between %s and %s",
+                           one_of(checker, test->type), one_of(checker, then->type),
+                           one_of(checker, otherwise->type));
     Type truth = whole ? type_vector(SCALAR_BOOL, 1) : type_with_scalar(type, SCALAR_BOOL);
     Expr *operands[] = {check_convert(checker, test, truth), check_convert(checker, then, type),
                         check_convert(checker, otherwise, type)};
@@ -168,8 +171,8 @@ Expr *check_step(Checker *checker, const Token *mark, Expr *place, bool gives_ol
 Expr *check_condition(Checker *checker, Expr *test)
 {
     if (test->type.kind && !type_is_single(test->type))
-        return check_error(checker, test->at, ID_COMPILE, "a condition is one value, not a %s%s",
-                           text_of(checker, test->type),
+        return check_error(checker, test->at, ID_COMPILE, "a condition is one value, not %s%s",
+                           one_of(checker, test->type),
                            type_is_number(test->type) ? "; use any() or all()" : "");
     return check_convert(checker, test, type_vector(SCALAR_BOOL, 1));
 }

@@ -144,11 +144,11 @@ static void parse_base(Parser *parser, Struct *structure)
 static bool sees_struct_definition(const Parser *parser)
 {
     size_t after = 1 + parser_sees_name(parser, 1);
-    return (parser_sees(parser, 0, "struct") || parser_sees(parser, 0, "class")) &&
+    return str_in(parser_peek(parser, 0)->text, "struct class interface") &&
            (parser_sees(parser, after, "{") || parser_sees(parser, after, ":"));
 }
 
-/* struct = ("struct" | "class") name? base "{" declaration* "}" */
+/* struct = ("struct" | "class" | "interface") name? base "{" declaration* "}" */
 static Type parse_struct(Parser *parser)
 {
     Checker *checker = &parser->checker;
@@ -393,10 +393,29 @@ static void parse_variables(Parser *parser, Field head, SymbolTable *table, Stru
     parser_expect(parser, ";");
 }
 
-/* declaration = ";" | typedef | attributes (specifiers ";" | function | variables) */
+/* idle = ";" | "struct" name ";" | "string" name ... ";" | technique name? "{" ... "}" */
+static bool skip_idle(Parser *parser)
+{
+    Str word = parser_peek(parser, 0)->text;
+    bool is_named = parser_sees_name(parser, 1);
+    if (word.len && table_find(parser->checker.table, word, WANT_TYPE, SIZE_MAX))
+        return false;
+    if (str_in(word, "technique technique10 technique11") &&
+        parser_sees(parser, 1 + is_named, "{")) {
+        parser->at += 1 + is_named;
+        parser_skip_brackets(parser);
+        return true;
+    }
+    if (is_named &&
+        (str_is(word, "string") || (str_is(word, "struct") && parser_sees(parser, 2, ";"))))
+        parser_skip_to(parser, ";");
+    return parser_accept(parser, ";");
+}
+
+/* declaration = idle | typedef | attributes (specifiers ";" | function | variables) */
 static void parse_declaration(Parser *parser, Struct *structure)
 {
-    if (parser_accept(parser, ";"))
+    if (skip_idle(parser))
         return;
     if (parser_accept(parser, "typedef")) {
         parse_typedef(parser);

@@ -4,6 +4,7 @@
 #include "language/hlsl/intrinsics.h"
 #include "language/hlsl/operator.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static Expr *parse_unary(Parser *parser);
@@ -98,8 +99,8 @@ static Type parse_element(Parser *parser, unsigned *qualifiers)
     if (element.type.kind == TYPE_SCALAR || element.type.kind == TYPE_VECTOR)
         return element.type;
     if (element.type.kind)
-        check_error(&parser->checker, at, ID_COMPILE, "a %s cannot be an element here",
-                    text_of(&parser->checker, element.type));
+        check_error(&parser->checker, at, ID_COMPILE, "%s cannot be an element here",
+                    one_of(&parser->checker, element.type));
     return type_vector(SCALAR_FLOAT, 4);
 }
 
@@ -266,7 +267,8 @@ Type parse_dimensions(Parser *parser, Type element)
     return type_array(checker->arena, element, (uint32_t)count);
 }
 
-static bool read_suffix(const char *suffix, bool is_real, Type *type)
+/* `plain` is the scalar of a number without one. */
+static bool read_suffix(const char *suffix, ScalarKind plain, Type *type)
 {
     static const struct {
         const char *words;
@@ -278,11 +280,11 @@ static bool read_suffix(const char *suffix, bool is_real, Type *type)
         {"u U ul UL uL lu LU", SCALAR_UINT, PRECISION_FULL},
         {"l L", SCALAR_INT, PRECISION_FULL},
     };
-    *type = type_vector(is_real ? SCALAR_FLOAT : SCALAR_INT, 1);
+    *type = type_vector(plain, 1);
     type->precision = PRECISION_LITERAL;
     for (size_t i = 0; i < COUNT_OF(SUFFIXES) && *suffix; i++) {
         if (str_in(str_from(suffix), SUFFIXES[i].words)) {
-            type->scalar = is_real ? SCALAR_FLOAT : SUFFIXES[i].scalar;
+            type->scalar = plain == SCALAR_FLOAT ? plain : SUFFIXES[i].scalar;
             type->precision = SUFFIXES[i].precision;
             return true;
         }
@@ -304,8 +306,14 @@ static Expr *parse_number(Parser *parser)
     }
     bool is_real = char_lower(text[1]) != 'x' && strpbrk(text, ".eEfFhH");
     double value = is_real ? strtod(text, &end) : (double)strtoull(text, &end, 0);
+    if (is_real && str_starts_with(str_from(end), "#INF")) {
+        value = INFINITY;
+        end += strlen("#INF");
+    }
+    /* Hexadecimal and octal numbers are unsigned, and so is arithmetic with them. */
+    bool is_unsigned = text[0] == '0' && end > text + 1;
     Type type;
-    if (!read_suffix(end, is_real, &type))
+    if (!read_suffix(end, is_real ? SCALAR_FLOAT : is_unsigned ? SCALAR_UINT : SCALAR_INT, &type))
         return check_error(checker, token, ID_SYNTAX, "'%.*s' is no number", STR_ARG(token->text));
     Expr *number = expr_number(checker, token, type, value);
     return swizzle ? check_member(checker, swizzle, number) : number;
@@ -352,6 +360,14 @@ static Expr *resolve_call(Checker *checker, const Call *call, Symbol *function, 
                        STR_ARG(call->name->text), call_argument_types(checker, call));
 }
 
+static Expr *skip_debugging(Parser *parser, const Token *name)
+{
+    check_warning(&parser->checker, name, ID_UNSUPPORTED,
+                  "'%.*s' is for Direct3D's debug layer, and is left out", STR_ARG(name->text));
+    parser_skip_brackets(parser);
+    return expr_number(&parser->checker, name, type_vector(SCALAR_INT, 1), 0);
+}
+
 /* name-use = scope name arguments? */
 static Expr *parse_name_use(Parser *parser)
 {
@@ -365,6 +381,8 @@ static Expr *parse_name_use(Parser *parser)
     Symbol *symbol = find(checker, scope, name, wanted);
     bool is_intrinsic = is_call && !(scope && scope->enclosing) && intrinsic_exists(name->text);
     Expr *this = !symbol && str_is(name->text, "this") ? check_this(checker, name) : NULL;
+    if (!symbol && is_call && str_in(name->text, "printf errorf abort"))
+        return skip_debugging(parser, name);
     if (!symbol && !is_intrinsic && !this) {
         Expr *failure = unknown(checker, scope, name, wanted);
         while (parser_sees(parser, 0, "::") && parser_sees_name(parser, 1))
@@ -421,8 +439,8 @@ static Expr *resolve_method(Checker *checker, const Call *call)
         if (names_find(&known, str_dup(checker->arena, name)) >= 0)
             return resolve_call(checker, call, NULL, true);
     }
-    return check_error(checker, call->name, ID_COMPILE, "a %s has no method '%.*s'%s",
-                       text_of(checker, type), STR_ARG(name),
+    return check_error(checker, call->name, ID_COMPILE, "%s has no method '%.*s'%s",
+                       one_of(checker, type), STR_ARG(name),
                        names_suggest(checker->arena, &known, str_dup(checker->arena, name)));
 }
 

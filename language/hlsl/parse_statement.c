@@ -138,10 +138,35 @@ static Attributes parse_attributes(Parser *parser)
     return attributes;
 }
 
-/* condition = "(" expression ")" */
+static bool sees_declaring_condition(const Parser *parser)
+{
+    return parser_sees(parser, 1, "(") && parser_sees_name(parser, 2) &&
+           parser_sees_name(parser, 3) && parser_sees(parser, 4, "=");
+}
+
+/* What an `if` or a `while` declares in its condition comes before it, as a `for`'s does. */
+static void declare_ahead(Parser *parser, Stmts *list)
+{
+    size_t start = parser->at;
+    Field field = {0};
+    parser->at += 2;
+    parse_type(parser, &field);
+    const Token *name = parse_declarator(parser, &field);
+    if (!name)
+        return;
+    check_variable_type(&parser->checker, name, &field);
+    Symbol *local = add_local(parser, list, name, field, NULL);
+    local->is_loop_variable = true;
+    table_add(parser->checker.table, local);
+    parser->at = start;
+}
+
+/* condition = "(" type? expression ")" */
 static Expr *parse_condition(Parser *parser)
 {
     parser_expect(parser, "(");
+    parser->at +=
+        parser_sees_name(parser, 0) && parser_sees_name(parser, 1) && parser_sees(parser, 2, "=");
     Expr *test = check_condition(&parser->checker, parse_expression(parser));
     parser_expect(parser, ")");
     return test;
@@ -156,7 +181,8 @@ static void parse_if(Parser *parser, Stmt *stmt)
         stmt->body = parse_inner(parser);
         if (!parser_accept(parser, "else"))
             return;
-        if (!parser_sees(parser, 0, "if") || links == CHAIN_LIMIT / 2) {
+        if (!parser_sees(parser, 0, "if") || sees_declaring_condition(parser) ||
+            links == CHAIN_LIMIT / 2) {
             stmt->otherwise = parse_inner(parser);
             return;
         }
@@ -287,6 +313,8 @@ static void parse_statement(Parser *parser, Stmts *list)
     Attributes attributes = parse_attributes(parser);
     const Token *word = parser_peek(parser, 0);
     Str text = word->text;
+    if (str_in(text, "if while") && sees_declaring_condition(parser))
+        declare_ahead(parser, list);
     if (str_is(text, "{")) {
         add(parser, list, STMT_BLOCK, word)->body = parse_inner(parser);
     } else if (str_is(text, "if") || str_is(text, "switch")) {
@@ -320,7 +348,6 @@ Stmt *parse_body(Parser *parser)
     Stmt *body = parse_inner(parser);
     if (!parser->returns && result->type.kind > TYPE_VOID && errors == checker->diags->errors)
         check_error(checker, &parser->in.items[parser->in.count - 1], ID_COMPILE,
-                    "'%.*s' must return a %s", STR_ARG(result->name),
-                    text_of(checker, result->type));
+                    "'%.*s' must return %s", STR_ARG(result->name), one_of(checker, result->type));
     return body;
 }
