@@ -60,6 +60,7 @@ typedef struct {
     BlockForm opengl_blocks;
     const char *semantic; /* of every attribute, numbered by location; NULL for their own */
     bool float_attributes;
+    bool bones_in_buffers;
     uint32_t block_bytes;
 } BindingLayout;
 

@@ -76,6 +76,7 @@ blocks:
   MatgenInstanceProperties: {id: 8, rate: object}
 
   # A project has the rest only with one of the features in `with`, and the one in `and`.
+  # Where the binding layout keeps bones in buffers, a block's one array is a buffer with `buffer_id`.
   MatgenDeformation:
     id: 9
     rate: object
@@ -86,6 +87,7 @@ blocks:
       mg_MorphWeights: {type: vec4, count: 64, label: "x: a target's weight; y: its weight in the last frame; z: its first row in mg_MorphDeltas"}
   MatgenBones:
     id: 10
+    buffer_id: 49
     rate: object
     with: [skinning]
     members:
@@ -115,6 +117,7 @@ blocks:
       mg_PreviousInstanceToWorld: {type: mat4, count: 128, label: The last frame's mg_InstanceToWorld}
   MatgenPreviousBones:
     id: 14
+    buffer_id: 50
     rate: object
     with: [motion_vectors]
     and: skinning

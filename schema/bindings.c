@@ -6,7 +6,7 @@
 
 static const char FOLDER[] = "interface/bindings/";
 static const char LAYOUT_KEYS[] = "format extends kinds slots samplers opengl_blocks merge arrays "
-                                  "names derived semantic attribute_types block_bytes sets";
+                                  "names derived semantic attribute_types block_bytes sets bones";
 #define FAMILY_KEYS "glsl hlsl msl spirv"
 enum { MAX_NUMBER = 65535, MAX_DEPTH = 16 };
 
@@ -244,6 +244,8 @@ static void read_layout(Loader *loader, const Node *document)
         read_choice(reader, node_get(document, "opengl_blocks"), "form of blocks", BLOCK_FORMS, 0);
     layout->float_attributes = read_choice(reader, node_get(document, "attribute_types"),
                                            "type of attributes", "own float", 0);
+    layout->bones_in_buffers =
+        read_choice(reader, node_get(document, "bones"), "place for bones", "block buffer", 0);
     layout->semantic = read_identifier(reader, node_get(document, "semantic"), NULL);
     layout->block_bytes = (uint32_t)read_integer(reader, node_get(document, "block_bytes"), 16,
                                                  MAX_BLOCK_SIZE, MAX_BLOCK_SIZE);

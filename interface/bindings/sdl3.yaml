@@ -45,6 +45,7 @@ semantic: TEXCOORD
 
 # A stage has four blocks, and on Vulkan sees 4,096 bytes of each.
 block_bytes: 4096
+bones: buffer
 merge:
   MatgenFrame: [MatgenFrameGlobals, MatgenPass, MatgenLights, MatgenPreviousFrame]
   MatgenObject: [MatgenObjectGlobals, MatgenInstances, MatgenDeformation, MatgenPreviousObject, MatgenPreviousInstances]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from support.bound_draw import BoundDraw, value_of
 from support.gltf_files import still
 from support.limb import NORMALS, POSITIONS, TRIANGLES, limb, posed_limb
 from support.project import FEW, Project, find_modules, find_pass
@@ -94,6 +95,28 @@ def test_each_instance_can_have_bones_of_its_own(project):
     (picture,) = studio.draw(flags=["--features", "skinning"], keywords=["SKINNING_ON"], instances=[{}, {}],
                              values={"mg_Bones": bones.tolist(), "mg_BoneParams": [1, 0, 2, 0]})
     assert_close(picture, (abs(abs(X) - 0.5) < 0.25) & (abs(Y) < 0.25))
+
+
+def test_every_layout_draws_the_same_motion_from_bones_in_a_block_or_a_buffer(project):
+    def values(name, kind, count=0):
+        whole = {"mg_BoneParams": [1, 2, 3, 0], "mg_MorphParams": [2, 1, 0, 0]}
+        return np.int32([[whole[name]]]) if name in whole else value_of(name, kind, count) * np.float32(0.1 if name == "mg_MorphWeights" else 1)
+
+    project.write("matgen.yaml", "features: [skinning, morphing]\npasses: [motion_vectors]\nrequire: [SKINNING_ON and MORPHING_ON]\n")
+    project.write("buffer.yaml", "extends: default\nbones: buffer\n")
+    Studio(project).material("a", options="noinstancing")
+    draw, pictures = BoundDraw(), []
+    for layout, kind in ("default", "block"), ("buffer.yaml", "buffer"), ("sdl3", "buffer"), ("sokol", "block"):
+        project.build("--bindings", layout, "-t", "glsl450", "-j1")
+        output = project.output()
+        modules = find_modules(output.material, "motion_vectors", "SKINNING_ON", "MORPHING_ON")
+        buffers = {each["name"] for i in modules[0]["bindings"] if (each := output.material["bindings"][i])["kind"] == "buffer"}
+        assert buffers == ({"mg_Bones", "mg_PreviousBones"} if kind == "buffer" else set())
+        pictures.append(draw.picture(output, output.material, modules, "glsl450", values))
+    assert len(np.unique(pictures[0][..., 0])) > 20
+    for picture in pictures[1:]:
+        np.testing.assert_allclose(picture, pictures[0], atol=1e-5)
+    assert "glsl330" in project.build("--bindings", "buffer.yaml", "-t", "glsl330", "-j1", status=1)["diagnostics"][0]["message"]
 
 
 # Positions come as two 16-bit numbers in one word. `wave` is also the name of a function in each material.

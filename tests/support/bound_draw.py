@@ -9,7 +9,7 @@ import numpy as np
 from support import gl
 from support import noise_draw as n
 
-INSTANCES = 3
+INSTANCES, STORAGE_BUFFER = 3, 0x90D2
 INVERSES = {"mg_WorldToInstance": "mg_InstanceToWorld", "mg_InverseView": "mg_View", "mg_InverseProjection": "mg_Projection"}
 SHAPES = {"mat3": (3, 3), "mat4": (4, 4), "color": (1, 4)}
 
@@ -81,6 +81,9 @@ class BoundDraw(n.NoiseDraw):
         for binding in bindings:
             if binding["kind"] == "block":
                 self.bind_block(binding, binding["targets"][target], blocks[binding["name"]], values)
+            elif binding["kind"] == "buffer":  # of bones
+                matrices = self.upload(STORAGE_BUFFER, values(binding["name"], "mat4", 16))
+                self.call("glBindBufferBase", STORAGE_BUFFER, binding["targets"][target]["binding"], matrices)
             elif binding["kind"] == "attribute":
                 self.bind_attribute(binding)
             elif binding["kind"] == "texture" and not separate:
