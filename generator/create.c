@@ -38,7 +38,7 @@ static void add_uniforms(const Scanner *scanner, MaterialCode *code, const Unit 
 {
     Map reached = {.arena = code->arena};
     unit_add_reached_names(code->arena, unit, &reached);
-    Properties declared = layout_engine_code(code, unit, &reached);
+    Properties declared = layout_engine_code(code, unit, &reached, &scanner->interface->samplers);
     VEC_EACH (property, declared) {
         if (!property->instanced)
             interface_add_global(scanner->reader, scanner->interface, property);

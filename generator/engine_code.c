@@ -59,6 +59,7 @@ Span engine_code_read(const EngineSetting *setting, const Source *source, Part *
     warn_of_tested_keywords(&pp, source);
     if (language == LANGUAGE_GLSL && setting->language == LANGUAGE_GLSL && setting->users)
         rename_namesakes(arena, SPAN_OF(pp.out), part->outer, setting->users);
+    part->has_own_samplers = setting->generator->project->bindings->separate_samplers;
     generator_read(setting->generator, part, language, SPAN_OF(pp.out));
     return SPAN_OF(pp.out);
 }

@@ -316,14 +316,13 @@ static void add_textures(Layouter *layouter)
     }
 }
 
-/* Whatever the binding layout, so that the source does not depend on it. */
-static void add_samplers(Layouter *layouter, const Unit *unit)
+static Properties declared_samplers(const Layouter *layouter, const Unit *unit)
 {
+    Properties samplers = {0};
     VEC_EACH (symbol, unit->part->all) {
         const Field *self = &(*symbol)->self;
         if ((*symbol)->kind != SYMBOL_STATIC || self->type.kind != TYPE_SAMPLER ||
-            (*symbol)->source.count || !is_used(layouter, self->name) ||
-            resources_sampler(&layouter->code->resources, self->name))
+            (*symbol)->source.count || !is_used(layouter, self->name))
             continue;
         Property sampler = {str_dup(layouter->arena, self->name), self->pos,
                             .type = type_named("sampler")};
@@ -331,8 +330,17 @@ static void add_samplers(Layouter *layouter, const Unit *unit)
         sampler.sampler =
             sampler_state_in(layouter->arena, text_format(layouter->arena, "%s_%s", sampler.name,
                                                           compares ? "compare" : ""));
-        add_slot(layouter, &sampler, HIGH_IDS);
+        VEC_PUSH(layouter->arena, samplers, sampler);
     }
+    return samplers;
+}
+
+/* Whatever the binding layout, so that the source does not depend on it. */
+static void add_samplers(Layouter *layouter, Properties samplers)
+{
+    VEC_EACH (sampler, samplers)
+        if (!resources_sampler(&layouter->code->resources, str_from(sampler->name)))
+            add_slot(layouter, sampler, HIGH_IDS);
 }
 
 static void fill_blocks(Layouter *layouter)
@@ -368,7 +376,8 @@ static void fill_blocks(Layouter *layouter)
     }
 }
 
-Properties layout_engine_code(MaterialCode *code, const Unit *unit, const Map *names_used)
+Properties layout_engine_code(MaterialCode *code, const Unit *unit, const Map *names_used,
+                              Properties *samplers)
 {
     Layouter layouter = {.code = code, .arena = code->arena, .names_used = names_used};
     VEC_EACH (symbol, unit->part->all) {
@@ -379,6 +388,9 @@ Properties layout_engine_code(MaterialCode *code, const Unit *unit, const Map *n
             layouter.all.items[first++].scope =
                 str_is((*symbol)->group, "MatgenObjectGlobals") ? SCOPE_OBJECT : SCOPE_FRAME;
     }
+    Properties declared = declared_samplers(&layouter, unit);
+    VEC_EACH (sampler, declared)
+        VEC_PUSH(code->arena, *samplers, *sampler);
     return layouter.all;
 }
 
@@ -407,7 +419,8 @@ bool layout_create(MaterialCode *code, const Units *units, const Map *names_used
     add_textures(&layouter);
     VEC_EACH (unit, *units)
         if ((*unit)->part)
-            add_samplers(&layouter, *unit);
+            add_samplers(&layouter, declared_samplers(&layouter, *unit));
+    add_samplers(&layouter, code->generator->interface->samplers);
     fill_blocks(&layouter);
     return errors == code->diags->errors;
 }

@@ -8,8 +8,10 @@
 /* Fills `code->resources`. `names_used` is the set of names in the code that the entry points
  * reach. False after a diagnostic. */
 bool layout_create(MaterialCode *code, const Units *units, const Map *names_used);
-/* What a unit of the engine's own code declares and uses, and the interface lacks so far. */
-Properties layout_engine_code(MaterialCode *code, const Unit *unit, const Map *names_used);
+/* What a unit of the engine's own code declares and uses, and the interface lacks so far. Its
+ * samplers are added to `samplers`. */
+Properties layout_engine_code(MaterialCode *code, const Unit *unit, const Map *names_used,
+                              Properties *samplers);
 
 /* The texture that an Input member such as `uv2_Detail` belongs to, and its uv set. NULL when the
  * member is not of that kind. */

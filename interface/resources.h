@@ -89,10 +89,10 @@ typedef struct {
     VEC(Block) blocks;
     VEC(Texture) textures;
     VEC(Supply) supplies;
-    VEC(Attribute) attributes; /* the project's own, which follow the built-in ones */
-    Properties instanced;      /* of the engine's own code; they join every material's */
-    Names absent;              /* built-in names that the project's features leave out */
-    unsigned low_ids;          /* how many of them the globals leave */
+    VEC(Attribute) attributes;      /* the project's own, which follow the built-in ones */
+    Properties instanced, samplers; /* of the engine's own code; they join every material's */
+    Names absent;                   /* built-in names that the project's features leave out */
+    unsigned low_ids;               /* how many of them the globals leave */
 } Resources;
 
 /* A copy that a material can add to. */

@@ -81,6 +81,17 @@ def test_a_directive_that_tests_a_keyword_in_a_pass_file_gets_a_warning(project)
     assert warning["file"] == "own.hlsl" and "test FOG_EXP with 'if'" in warning["message"]
 
 
+def test_a_pass_has_samplers_and_a_glsl_buffer_of_its_own(project):
+    project.write("matgen.yaml", "pass_files: [passes.yaml]\npasses: [own, other]\ntargets: [spirv]\nbindings: webgpu\n")
+    project.write("passes.yaml", "passes: {own: {source: own.hlsl, outputs: [id]}, other: {source: other.glsl, outputs: [color]}}")
+    project.write("own.hlsl", "Texture2D _Ramp; SamplerState my_point_clamp;\nuint mg_fragment() : SV_Target { return _Ramp.Sample(my_point_clamp, 0.5).r; }")
+    project.write("other.glsl", "readonly buffer Colors { vec4 colors[]; };\nvoid mg_fragment() { mg_target0 = colors[3]; }")
+    Studio(project).material("a")
+    assert project.build("-j1")["diagnostics"] == []
+    bound = {(each["kind"], each["name"], each.get("sampler")) for each in project.output().material["bindings"]}
+    assert {("sampler", "my_point_clamp", "nearest_clamp"), ("buffer", "colors", None)} <= bound
+
+
 def test_the_built_in_passes_use_only_the_documented_interface():
     documented = (ROOT / "docs/passes.md").read_text().split("## An engine's code")[1] + (ROOT / "interface/interface.yaml").read_text()
     known = set(re.findall(r"\w+", documented)) | {f"mg_target{i}" for i in range(8)}
