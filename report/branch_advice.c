@@ -18,7 +18,7 @@ static Survey survey_tests(Arena *scratch, const Workspace *workspace, const Pla
     for (size_t i = 0; code && i < code->surveyed.count; i++) {
         VEC_EACH (test, code->surveyed.items[i]->tests) {
             uintptr_t key[] = {(uintptr_t)(test->file.items + test->at), (uintptr_t)test->keyword};
-            if (!mask_has(&survey.tested, test->keyword))
+            if (test->keyword >= 0 && !mask_has(&survey.tested, test->keyword))
                 survey.first[test->keyword] = test->pos;
             mask_set(&survey.tested, test->keyword);
             if (map_add(&seen, KEY_OF(key)) &&
