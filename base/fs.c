@@ -82,22 +82,27 @@ const char *fs_write(const char *path, Str content)
     return error;
 }
 
+const char *fs_replace(const char *path, Str content)
+{
+    Arena *arena = arena_create();
+    const char *temporary =
+        text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld-%.8s", path_folder(arena, path),
+                    (long)os_process_id(), hash_hex(hash_of(str_from(path))).text);
+    const char *error = fs_write(temporary, content);
+    if (!error && !os_rename(temporary, path)) {
+        error = os_fault_text();
+        os_remove(temporary);
+    }
+    arena_destroy(arena);
+    return error;
+}
+
 const char *fs_update(const char *path, Str content, bool *written)
 {
     Arena *arena = arena_create();
-    const char *error = NULL;
     Str old;
     bool same = !fs_read(arena, path, content.len, &old) && str_equal(old, content);
-    if (!same) {
-        const char *temporary =
-            text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld-%.8s", path_folder(arena, path),
-                        (long)os_process_id(), hash_hex(hash_of(str_from(path))).text);
-        error = fs_write(temporary, content);
-        if (!error && !os_rename(temporary, path)) {
-            error = os_fault_text();
-            os_remove(temporary);
-        }
-    }
+    const char *error = same ? NULL : fs_replace(path, content);
     if (written)
         *written = !same && !error;
     arena_destroy(arena);
@@ -164,6 +169,7 @@ const char *fs_obstacle(const char *path)
 typedef struct {
     Arena *arena;
     bool (*wanted)(const char *name);
+    const char *except;
     Map visited;
     FsTree tree;
 } Walk;
@@ -187,6 +193,8 @@ static Names list_candidates(Walk *walk, const char *folder)
 static void walk_path(Walk *walk, const char *path, bool is_root)
 {
     Arena *arena = walk->arena;
+    if (!is_root && walk->except && text_ends_with(path, walk->except))
+        return;
     FsKind kind = fs_info(path).kind;
     const char *obstacle = kind == FS_ABSENT ? fs_obstacle(path) : NULL;
     if (kind == FS_FOLDER && map_add(&walk->visited, str_from(fs_real_path(arena, path)))) {
@@ -201,9 +209,10 @@ static void walk_path(Walk *walk, const char *path, bool is_root)
     }
 }
 
-FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name))
+FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name),
+               const char *except)
 {
-    Walk walk = {.arena = arena, .wanted = wanted, .visited = {.arena = arena}};
+    Walk walk = {.arena = arena, .wanted = wanted, .except = except, .visited = {.arena = arena}};
     walk_path(&walk, folder, true);
     return walk.tree;
 }

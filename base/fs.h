@@ -13,7 +13,8 @@ void fs_info_all(const char *folder, const char *const *names, size_t count, FsI
 const char *fs_read(Arena *arena, const char *path, size_t limit, Str *content);
 /* Writes in place, so a crash can leave a part of the file. */
 const char *fs_write(const char *path, Str content);
-/* Replaces the file in one step, unless it already holds `content`. `written` may be NULL. */
+const char *fs_replace(const char *path, Str content); /* in one step */
+/* The same, unless it already holds `content`. `written` may be NULL. */
 const char *fs_update(const char *path, Str content, bool *written);
 const char *fs_make_folders(const char *path);
 const char *fs_rename(const char *from, const char *to);
@@ -34,8 +35,9 @@ typedef struct {
 } FsTree;
 
 /* What is below `folder`: the files whose names are `wanted`, or all where that is NULL. Skips
- * hidden entries, and visits no folder twice. */
-FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name));
+ * hidden entries and a folder whose path ends in `except` (or NULL), and visits no folder twice. */
+FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name),
+               const char *except);
 /* The absolute path without links, or `path` when there is no such file. */
 const char *fs_real_path(Arena *arena, const char *path);
 /* The same, also for a file that is not there: what it would be if it were. */

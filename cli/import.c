@@ -146,7 +146,7 @@ static void run(const Arguments *arguments)
             import_file(&import, path, NULL);
             continue;
         }
-        FsTree tree = fs_walk(arena, path, is_shader);
+        FsTree tree = fs_walk(arena, path, is_shader, NULL);
         discover_warn(arguments->diags, &tree);
         VEC_EACH (file, tree.files)
             import_file(&import, *file, path_within(path, *file));

@@ -10,7 +10,7 @@
 
 #include <assert.h>
 
-static bool check_write(Output *output, const char *path, const char *error)
+bool output_check_write(Output *output, const char *path, const char *error)
 {
     if (error && !output->failed)
         diag_cannot_write(output->diags, path, error);
@@ -33,7 +33,7 @@ Output *output_open(const Workspace *workspace, Cache *cache, Threads *threads,
         .recompiler = recompiler,
         .folder = workspace->project->output,
         .wanted = {.arena = arena}};
-    if (!check_write(output, output->folder, fs_make_folders(output->folder)))
+    if (!output_check_write(output, output->folder, fs_make_folders(output->folder)))
         return NULL;
     output->real_folder = fs_real_path(arena, output->folder);
     output->lock = lock_or_wait(output->diags, output->folder, true);
@@ -56,8 +56,9 @@ void output_write(Output *output, const char *path, Str content)
     bool written = false;
     assert(!path_is_absolute(path) && !strstr(path, "../"));
     map_add(&output->wanted, str_from(path));
-    if (!output->failed && check_write(output, full, fs_make_folders(path_folder(scratch, full))))
-        check_write(output, full, fs_update(full, content, &written));
+    if (!output->failed &&
+        output_check_write(output, full, fs_make_folders(path_folder(scratch, full))))
+        output_check_write(output, full, fs_update(full, content, &written));
     output->files_written += written;
     arena_destroy(scratch);
 }
@@ -91,7 +92,7 @@ static bool end_shaders(Output *output, ShaderCheck *check)
 {
     ShaderOutcome outcome = shaders_check_end(check);
     output->files_written += outcome.written;
-    check_write(output, outcome.path, outcome.error);
+    output_check_write(output, outcome.path, outcome.error);
     return !outcome.lost || output->failed;
 }
 

@@ -53,6 +53,8 @@ bool output_add_is_ready(const Addition *addition); /* to end without a wait */
 bool output_add_end(Addition *addition);
 /* Writes the missing or damaged shaders of the material whose JSON is `file`. False as above. */
 bool output_mend_shaders(Output *output, const Built *built, const char *file);
+/* For a write made elsewhere: reports its `error`, or gives true when that is NULL. */
+bool output_check_write(Output *output, const char *path, const char *error);
 /* Writes a file unless it is unchanged, and marks it wanted. */
 void output_write(Output *output, const char *path, Str content);
 

@@ -105,7 +105,7 @@ static Hash mix_command(const PostTool *tool, Hash identity, const Names *comman
 static bool mix_input(PostTool *tool, const PostInput *input)
 {
     Arena *arena = tool->output->arena;
-    FsTree tree = fs_walk(arena, input->path, NULL);
+    FsTree tree = fs_walk(arena, input->path, NULL, NULL);
     if (!tree.folders.count)
         VEC_PUSH(arena, tree.files, input->path);
     VEC_EACH (folder, tree.folders)

@@ -102,7 +102,8 @@ static void add_unsaved(Reader *reader, const char *folder, Names *files)
 static size_t add_folder(Reader *reader, Discovery *discovery, const char *folder,
                          const char *pattern)
 {
-    FsTree tree = fs_walk(reader->arena, folder, material_is_file);
+    /* Listing that folder would double the time of a large build that has nothing to do. */
+    FsTree tree = fs_walk(reader->arena, folder, material_is_file, "matgen-out/shaders");
     add_unsaved(reader, folder, &tree.files);
     size_t found = 0;
     names_add(reader->arena, &discovery->folders, folder);

@@ -132,30 +132,34 @@ static bool read_materials(const ModuleSource *source, Reading *readings, size_t
     return ok;
 }
 
-PackEntry *entries_load(const ModuleSource *source)
+bool entries_load(const ModuleSource *source, PackEntry *entries, size_t count)
 {
     const Output *output = source->output;
     Names shared = pack_shared_keywords(source->arena, output->workspace);
+    VEC(PackEntry *) empty = {0};
     CacheKeys keys = {0};
-    VEC_EACH (material, output->materials)
-        VEC_PUSH(source->arena, keys, entry_key(output, &shared, material->json, source->target));
+    for (PackEntry *entry = entries; entry < entries + count; entry++) {
+        if (entry->section.ptr)
+            continue;
+        VEC_PUSH(source->arena, empty, entry);
+        VEC_PUSH(source->arena, keys,
+                 entry_key(output, &shared, entry->material->json, source->target));
+    }
     cache_prefetch(output->cache, keys.items, keys.count);
-    PackEntry *entries = NEW_ARRAY(source->arena, PackEntry, keys.count);
     Reading readings[MATERIALS_AT_ONCE];
     Arena *scratch = arena_create();
     bool ok = true;
-    for (size_t i = 0, count = 0; i < keys.count && ok; i++, arena_reset(scratch)) {
+    for (size_t i = 0, unread = 0; i < keys.count && ok; i++, arena_reset(scratch)) {
         Str encoded;
-        entries[i].material = &output->materials.items[i];
         if (cache_get(output->cache, scratch, keys.items[i], &encoded))
-            decode_entry(source->arena, encoded, &entries[i]);
+            decode_entry(source->arena, encoded, empty.items[i]);
         else
-            readings[count++] = (Reading){output, &entries[i], arena_create(), NULL};
-        if (count == MATERIALS_AT_ONCE || i + 1 == keys.count) {
-            ok = read_materials(source, readings, count);
-            count = 0;
+            readings[unread++] = (Reading){output, empty.items[i], arena_create(), NULL};
+        if (unread == MATERIALS_AT_ONCE || i + 1 == keys.count) {
+            ok = read_materials(source, readings, unread);
+            unread = 0;
         }
     }
     arena_destroy(scratch);
-    return ok ? entries : NULL;
+    return ok;
 }

@@ -10,6 +10,7 @@ typedef struct {
     Names keywords;
     bool slots_vary; /* between its modules, which a loader of version 1 cannot tell */
     bool has_constants;
+    bool copied; /* from the old pack: the section has that pack's ids, and `modules` is empty */
     VEC(PackModule) modules;
 } PackEntry;
 
@@ -18,7 +19,7 @@ Names pack_shared_keywords(Arena *arena, const Workspace *workspace);
 /* One for each of the output's targets. It may be a chore. */
 const Str *entries_encode(Arena *arena, const Output *output, const MaterialReflection *material);
 void entries_store(Output *output, Hash json, const Str *encoded);
-/* One for each of the output's materials. NULL after a diagnostic. */
-PackEntry *entries_load(const ModuleSource *source);
+/* Fills those that have only their `material`. False after a diagnostic. */
+bool entries_load(const ModuleSource *source, PackEntry *entries, size_t count);
 
 #endif

@@ -18,6 +18,7 @@ typedef struct {
     PostTool *tool; /* or NULL */
     int jobs;
     Str old_pack; /* the file as it is; it may be empty or corrupt */
+    Str origin;   /* of that file, or empty: see origin.h */
 } ModuleSource;
 
 /* The modules are the material's. False after a diagnostic or an interrupt. */

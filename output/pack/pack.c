@@ -4,13 +4,9 @@
 #include "base/wire.h"
 #include "cache/key.h"
 #include "output/pack/compress.h"
-#include "output/pack/entries.h"
 #include "output/pack/filter.h"
-#include "output/pack/material.h"
-#include "output/pack/section.h"
-#include "runtime/matgen_pack.h"
+#include "output/pack/origin.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 /* The dictionary is a few modules of a few materials, picked by the hashes of their names, so that
@@ -24,52 +20,30 @@ enum {
 enum { COMPRESSION_LEVEL = 6, MOST_FAILURES = 5, MODULES_AT_ONCE = 8192 };
 
 typedef struct {
-    Hash hash;
-    uint32_t id, size;
-    Str bytes;
-    bool listed; /* and so has its id */
-} Frame;
-
-typedef struct {
     const ModuleSource *source;
     Arena *arena;
     Cache *cache;
-    Names shared, keywords;
-    Map known_keywords;
-    VEC(PackEntry) entries;
-    Str dictionary;
-    Hash dictionary_key;
+    PackParts *parts;
     ZSTD_CDict *digested; /* made on first use */
-    VEC(Frame *) frames;  /* by id */
-    Map frame_by_hash;
-    size_t frame_bytes;
-    bool slots_vary, has_constants; /* in some material */
 } Packer;
 
-static void add_keywords(Packer *packer, const Names *names)
+static void keep_those_that_fit(Packer *packer, const PackEntry *entries, size_t count)
 {
-    VEC_EACH (name, *names)
-        if (map_add(&packer->known_keywords, str_from(*name)))
-            VEC_PUSH(packer->arena, packer->keywords, *name);
+    for (const PackEntry *entry = entries; entry < entries + count; entry++) {
+        if (entry->section.len)
+            VEC_PUSH(packer->arena, packer->parts->entries, *entry);
+        else
+            diag_warning(packer->source->output->diags, (Pos){0}, ID_KEPT_OUTPUT,
+                         "the %s pack lacks '%s' until that is built again",
+                         packer->source->target->name, entry->material->name);
+    }
 }
 
-static bool load_entries(Packer *packer)
+static void forget_copies(PackEntry *entries, size_t count)
 {
-    const Output *output = packer->source->output;
-    const PackEntry *entries = entries_load(packer->source);
-    for (size_t i = 0; entries && i < output->materials.count; i++) {
-        if (!entries[i].section.len) {
-            diag_warning(output->diags, (Pos){0}, ID_KEPT_OUTPUT,
-                         "the %s pack lacks '%s' until that is built again",
-                         packer->source->target->name, entries[i].material->name);
-            continue;
-        }
-        add_keywords(packer, &entries[i].keywords);
-        packer->slots_vary |= entries[i].slots_vary;
-        packer->has_constants |= entries[i].has_constants;
-        VEC_PUSH(packer->arena, packer->entries, entries[i]);
-    }
-    return entries != NULL;
+    for (size_t i = 0; i < count; i++)
+        if (entries[i].copied)
+            entries[i] = (PackEntry){.material = entries[i].material};
 }
 
 static Hash mix_modules(Hash key, const PackEntry *entry)
@@ -110,12 +84,15 @@ static void keep_samples(Arena *arena, PackEntry *entry)
 
 static bool choose_dictionary(Packer *packer)
 {
-    size_t count = packer->entries.count;
+    size_t count = packer->parts->entries.count;
     PackEntry *sampled = NEW_ARRAY(packer->arena, PackEntry, count);
     for (size_t i = 0; i < count; i++)
-        sampled[i] = packer->entries.items[i];
+        sampled[i] = packer->parts->entries.items[i];
     qsort(sampled, count, sizeof *sampled, compare_name_hashes);
     count = count < SAMPLED_MATERIALS ? count : SAMPLED_MATERIALS;
+    forget_copies(sampled, count);
+    if (!entries_load(packer->source, sampled, count))
+        return false;
     Hash key = hash_mix_number(packer->source->tool ? packer->source->tool->identity : (Hash){{0}},
                                ZSTD_versionNumber());
     for (size_t i = 0; i < count; i++) {
@@ -124,7 +101,7 @@ static bool choose_dictionary(Packer *packer)
     }
     Hash stored = STEP_KEY(pack_create, "pack dictionary", key);
     cache_prefetch(packer->cache, &stored, 1);
-    if (!cache_get(packer->cache, packer->arena, stored, &packer->dictionary)) {
+    if (!cache_get(packer->cache, packer->arena, stored, &packer->parts->dictionary)) {
         Buf all = {.arena = packer->arena};
         buf_add(&all, "", 1); /* so that it cannot start like a trained dictionary */
         for (PackEntry *entry = sampled; entry < sampled + count; entry++) {
@@ -138,28 +115,25 @@ static bool choose_dictionary(Packer *packer)
                     buf_add(&all, sample.ptr, sample.len);
             }
         }
-        packer->dictionary = buf_str(&all);
+        packer->parts->dictionary = buf_str(&all);
         if (post_tool_is_steady(packer->source->tool))
-            cache_put(packer->cache, stored, packer->dictionary);
+            cache_put(packer->cache, stored, packer->parts->dictionary);
     }
     /* By content, because a post tool need not give the same bytes twice. */
-    packer->dictionary_key = hash_mix(key, packer->dictionary);
+    packer->parts->dictionary_key = hash_mix(key, packer->parts->dictionary);
     return true;
-}
-
-static void add_frame(Packer *packer, Hash hash, uint32_t size, Str bytes)
-{
-    if (map_get(&packer->frame_by_hash, hash_str(&hash)))
-        return;
-    packer->frame_bytes += bytes.len;
-    Frame frame = {hash, .size = size, .bytes = {str_dup(packer->arena, bytes), bytes.len}};
-    map_put(&packer->frame_by_hash, hash_str(&hash),
-            arena_copy(packer->arena, &frame, sizeof frame));
 }
 
 static Frame *frame_of(const Packer *packer, const PackModule *module)
 {
-    return map_get(&packer->frame_by_hash, hash_str(&module->file.hash));
+    return parts_frame(packer->parts, module->file.hash);
+}
+
+static void add_frame(Packer *packer, Hash hash, uint32_t size, Str bytes)
+{
+    if (!parts_frame(packer->parts, hash))
+        parts_add_frame(packer->parts, hash, size,
+                        (Str){arena_copy(packer->arena, bytes.ptr, bytes.len), bytes.len});
 }
 
 typedef VEC(PackModule) PackModules;
@@ -176,8 +150,8 @@ static void add_fresh(const Packer *packer, const PackEntry *entry, Map *seen, P
 static bool compress(Packer *packer, Arena *scratch, const PackModules *modules)
 {
     if (modules->count && !packer->digested)
-        packer->digested =
-            ZSTD_createCDict(packer->dictionary.ptr, packer->dictionary.len, COMPRESSION_LEVEL);
+        packer->digested = ZSTD_createCDict(packer->parts->dictionary.ptr,
+                                            packer->parts->dictionary.len, COMPRESSION_LEVEL);
     Compression *items = NEW_ARRAY(scratch, Compression, modules->count);
     for (size_t i = 0; i < modules->count; i++)
         items[i].module = modules->items[i];
@@ -193,7 +167,7 @@ static bool compress(Packer *packer, Arena *scratch, const PackModules *modules)
 
 static Hash frames_key(const Packer *packer, const PackEntry *entry)
 {
-    return STEP_KEY(pack_create, "pack frames", mix_modules(packer->dictionary_key, entry));
+    return STEP_KEY(pack_create, "pack frames", mix_modules(packer->parts->dictionary_key, entry));
 }
 
 /* Leads to the material's last frames, and so to the tool's results for modules that stayed. */
@@ -250,12 +224,16 @@ typedef VEC(const PackEntry *) EntryList;
 static EntryList load_all_frames(Packer *packer, Arena *scratch)
 {
     CacheKeys keys = {0}, formers = {0};
-    EntryList lacking = {0};
-    VEC_EACH (entry, packer->entries)
+    EntryList wanted = {0}, lacking = {0};
+    VEC_EACH (entry, packer->parts->entries) {
+        if (entry->copied)
+            continue;
+        VEC_PUSH(packer->arena, wanted, entry);
         VEC_PUSH(packer->arena, keys, frames_key(packer, entry));
+    }
     cache_prefetch(packer->cache, keys.items, keys.count);
     for (size_t i = 0; i < keys.count; i++, arena_reset(scratch)) {
-        const PackEntry *entry = &packer->entries.items[i];
+        const PackEntry *entry = wanted.items[i];
         if (load_frames(packer, scratch, entry, keys.items[i]))
             continue;
         VEC_PUSH(packer->arena, lacking, entry);
@@ -295,112 +273,52 @@ static bool add_all_frames(Packer *packer)
     return !failures && !os_interrupted();
 }
 
-/* Ids are in order of first use, however the frames came. */
-static uint32_t frame_id(Packer *packer, const PackModule *module)
+/* Takes what it can from the old pack, if that has the same dictionary. */
+static bool gather(Packer *packer)
 {
-    Frame *frame = frame_of(packer, module);
-    if (!frame->listed) {
-        frame->listed = true;
-        frame->id = (uint32_t)packer->frames.count;
-        VEC_PUSH(packer->arena, packer->frames, frame);
-    }
-    return frame->id;
-}
-
-/* Makes room at once, as growing to a hundred megabytes would take three times that. */
-static void reserve(const Packer *packer, Section *out)
-{
-    enum { SPARE = 1 << 16 };
-    size_t size = SPARE + packer->dictionary.len + packer->frame_bytes +
-                  packer->frame_by_hash.count * sizeof(uint32_t[7]);
-    VEC_EACH (entry, packer->entries)
-        size += entry->section.len + strlen(entry->material->name) + sizeof(uint32_t[4]);
-    buf_extend(&out->bytes, size);
-    out->bytes.len -= size;
-}
-
-static void put_materials(Packer *packer, Section *out)
-{
-    size_t record = section_add_list(out, 0, MATGEN_HEAD_MATERIALS_, packer->entries.count, 3);
-    VEC_EACH (entry, packer->entries) {
-        section_set_text(out, record, 0, entry->material->name);
-        matgen_ref_ section = {(const unsigned char *)entry->section.ptr,
-                               (uint32_t)entry->section.len, 0};
-        assert(matgen_field_(section, MATGEN_MAT_MODULES_ + 1) == entry->modules.count);
-        size_t modules = out->bytes.len + matgen_field_(section, MATGEN_MAT_MODULES_);
-        section_set_bytes(out, record, 1, entry->section);
-        for (size_t i = 0; i < entry->modules.count; i++)
-            section_set(out, modules, MODULE_FIELDS * i,
-                        frame_id(packer, &entry->modules.items[i]));
-        record += sizeof(uint32_t[3]);
-    }
-}
-
-static void put_frames(const Packer *packer, Section *out)
-{
-    size_t record = section_add_list(out, 0, MATGEN_HEAD_MODULES_, packer->frames.count, 7);
-    uint32_t largest = 0;
-    VEC_EACH (frame, packer->frames) {
-        memcpy(out->bytes.ptr + record, (*frame)->hash.bytes, sizeof(Hash));
-        section_set_bytes(out, record, 4, (*frame)->bytes);
-        section_set(out, record, 6, (*frame)->size);
-        largest = (*frame)->size > largest ? (*frame)->size : largest;
-        record += sizeof(uint32_t[7]);
-    }
-    if (packer->has_constants && target_defines_constants(packer->source->target))
-        largest += matgen_defines_size_(UINT64_MAX);
-    section_set(out, 0, MATGEN_HEAD_LARGEST_, largest);
-}
-
-static Str assemble(Packer *packer)
-{
+    PackParts *parts = packer->parts;
     const ModuleSource *source = packer->source;
-    Section out = section_create(packer->arena, MATGEN_HEAD_FIELDS_);
-    memcpy(out.bytes.ptr, "MGPACK\r\n", 8);
-    section_set(&out, 0, MATGEN_HEAD_VERSION_, packer->slots_vary || packer->has_constants ? 2 : 1);
-    section_set_text(&out, 0, MATGEN_HEAD_TARGET_, source->target->name);
-    section_set_text(&out, 0, MATGEN_HEAD_LAYOUT_,
-                     hash_hex(source->output->interface->layout).text);
-    section_set_text(&out, 0, MATGEN_HEAD_ENTRY_, source->target->can.entry_point);
-    if (source->tool)
-        section_set_text(&out, 0, MATGEN_HEAD_POST_, hash_hex(source->tool->identity).text);
-    names_sort(&packer->keywords);
-    size_t at =
-        section_add_list(&out, 0, MATGEN_HEAD_KEYWORDS_, packer->keywords.count, KEYWORD_FIELDS);
-    for (size_t i = 0; i < packer->keywords.count; i++) {
-        section_set_text(&out, at, 2 * i, packer->keywords.items[i]);
-        section_set(&out, at, 2 * i + 1,
-                    (uint32_t)names_find(&packer->shared, packer->keywords.items[i]));
+    size_t count = source->output->materials.count;
+    PackEntry *entries = NEW_ARRAY(packer->arena, PackEntry, count);
+    for (size_t i = 0; i < count; i++)
+        entries[i].material = &source->output->materials.items[i];
+    Hash old_dictionary = origin_copy_entries(source, entries);
+    if (!entries_load(source, entries, count))
+        return false;
+    keep_those_that_fit(packer, entries, count);
+    if (!choose_dictionary(packer))
+        return false;
+    if (hash_equal(old_dictionary, parts->dictionary_key)) {
+        origin_copy_frames(parts);
+    } else {
+        forget_copies(parts->entries.items, parts->entries.count);
+        if (!entries_load(source, parts->entries.items, parts->entries.count))
+            return false;
     }
-    section_set_bytes(&out, 0, MATGEN_HEAD_INTERFACE_,
-                      interface_section(packer->arena, source->output->interface, source->target));
-    reserve(packer, &out);
-    put_materials(packer, &out);
-    section_set_bytes(&out, 0, MATGEN_HEAD_DICTIONARY_, packer->dictionary);
-    put_frames(packer, &out);
-    Str pack = section_finish(&out);
-    if (pack.len > UINT32_MAX) {
-        diag_error(source->output->diags, (Pos){0}, ID_LIMIT,
-                   "the %s pack passes the limit of 4 GB", source->target->name);
-        return (Str){0};
-    }
-    uint64_t checksum = matgen_checksum_((const unsigned char *)pack.ptr, pack.len);
-    section_set(&out, 0, MATGEN_HEAD_SIZE_, pack.len);
-    section_set(&out, 0, MATGEN_HEAD_CHECKSUM_, checksum);
-    section_set(&out, 0, MATGEN_HEAD_CHECKSUM_ + 1, checksum >> 32);
-    return pack;
+    return add_all_frames(packer);
+}
+
+PackParts *pack_gather(const ModuleSource *source)
+{
+    PackParts *parts = NEW(source->arena, PackParts);
+    *parts = (PackParts){source, .hashes = {.arena = source->arena}};
+    Packer packer = {source, source->arena, source->output->cache, parts, NULL};
+    bool ok = gather(&packer);
+    ZSTD_freeCDict(packer.digested);
+    return ok ? parts : NULL;
+}
+
+void pack_report_too_large(const ModuleSource *source)
+{
+    diag_error(source->output->diags, (Pos){0}, ID_LIMIT, "the %s pack passes the limit of 4 GB",
+               source->target->name);
 }
 
 Str pack_create(const ModuleSource *source)
 {
-    Packer packer = {.source = source,
-                     .arena = source->arena,
-                     .cache = source->output->cache,
-                     .shared = pack_shared_keywords(source->arena, source->output->workspace),
-                     .known_keywords = {.arena = source->arena},
-                     .frame_by_hash = {.arena = source->arena}};
-    add_keywords(&packer, &packer.shared);
-    bool ok = load_entries(&packer) && choose_dictionary(&packer) && add_all_frames(&packer);
-    ZSTD_freeCDict(packer.digested);
-    return ok ? assemble(&packer) : (Str){0};
+    PackParts *parts = pack_gather(source);
+    Str pack = parts ? parts_assemble(parts) : (Str){0};
+    if (parts && !pack.len)
+        pack_report_too_large(source);
+    return pack;
 }

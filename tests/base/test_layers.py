@@ -36,7 +36,7 @@ def calls():
     objects = [name for name in objects if (BUILD / "obj" / name).exists()]
     listing = subprocess.check_output(["nm", "-APg", *objects], cwd=BUILD / "obj", text=True)
     symbols = [line.replace(":", " ", 1).split()[:3] for line in listing.splitlines()]
-    owners = {name: unit(file) for file, name, kind in symbols if kind in "TDRB"}
+    owners = {name: unit(file) for file, name, kind in symbols if kind in "TDRB" and not name.startswith(("_Zn", "_Zd"))}  # not new or delete
     return {(unit(file), owners[name]) for file, name, kind in symbols if kind == "U" and name in owners}
 
 

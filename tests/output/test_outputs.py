@@ -1,25 +1,14 @@
 """What the output folder promises."""
 
-import ctypes
 import json
 import re
 import shutil
 
 import pytest
 
+from support.hashes import xxh3_128
 from support.packs import STONE, plain, stamps
 from support.project import ROOT, tree
-
-
-class Hash128(ctypes.Structure):
-    _fields_ = [("low", ctypes.c_uint64), ("high", ctypes.c_uint64)]
-
-
-def xxh3_128(data):
-    function = ctypes.CDLL("libxxhash.so.0").XXH3_128bits
-    function.restype = Hash128
-    value = function(data, ctypes.c_size_t(len(data)))
-    return f"{value.high:016x}{value.low:016x}"
 
 
 @pytest.fixture

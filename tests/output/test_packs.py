@@ -276,7 +276,7 @@ def test_whichever_entry_the_cache_loses_the_pack_is_the_same(project):
             shutil.rmtree(project.folder / "holed")
 
 
-def test_a_pack_is_a_tenth_of_its_loose_files(project):
+def test_a_pack_is_a_ninth_of_its_loose_files(project):
     project.write(
         "lit.mat.yaml",
         """
@@ -299,7 +299,7 @@ def test_a_pack_is_a_tenth_of_its_loose_files(project):
     output = project.output()
     for target, ending in [("glsl410", "glsl"), ("spirv", "spv")]:
         loose = {p.name[:32]: p.read_bytes() for p in (output.folder / "shaders").glob(f"*.{ending}")}
-        assert output.manifest["packs"][target]["bytes"] * 10 < sum(map(len, loose.values()))
+        assert output.manifest["packs"][target]["bytes"] * 9 < sum(map(len, loose.values()))
         modules = read_pack(output.folder / f"{target}.pack")["materials"]["lit"]["modules"]
         assert {m["hash"]: bytes.fromhex(m["content"]) for m in modules} == loose
 

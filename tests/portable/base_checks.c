@@ -64,7 +64,7 @@ static void long_and_unicode_paths_work(Arena *arena)
     const char *file = path_join(arena, folder, "cr\xC3\xA8me.txt");
     CHECK(!fs_make_folders(folder) && !fs_update(file, str_from("a\r\nb\n\x1A"), NULL));
     CHECK_TEXT(read_text(arena, file), "a\r\nb\n\x1A");
-    FsTree tree = fs_walk(arena, ".", NULL);
+    FsTree tree = fs_walk(arena, ".", NULL, NULL);
     CHECK(tree.files.count == 1 && !tree.obstacles.count);
     CHECK_TEXT(tree.files.items[0], file);
     CHECK_TEXT(path_within(fs_real_path(arena, "."), fs_real_path(arena, file)), file);
