@@ -5,6 +5,7 @@
 #include "base/os/os.h"
 #include "base/path.h"
 #include "base/subprocess.h"
+#include "cli/drawn.h"
 #include "cli/viewer.h"
 #include "schedule/build.h"
 
@@ -68,7 +69,7 @@ static void restrict_pass(Preview *preview, const Plan *plan, PlannedPass *pass)
     map_put(&preview->wanted, KEY_OF(pass), wanted);
 }
 
-static void prepare_workspace(Preview *preview)
+static bool prepare_workspace(Preview *preview)
 {
     Workspace *workspace = preview->workspace;
     Arena *arena = workspace->reader.arena;
@@ -84,9 +85,13 @@ static void prepare_workspace(Preview *preview)
     VEC_EACH (item, workspace->items) {
         const Plan *plan = plan_create(&quiet, project, item->plan->material, item->plan->lender);
         item->plan = plan ? plan : item->plan;
+    }
+    if (!drawn_keep(workspace))
+        return false;
+    VEC_EACH (item, workspace->items)
         VEC_EACH (pass, item->plan->passes)
             restrict_pass(preview, item->plan, pass);
-    }
+    return true;
 }
 
 static void want_variant(Preview *preview, const Plan *plan, const PlannedPass *pass,
@@ -165,8 +170,8 @@ static void build_and_draw(Preview *preview)
 {
     const char *list = path_join(preview->arguments->arena, preview->folder, "wanted.json");
     BuildOptions options = {.jobs = preview->jobs};
-    prepare_workspace(preview);
-    if (!build_run(preview->workspace, preview->cache, &options).materials || os_interrupted() ||
+    if (!prepare_workspace(preview) ||
+        !build_run(preview->workspace, preview->cache, &options).materials || os_interrupted() ||
         !run_renderer(preview, list))
         return;
     Str text = {0};

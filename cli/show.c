@@ -128,17 +128,28 @@ static Workspace *open_material(const Arguments *arguments)
     return arguments->diags->errors ? NULL : workspace;
 }
 
+/* STAGE_COUNT when none is asked for. */
 static Stage read_stage(const Arguments *arguments)
 {
     const char *name = arguments_value(arguments, "stage");
-    Stage stage = name ? stage_named(name) : STAGE_FRAGMENT;
-    if (stage != STAGE_COUNT)
+    Stage stage = name ? stage_named(name) : STAGE_COUNT;
+    if (stage != STAGE_COUNT || !name)
         return stage;
     Buf known = {.arena = arguments->arena};
     for (stage = 0; stage < STAGE_COUNT; stage++)
         buf_format(&known, "%s %s ", stage_name(stage), stage_extension(stage));
     Reader reader = {arguments->arena, arguments->diags, NULL};
     return read_choice(&reader, node_scalar(reader.arena, name, (Pos){0}), "stage", known.ptr, 0);
+}
+
+static bool settle_stage(Show *show, const PlannedPass *pass)
+{
+    if (show->stage == STAGE_COUNT)
+        show->stage = pass_last_stage(pass);
+    if (!pass_has_stage(pass, show->stage))
+        usage_error(show->arguments, "pass %s has no %s stage", pass->name,
+                    stage_name(show->stage));
+    return pass_has_stage(pass, show->stage);
 }
 
 static void run(const Arguments *arguments)
@@ -154,7 +165,7 @@ static void run(const Arguments *arguments)
     Names given = arguments_values(arguments, "keywords");
     Variant variant = {.pass = choose_pass(&workspace->reader, workspace->project, item->plan,
                                            arguments_value(arguments, "pass"))};
-    if (!variant.pass ||
+    if (!variant.pass || !settle_stage(&show, variant.pass) ||
         !choose_variant(&workspace->reader, item->plan, variant.pass,
                         names_join(arguments->arena, &given, ","), CHOOSE_BUILT, &variant.keywords))
         return;

@@ -3,6 +3,7 @@
 #include "base/fs.h"
 #include "base/os/os.h"
 #include "base/path.h"
+#include "cli/drawn.h"
 #include "cli/progress.h"
 #include "cli/watch.h"
 #include "preview/web/choose.h"
@@ -41,7 +42,8 @@ static Workspace *open_workspace(const Arguments *arguments)
     node_set(arena, flags, "usage", node_create(arena, NODE_LIST, (Pos){0}));
     selection.flags = flags;
     node_set(arena, flags, "targets", viewer_targets(arena, &selection));
-    return workspace_open(arena, arguments->diags, &selection);
+    Workspace *workspace = workspace_open(arena, arguments->diags, &selection);
+    return workspace && drawn_keep(workspace) ? workspace : NULL;
 }
 
 static Names asked_keywords(const Arguments *arguments, const Workspace *workspace)

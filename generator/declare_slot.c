@@ -98,8 +98,8 @@ static const char *declare_buffer(const Slot *slot)
     Arena *arena = slot->arena;
     Type type = slot->use->symbol->self.type;
     const Element *known = slot->resource->property.element;
-    if (!known || !type.object->element->kind)
-        return "needs a declaration in the code, or an 'element'";
+    if (!known)
+        return "needs a declaration in the material's code, or an 'element'";
     const char *fault;
     const Element *element = storage_element(arena, type, &fault);
     if (!element)

@@ -92,10 +92,8 @@ Type storage_type(Part *part, const Property *property)
     if (property->format) {
         type.scalar = property->format->scalar;
         type.columns = property->format->channels;
-    } else if (object->shape == SHAPE_STRUCTURED) {
-        Type element = property->outline
-                           ? type_of(part, property->outline, property->name, property->pos)
-                           : (Type){0};
+    } else if (property->outline) {
+        Type element = type_of(part, property->outline, property->name, property->pos);
         object->element = arena_copy(part->arena, &element, sizeof element);
     }
     return type;

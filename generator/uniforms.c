@@ -13,6 +13,13 @@ const Property *uniform_property(const Resources *resources, Str name)
     return uniform ? &uniform->property : texture ? &texture->property : NULL;
 }
 
+static void refuse(Part *part, Symbol *uniform, const char *why)
+{
+    uniform->faults = diags_create(part->arena, NULL);
+    diag_error(uniform->faults, uniform->self.pos, ID_UNIFORM, "'%.*s' %s",
+               STR_ARG(uniform->self.name), why);
+}
+
 /* With the prefix, it is the resource even where the code declares a variable of its name. */
 Symbol *uniform_symbol(Part *part, const Resources *resources, Str name)
 {
@@ -29,6 +36,8 @@ Symbol *uniform_symbol(Part *part, const Resources *resources, Str name)
     if (property->type->storage) {
         symbol->self.type = storage_type(part, property);
         table_add(&part->globals, symbol); /* so that every use has the same struct */
+        if (property->type->storage == STORAGE_BUFFER && !property->outline)
+            refuse(part, symbol, "needs a declaration in the code, or an 'element'");
     }
     return symbol;
 }
@@ -117,13 +126,6 @@ static Flattener flattened(Arena *arena, const Field *uniform)
 Fields uniform_properties(Arena *arena, const Field *uniform)
 {
     return flattened(arena, uniform).properties;
-}
-
-static void refuse(Part *part, Symbol *uniform, const char *why)
-{
-    uniform->faults = diags_create(part->arena, NULL);
-    diag_error(uniform->faults, uniform->self.pos, ID_UNIFORM, "'%.*s' %s",
-               STR_ARG(uniform->self.name), why);
 }
 
 /* False when one of its properties is not laid out. */

@@ -297,6 +297,33 @@ static void pass_attributes_on(const Binder *binder, const ModuleUse *fragment)
         }
 }
 
+static void check_stage(Binder *binder, const ModuleBinding *module)
+{
+    VEC_EACH (binding, module->bindings)
+        if (!(binder->layout->kinds[binding->kind].stages >> module->stage & 1))
+            fail(binder, ID_SLOTS,
+                 "has the %.*s '%s' in its %s stage, where the bindings '%s' allow none",
+                 STR_ARG(choice_at(RESOURCE_KINDS, (int)binding->kind)), binding->resource->name,
+                 stage_name(module->stage), binder->layout->name);
+}
+
+/* Direct3D 11 numbers what a pixel shader writes together with its render targets. */
+static void check_beside_targets(Binder *binder, const Target *target, const ModuleUse *fragment)
+{
+    const char *banks = target->can.banks;
+    VEC_EACH (binding, binder->modules[STAGE_FRAGMENT].bindings) {
+        unsigned at = binding->on[target->family].binding;
+        if (target->can.profile && !target->can.register_spaces &&
+            banks[binding->kind] == banks[KIND_WRITABLE_BUFFER] && at < 32 &&
+            fragment->targets >> at)
+            fail(
+                binder, ID_SLOTS,
+                "writes '%s' at u%u, which on %s must come after its render targets; raise 'first' "
+                "for it in a layout that extends '%s'",
+                binding->resource->name, at, target->name, binder->layout->name);
+    }
+}
+
 static void check_one_access(Binder *binder)
 {
     VEC_EACH (vertex, binder->modules[STAGE_VERTEX].bindings)
@@ -323,6 +350,8 @@ BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets 
     }
     if (uses[STAGE_FRAGMENT])
         pass_attributes_on(&binder, uses[STAGE_FRAGMENT]);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        check_stage(&binder, &modules[stage]);
     check_one_access(&binder);
     for (ResourceKind kind = 0; kind < KIND_COUNT; kind++)
         if (bound->layout->kinds[kind].range == kind)
@@ -330,7 +359,9 @@ BindError bind_variant(Arena *arena, const BoundResources *bound, const Targets 
                                                                    : count_packed)(&binder, kind);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         place_all(bound->layout, &modules[stage]);
-    VEC_EACH (target, *targets)
+    VEC_EACH (target, *targets) {
         check_places(&binder, *target);
+        check_beside_targets(&binder, *target, uses[STAGE_FRAGMENT]);
+    }
     return binder.error;
 }

@@ -32,6 +32,7 @@ typedef struct {
     Counting counting;
     unsigned limit;
     ResourceKind range; /* the kind whose slots, counting and limit it has: mostly itself */
+    unsigned stages;    /* a bit for each that can have it */
     bool globals_last;  /* the project's take fixed slots from the last one down */
     PlaceRule on[FAMILY_COUNT];
 } KindRule;

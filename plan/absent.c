@@ -42,12 +42,15 @@ static AbsentPass explain(const Project *project, const Material *material, cons
 AbsentPasses plan_absent_passes(Arena *arena, const Project *project, const Plan *plan)
 {
     AbsentPasses absent = {0};
+    bool draws = false;
+    VEC_EACH (program, plan->material->programs)
+        draws |= !program_computes(*program);
     VEC_EACH (def, project->table.passes)
-        if (!is_planned(plan, def))
+        if (draws && !is_planned(plan, def))
             VEC_PUSH(arena, absent, explain(project, plan->material, def));
     VEC_EACH (layer, plan->material->layers)
         VEC_EACH (entry, layer->passes)
-            if (entry->hand_written && !engine_draws(project, entry->name.name, entry->def) &&
+            if (entry->hand_written && !engine_runs(project, entry) &&
                 !(entry->def && text_equal(entry->def->name, entry->name.name)))
                 VEC_PUSH(arena, absent, by_project(project, entry->name.name));
     return absent;

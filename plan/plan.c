@@ -184,6 +184,13 @@ bool engine_draws(const Project *project, const char *name, const PassDef *def)
     return !project->passes.count;
 }
 
+/* A project lists the passes that it draws, and only the command line picks among the rest. */
+bool engine_runs(const Project *project, const PassEntry *hand_written)
+{
+    return engine_draws(project, hand_written->name.name, hand_written->def) ||
+           (program_computes(hand_written->hand_written) && project->passes.items[0]->pos.source);
+}
+
 static bool name_is_taken(const Plan *plan, const char *name)
 {
     VEC_EACH (pass, plan->passes)
@@ -201,10 +208,8 @@ static void add_pass(Planner *planner, const Layer *layer, const PassEntry *entr
     const Program *own = entry->hand_written ? entry->hand_written : layer->surface;
     PlannedPass pass = {
         .name = entry->hand_written ? entry->name.name : def->name, .def = def, .program = own};
-    /* A project lists the passes that it draws, and only the command line picks among the rest. */
-    const Nodes *listed = &planner->project->passes;
-    bool is_exempt = program_computes(own) && listed->count && listed->items[0]->pos.source;
-    if (!is_exempt && !engine_draws(planner->project, pass.name, def))
+    if (entry->hand_written ? !engine_runs(planner->project, entry)
+                            : !engine_draws(planner->project, pass.name, def))
         return;
     Limit obstacle = entry->hand_written ? (Limit){0} : find_obstacle(planner, def, own);
     if (!entry->hand_written && def->role == ROLE_SHADOW && !obstacle.label &&

@@ -10,6 +10,7 @@ Plan *plan_create(Reader *reader, const Project *project, const Material *materi
 
 /* Whether the project's `passes` allows a pass of this name. `def` may be NULL. */
 bool engine_draws(const Project *project, const char *name, const PassDef *def);
+bool engine_runs(const Project *project, const PassEntry *hand_written);
 bool pass_has_stage(const PlannedPass *pass, Stage stage);
 Stage pass_last_stage(const PlannedPass *pass);
 

@@ -121,7 +121,13 @@ static GLuint create_texture(Gpu *gpu, const Uniform *uniform, const TextureSpec
     Arena *scratch = arena_create();
     GLuint handle = 0;
     Image image;
-    if (load_image(gpu, scratch, spec, &image)) {
+    const Property *property = &uniform->property;
+    if (choice_index("texture2d texture3d texture2d_array cubemap shadow2d", property->type->name) <
+        0) {
+        diag_error(gpu->reader->diags, (Pos){0}, ID_BAD_TEXTURE,
+                   "the preview has no picture for '%s', which is a %s", property->name,
+                   property->type->name);
+    } else if (load_image(gpu, scratch, spec, &image)) {
         GLenum point = binding_point(uniform->property.type);
         const char *sampler = uniform->sampler;
         bool compare = strstr(sampler, "compare") != NULL;

@@ -27,7 +27,7 @@ static Hash hash_use(Arena *arena, const ModuleUse *use)
     Buf all = {.arena = arena};
     VEC_EACH (used, use->resources)
         buf_add(&all, used, offsetof(UsedResource, members));
-    return hash_mix_number(hash_of(buf_str(&all)), use->attributes);
+    return hash_mix_number(hash_of(buf_str(&all)), (uint64_t)use->targets << 32 | use->attributes);
 }
 
 void specialisation_take(Batch *batch, Specialisation *into, const Specialised *made, bool fresh)

@@ -105,10 +105,10 @@ static KindRule read_kind(const Loader *loader, const Node *kinds, ResourceKind 
     Reader *reader = loader->reader;
     const char *name = kind_name(reader, kind);
     const Node *node = node_get(kinds, name), *shares = node_get(node, "shares");
-    KindRule rule = {.range = kind};
+    KindRule rule = {.range = kind, .stages = (1U << BINDING_STAGE_COUNT) - 1};
     if (!read_mapping(reader, node, "a kind of resource",
                       kind == KIND_ATTRIBUTE ? "slots limit"
-                                             : "slots limit shares globals " FAMILY_KEYS))
+                                             : "slots limit shares globals stages " FAMILY_KEYS))
         return rule;
     rule.range = read_choice(reader, shares, "kind of resource", RESOURCE_KINDS, (int)kind);
     if (shares && (rule.range == KIND_ATTRIBUTE ||
@@ -120,6 +120,8 @@ static KindRule read_kind(const Loader *loader, const Node *kinds, ResourceKind 
     rule.counting =
         read_choice(reader, node_get(node, "slots"), "way to count slots", COUNTINGS, 0);
     rule.limit = (unsigned)read_integer(reader, node_get(node, "limit"), 0, SLOT_LIMIT, 0);
+    if (node_get(node, "stages"))
+        rule.stages = read_choice_bits(reader, node_get(node, "stages"), "stage", BINDING_STAGES);
     rule.globals_last =
         read_choice(reader, node_get(node, "globals"), "place for globals", "first last", 0);
     static const char *const KEYS[FAMILY_COUNT] = {[FAMILY_GLSL] = "glsl",

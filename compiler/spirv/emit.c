@@ -271,7 +271,7 @@ static Inst *name_location(Emitter *emitter, const Inst *variable, Inst *locatio
     return inst_create_name(emitter->flow->module, variable->id, -1, name);
 }
 
-/* OpenGL ES and WebGPU take most formats only in an image that is declared so. */
+/* Some targets take most formats only in an image that is declared so. */
 static void mark_write_only(Emitter *emitter, const Inst *variable, Words *decorations)
 {
     Flow *flow = emitter->flow;

@@ -30,6 +30,11 @@ static Id variable_for(Lowerer *lowerer, uint32_t id, Id type, const char *name)
     const Inst *known = map_get(&lowerer->variables, KEY_OF(id));
     if (known)
         return known->id;
+    /* Code may name a texture of an array by itself too. */
+    VEC_EACH (entry, lowerer->builder.module->insts)
+        if ((*entry)->op == SpvOpVariable && (*entry)->args[0] == SpvStorageClassUniformConstant &&
+            builder_pointee(&lowerer->builder, *entry) == type && identity(lowerer, *entry) == id)
+            return (*entry)->id;
     Id made = build_resource(&lowerer->builder, SpvStorageClassUniformConstant, type, name, id);
     map_put(&lowerer->variables, KEY_OF(id), def(lowerer, made));
     return made;

@@ -28,12 +28,12 @@ kinds:
   writable_image:
     shares: image
     spirv: *by_rate
-    hlsl: {set: *rates, by: index}
+    hlsl: {set: *rates, by: index, first: &past_targets {fragment: 4}}
     msl: {first: 16}
   writable_buffer:
     shares: buffer
     spirv: *by_rate
-    hlsl: {set: *rates, by: index, after: [writable_image]}
+    hlsl: {set: *rates, by: index, first: *past_targets, after: [writable_image]}
     msl: {first: 9}
   attribute: {slots: fixed, limit: 16}
 

@@ -26,6 +26,7 @@ kinds:
     hlsl: *buffers
     msl: {after: [block]}
   writable_image:
+    stages: [compute]
     slots: module
     limit: 8
     spirv: {set: 1}
@@ -33,6 +34,7 @@ kinds:
     msl: {after: [texture, image]}
     glsl: {after: [image]}
   writable_buffer:
+    stages: [compute]
     slots: module
     limit: 8
     spirv: &written {set: 1, after: [writable_image]}

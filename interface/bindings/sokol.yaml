@@ -28,12 +28,14 @@ kinds:
     msl: {by: index, first: 8}
     glsl: {by: index, first: {vertex: 4}}
   writable_image:
+    stages: [compute]
     shares: texture
     spirv: *views
     hlsl: *packed
     msl: {by: index, after: [texture]}
     glsl: *packed
   writable_buffer:
+    stages: [compute]
     shares: texture
     spirv: *views
     hlsl: {by: index, after: [writable_image]}

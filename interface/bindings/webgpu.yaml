@@ -24,8 +24,9 @@ kinds:
     spirv: *by_rate
     hlsl: {after: [texture, image, writable_image]}
     msl: {after: [block]}
-  writable_image: {shares: image, spirv: *by_rate, msl: {after: [texture]}}
+  writable_image: {shares: image, stages: [fragment, compute], spirv: *by_rate, msl: {after: [texture]}}
   writable_buffer:
+    stages: [fragment, compute]
     shares: buffer
     spirv: *by_rate
     hlsl: {after: [image, writable_image]}

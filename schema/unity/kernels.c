@@ -23,7 +23,7 @@ static Node *read_kernel(Lab *lab, const Nodes *words, const Node *code)
     Arena *arena = lab->arena;
     Pos pos = words->items[0]->pos;
     if (words->count < 2) {
-        lab_fail(lab, pos, ID_PRAGMA, "'#pragma kernel' needs the name of a function");
+        lab_fail(lab, pos, ID_SYNTAX, "'#pragma kernel' needs the name of a function");
         return NULL;
     }
     Node *pass = node_create(arena, NODE_MAP, pos), *parts = node_create(arena, NODE_LIST, pos);

@@ -11,12 +11,19 @@ static const struct {
     const char *word, *type;
     Shape shape;
 } TYPES[] = {
-    {"Float", "float", SHAPE_NUMBER},    {"Range", "float", SHAPE_NUMBER},
-    {"Int", "float", SHAPE_NUMBER},      {"Integer", "int", SHAPE_NUMBER},
-    {"Color", "color", SHAPE_VECTOR},    {"Vector", "vec4", SHAPE_VECTOR},
-    {"2D", "texture2d", SHAPE_TEXTURE},  {"Rect", "texture2d", SHAPE_TEXTURE},
-    {"Any", "texture2d", SHAPE_TEXTURE}, {"3D", "texture3d", SHAPE_TEXTURE},
-    {"Cube", "cubemap", SHAPE_TEXTURE},  {"2DArray", "texture2d_array", SHAPE_TEXTURE},
+    {"Float", "float", SHAPE_NUMBER},
+    {"Range", "float", SHAPE_NUMBER},
+    {"Int", "float", SHAPE_NUMBER},
+    {"Integer", "int", SHAPE_NUMBER},
+    {"Color", "color", SHAPE_VECTOR},
+    {"Vector", "vec4", SHAPE_VECTOR},
+    {"2D", "texture2d", SHAPE_TEXTURE},
+    {"Rect", "texture2d", SHAPE_TEXTURE},
+    {"Any", "texture2d", SHAPE_TEXTURE},
+    {"3D", "texture3d", SHAPE_TEXTURE},
+    {"Cube", "cubemap", SHAPE_TEXTURE},
+    {"2DArray", "texture2d_array", SHAPE_TEXTURE},
+    {"CubeArray", "cubemap_array", SHAPE_TEXTURE},
 };
 
 /* [Name] or [Name(arguments)]. */
@@ -186,8 +193,6 @@ static int read_type(Lab *lab)
     for (size_t i = 0; i < COUNT_OF(TYPES); i++)
         if (lab_accept(lab, TYPES[i].word))
             return (int)i;
-    if (lab_sees(lab, "CubeArray"))
-        lab_fail(lab, lab->next.pos, ID_UNSUPPORTED, "cubemap arrays are not supported");
     lab_unexpected(lab, "a property type such as Float, Range, Color, Vector or 2D");
     return 0;
 }

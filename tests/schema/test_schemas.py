@@ -65,7 +65,10 @@ def test_schema_has_the_loaders_options_types_targets_and_models():
     plain, valued = schema_at("material/definitions/keywords/anyOf/0/anyOf")
     options = set(re.findall(r'\{"(\w+)", ARGUMENT_(?!REFUSED)', source("schema/options.c")))
     assert set(plain["examples"]) | set(valued["properties"]) == options | loader_words("schema/options.c", "SET_KINDS")
-    assert set(schema_at("material/definitions/type/examples")) == set(re.findall(r'\("(\w+)", (?:.*false|[^)]*"sampler(?:2D|3D|2DArray|Cube)", 0)\)', source("interface/types.c")))
+    table = source("interface/types.c")
+    types = re.findall(r'NUMBER\("(\w+)".*false', table) + re.findall(r'(?:TEXTURE|STORED)\("(\w\w+)"', table)
+    types += [scalar + name for name in re.findall(r'TEXTURES\("(\w+)"', table) for scalar in ("", "i", "u")]
+    assert set(schema_at("material/definitions/type/examples")) == set(types) == set(schema_at("project/definitions/type/examples"))
     targets = re.findall(r'\{"([\w-]+)", (?:NULL|"(\w+)"),', source("interface/target.c"))
     assert set(schema_at("project/properties/targets/anyOf/0/anyOf/0/examples")) == {n for pair in targets for n in pair if n}
     assert set(schema_at("material/properties/lighting/examples")) == set(re.findall(r'\{"(\w+)",', source("schema/lighting.c")))

@@ -278,3 +278,41 @@ void Read()
     + " + ".join(f"_T{i}.SampleLevel(sampler_T0, 0.5, 0).x" for i in range(20))
     + ";\n}\n"
 )
+
+# A surface that takes each kind from the project or from its properties, mostly without declaring it.
+GLOBALS = """
+globals:
+  _Lights: {type: buffer, element: {position: vec3, radius: float, cone: {type: {axis: vec2, id: int}, count: 2}}}
+  _Atlas: shadow2d_array
+  _Decals: {type: texture2d, count: 3, sampler: linear_clamp}
+  _Debug: {type: image2d, format: rgba16f, writable: true, scope: object}
+  _Words: byte_buffer
+"""
+SURFACE = """
+lighting: Unlit
+passes: [forward_base]
+keywords: [nofog, noinstancing]
+properties:
+  _Palette: {type: buffer, element: vec4}
+  _Set: {type: texture2d, count: 2, default: white}
+  _Shadow: shadow_cubemap
+  _Ids: utexture2d
+  _Bones: buffer
+instances:
+  dark: {values: {_Set_1: black}}
+code: |
+  struct Input { float2 uv8_Set_0; float3 worldPos; };
+  SamplerComparisonState sampler_Atlas, sampler_Shadow;
+  StructuredBuffer<float3x4> _Bones;
+  void surf(Input IN, inout SurfaceOutput o) {
+      o.Albedo = _Palette[_Ids.Load(0).x].rgb * _Lights[1].radius * _Lights[0].cone[1].axis.x + mul(_Bones[2], 1.0.xxxx);
+      o.Albedo += tex2D(_Set[1], IN.uv8_Set_0).rgb * tex2D(_Set_1, 0).a + tex2D(_Decals[_Words.Load(0)], IN.worldPos.xy).rgb;
+      o.Emission = _Atlas.SampleCmp(sampler_Atlas, IN.worldPos, 0.5) + _Shadow.SampleCmp(sampler_Shadow, IN.worldPos, 0.5);
+      _Debug[int2(0, 0)] = 1;
+  }
+"""
+
+FILES = {
+    "matgen.yaml": GLOBALS, "surface.mat.yaml": SURFACE, "buffers.compute": BUFFERS, "images.compute": IMAGES,
+    "desktop.compute": DESKTOP, "bodies.mat.yaml": GLSL, "drawn.mat.yaml": DRAWN,
+}

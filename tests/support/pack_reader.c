@@ -46,16 +46,21 @@ static json_t *dump_binding(const matgen_material *material, const matgen_bindin
     matgen_material owner = *material;
     matgen_block block;
     matgen_texture texture;
+    matgen_storage storage;
+    bool is_stored = b->kind >= MATGEN_KIND_IMAGE && b->kind <= MATGEN_KIND_WRITABLE_BUFFER;
     if (!b->in_material)
         matgen_interface(material->pack, &owner);
     matgen_block_at(&owner, b->index, &block);
     matgen_texture_at(&owner, b->index, &texture);
+    matgen_storage_at(&owner, b->index, &storage);
     return json_pack("{ss ss ss ss ss ss ss si si si si si si ss}", "kind", KINDS[b->kind], "name",
                      b->name, "shader_name", b->shader_name, "sampler_name", b->sampler_name,
                      "type", b->type, "sampler", b->sampler, "semantic", b->semantic, "slot",
                      b->slot, "set", b->set, "binding", b->binding, "size", b->size, "sampler_slot",
                      b->sampler_slot, "semantic_index", b->semantic_index, "resource",
-                     b->kind == MATGEN_KIND_BLOCK ? block.name : texture.name);
+                     b->kind == MATGEN_KIND_BLOCK ? block.name
+                     : is_stored                  ? storage.name
+                                                  : texture.name);
 }
 
 static json_t *with_bindings(json_t *json, const matgen_material *material,
@@ -70,6 +75,9 @@ static json_t *with_bindings(json_t *json, const matgen_material *material,
             json_object_set_new(counts, KINDS[kind],
                                 json_integer(matgen_binding_count(shader, kind)));
     json_object_update_new(json, json_pack("{s:o, s:o}", "bindings", bindings, "counts", counts));
+    const uint32_t *size = shader->group_size;
+    if (shader->stage == MATGEN_STAGE_COMPUTE)
+        json_object_set_new(json, "group_size", json_pack("[i, i, i]", size[0], size[1], size[2]));
     return json;
 }
 
@@ -94,6 +102,23 @@ static json_t *dump_block(const matgen_block *block)
                                                  m.type, m.offset, m.size, m.count, m.stride));
     return json_pack("[s, s, i, i, i, o]", block->name, block->shader_name, block->slot, block->set,
                      block->size, members);
+}
+
+static json_t *dump_storage(const matgen_material *material)
+{
+    json_t *all = json_object();
+    matgen_storage s;
+    matgen_member m;
+    for (uint32_t i = 0; matgen_storage_at(material, i, &s); i++) {
+        json_t *members = json_array();
+        for (uint32_t k = 0; matgen_element_member_at(&s, k, &m); k++)
+            json_array_append_new(members, json_pack("[s, s, i, i, i, i]", m.name, m.type, m.offset,
+                                                     m.size, m.count, m.stride));
+        json_object_set_new(
+            all, s.name,
+            json_pack("[s, s, b, i, o]", s.type, s.format, s.writable, s.stride, members));
+    }
+    return all;
 }
 
 static json_t *dump_state(matgen_state s)
@@ -150,9 +175,10 @@ static json_t *dump_material(Arena *arena, const matgen_material *material, ZSTD
                                                   t.binding));
     for (uint32_t i = 0; matgen_instance_at(material, i, &instance); i++)
         json_object_set_new(instances, instance.name, dump_instance(arena, material, &instance));
-    return json_pack("{s:s, s:s?, s:i, s:o, s:o, s:o, s:o, s:o}", "blending", material->blending,
-                     "queue", matgen_tag(material, "Queue"), "lod", material->lod, "passes", passes,
-                     "modules", modules, "blocks", blocks, "textures", textures, "instances",
+    return json_pack("{s:s, s:s?, s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "blending",
+                     material->blending, "queue", matgen_tag(material, "Queue"), "lod",
+                     material->lod, "passes", passes, "modules", modules, "blocks", blocks,
+                     "textures", textures, "storage", dump_storage(material), "instances",
                      instances);
 }
 

@@ -10,6 +10,7 @@ import numpy as np
 from support.project import BUILD
 
 DRIVER = ["wine", str(BUILD / "windows/driver.exe")]
+PROFILES = {"vertex": "vs", "fragment": "ps", "compute": "cs"}
 COVERING = np.float32([[-1, -1, 0, 1], [3, -1, 0, 1], [-1, 3, 0, 1]])
 
 
@@ -56,7 +57,7 @@ class Windows:
         return (self.folder / "code").read_bytes()
 
     def compile_module(self, output, module, target="hlsl50"):
-        return self.compile(output.text(module, target), f"{'v' if module['stage'] == 'vertex' else 'p'}s_{target[4]}_{target[5]}")
+        return self.compile(output.text(module, target), f"{PROFILES[module['stage']]}_{target[4]}_{target[5]}")
 
     def block(self, slot, data):
         self.command("block", slot, self.file("data", data))
@@ -75,6 +76,11 @@ class Windows:
     @functools.cached_property
     def plain_vertex(self):
         return self.compile("float4 main(float4 p : POSITION) : SV_Position { return p; }", "vs_5_0")
+
+    def dispatch(self, code, groups, buffers):
+        """`buffers` is by register, such as "t3". Gives the bytes of the `u` ones afterwards."""
+        self.command("dispatch", self.file("compute", code), groups, *(self.file(register, data) for register, data in buffers.items()))
+        return {register: (self.folder / register).read_bytes() for register in buffers if register[0] == "u"}
 
     def fill(self, pixel_shader, width, height=1, options=()):
         """The picture that a pixel shader's text draws over the whole of one target."""

@@ -8,7 +8,7 @@ static unsigned number(const char *word)
     return strtoul(word, NULL, 10);
 }
 
-static void open_device(Driver *driver)
+void open_device(Driver *driver)
 {
     if (driver->device)
         return;

@@ -29,6 +29,7 @@ typedef struct {
 /* These end the program when they fail, as that is a fault of the test and not of a shader. */
 void require(bool condition, const char *what);
 File file_read(const char *path);
+void open_device(Driver *driver); /* unless it is open */
 #define CHECK(call) require(SUCCEEDED(call), #call)
 
 /* The commands. `words` ends with NULL, and does not have the command's name. */
@@ -44,5 +45,8 @@ bool command_texture(Driver *driver, char **words);
 bool command_attribute(Driver *driver, char **words);
 /* VERTEX PIXEL WIDTH HEIGHT TARGETS FILE: writes float4 pixels, which are -1 where not drawn. */
 bool command_draw(Driver *driver, char **words);
+/* CODE GROUPS FILE...: each file is a buffer, and is named for its register, such as t3. Those of
+ * `u` registers are written back. */
+bool command_dispatch(Driver *driver, char **words);
 
 #endif

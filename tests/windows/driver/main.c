@@ -33,7 +33,8 @@ static bool run(Driver *driver, char **words)
                     {"block", command_block},
                     {"texture", command_texture},
                     {"attribute", command_attribute},
-                    {"draw", command_draw}};
+                    {"draw", command_draw},
+                    {"dispatch", command_dispatch}};
     driver->log[0] = 0;
     for (size_t i = 0; i < ARRAYSIZE(COMMANDS) && words[0]; i++)
         if (strcmp(words[0], COMMANDS[i].name) == 0)
