@@ -45,7 +45,8 @@ static Str encode_entry(Arena *arena, const InterfaceReflection *interface, cons
     wire_put_str(&record, fits ? material_section(arena, material, interface, target, shared)
                                : str_from(""));
     wire_put_str(&record, str_from(names_join(arena, &keywords, " ")));
-    wire_put_u32(&record, reflected_needs_modules(interface, &material->resources));
+    wire_put_u32(&record, reflected_needs_modules(interface, &material->resources) ||
+                              reflected_computes(interface, material));
     wire_put_u32(&record, material_has_constants(material));
     wire_put_str(&record, buf_str(&modules));
     return buf_str(&record);
