@@ -20,6 +20,8 @@ cd "$work"
 
 version=$($root/usr/bin/matgen --version | cut -d' ' -f2)
 strip $root/usr/bin/*
+library=$(echo $root/usr/lib/libmatgen.so.*)
+strip --strip-unneeded "$library"
 gzip -9n $root/usr/share/man/man1/*.1
 mv $root/usr/share/doc/matgen/LICENSE $root/usr/share/doc/matgen/copyright
 printf '%s\n' "$licences" >>$root/usr/share/doc/matgen/copyright
@@ -36,7 +38,9 @@ END
 gzip -9n <debian/changelog >$root/usr/share/doc/matgen/changelog.gz
 
 mkdir $root/DEBIAN
-dpkg-shlibdeps --warnings=0 $root/usr/bin/*
+echo "libmatgen ${library##*.} matgen (>= $version)" >$root/DEBIAN/shlibs
+echo 'activate-noawait ldconfig' >$root/DEBIAN/triggers
+dpkg-shlibdeps --warnings=0 $root/usr/bin/* "$library"
 dpkg-gencontrol -P$root
 (cd $root && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
 dpkg-deb --root-owner-group -Zgzip --build $root "$output"

@@ -1,5 +1,6 @@
-# find_package(matgen) gives the program as matgen::matgen, the loader's header as matgen::pack, and
-# matgen_add_materials(). docs/build-systems.md describes them.
+# find_package(matgen) gives the program as matgen::matgen, the loader's header as matgen::pack,
+# libmatgen as matgen::library, and matgen_add_materials().
+# docs/build-systems.md describes them.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
   set(matgen_FOUND FALSE)
@@ -19,6 +20,17 @@ if(NOT TARGET matgen::matgen)
   add_library(matgen::pack INTERFACE IMPORTED)
   set_target_properties(matgen::pack PROPERTIES
     INTERFACE_INCLUDE_DIRECTORIES "${_matgen_prefix}/include")
+  add_library(matgen::library SHARED IMPORTED)
+  set_target_properties(matgen::library PROPERTIES
+    INTERFACE_INCLUDE_DIRECTORIES "${_matgen_prefix}/include")
+  if(WIN32)
+    set_target_properties(matgen::library PROPERTIES
+      IMPORTED_LOCATION "${_matgen_prefix}/bin/libmatgen.dll"
+      IMPORTED_IMPLIB "${_matgen_prefix}/lib/libmatgen.dll.a")
+  else()
+    set_target_properties(matgen::library PROPERTIES
+      IMPORTED_LOCATION "${_matgen_prefix}/lib/libmatgen${CMAKE_SHARED_LIBRARY_SUFFIX}")
+  endif()
   unset(_matgen_prefix)
 endif()
 

@@ -16,12 +16,15 @@ $(BUILD)/packaging/%: packaging/templates/% $(BUILD)/describe
 	@mkdir -p $(@D)
 	$(BUILD)/describe $< >$@
 
-# Applies $(1) to each installed file, as: mode, source, path below the prefix.
+# Applies $(1) to each installed file, as: mode or "link", source, path below the prefix.
 # `matgen preview` looks for matgen-preview, which is built where there is GL, beside matgen.
 in_folder = $(foreach file,$(3),$(call $(1),$(2),$(file),$(4)/$(notdir $(file))))
 define installed
 $(call in_folder,$(1),755,$(BUILD)/matgen $(if $(PREVIEW_CFLAGS),$(BUILD)/matgen-preview),bin)
-$(call in_folder,$(1),644,runtime/matgen_pack.h,include)
+$(call in_folder,$(1),644,runtime/matgen_pack.h api/libmatgen.h,include)
+$(call in_folder,$(1),$(if $(filter bin,$(SHARED_FOLDER)),755,644),$(BUILD)/$(SHARED),$(SHARED_FOLDER))
+$(call $(1),$(if $(filter bin,$(SHARED_FOLDER)),644,link),$(BUILD)/$(SHARED_FOR_LINKING),lib/$(SHARED_FOR_LINKING))
+$(call in_folder,$(1),644,$(BUILD)/packaging/matgen.pc,lib/pkgconfig)
 $(call in_folder,$(1),644,packaging/matgen-config.cmake $(BUILD)/packaging/matgen-config-version.cmake,lib/cmake/matgen)
 $(call in_folder,$(1),644,$(wildcard schema/*.schema.json),share/matgen/schema)
 $(call in_folder,$(1),644,$(BUILD)/packaging/matgen.1,share/man/man1)
@@ -34,7 +37,7 @@ MANUAL = LICENSE runtime/pack-format.md $(wildcard README.md) \
 	$(shell find docs examples -type f ! -path '*/.*' ! -path '*/matgen-out/*' ! -name rules.mk)
 
 define install_file
-@$(INSTALL) -d '$(DESTDIR)$(PREFIX)/$(dir $(3))' && $(INSTALL) -m $(1) $(2) '$(DESTDIR)$(PREFIX)/$(3)'
+@$(INSTALL) -d '$(DESTDIR)$(PREFIX)/$(dir $(3))' && $(if $(filter link,$(1)),ln -sf $(SHARED),$(INSTALL) -m $(1) $(2)) '$(DESTDIR)$(PREFIX)/$(3)'
 
 endef
 define remove_file

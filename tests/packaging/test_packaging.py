@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from support import libmatgen
 from support.project import BUILD, ROOT, Output, tree
 from support.rebuilding import MATERIAL, fragment_text, next_tick, tint, write_project
 
@@ -182,6 +183,9 @@ def test_the_deb_works_alone_and_depends_on_the_libraries_that_it_loads(tmp_path
     assert licences.startswith((ROOT / "LICENSE").read_text())
     for package in "libshaderc-dev glslang-dev spirv-tools spirv-headers libspirv-cross-c-shared-dev libcglm-dev".split():
         assert Path(f"/usr/share/doc/{package}/copyright").read_text() in licences
+    assert run("dpkg-deb", "--info", deb, "shlibs").startswith("libmatgen 1 matgen")
+    with libmatgen.Editor(libmatgen.load(tmp_path / "root/usr/lib/libmatgen.so"), ROOT / "examples/opengl") as editor:
+        assert [material["name"] for material in editor.list().materials] == ["rock"]
     programs = tmp_path / "root/usr/bin"
     init_and_build(programs, tmp_path / "empty")
     run("sh", "-c", "matgen preview -o a.png --size 16", cwd=tmp_path / "empty", path=programs)

@@ -142,3 +142,15 @@ class Editor:
 
     def cancel(self):
         self.library.matgen_project_cancel(self.handle)
+
+
+def children_of(process):
+    """Of all its threads."""
+    return [int(pid) for task in Path(f"/proc/{process}/task").iterdir() for pid in (task / "children").read_text().split()]
+
+
+def has_ended(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2].startswith("Z")
+    except (FileNotFoundError, ProcessLookupError):
+        return True
