@@ -235,7 +235,7 @@ const char *fs_settled_path(Arena *arena, const char *path)
     Names parts = names_split(arena, rest, "/");
     VEC_EACH (part, parts)
         settled = text_equal(*part, "..") ? path_folder(arena, settled)
-                                          : path_join(arena, settled, *part);
+                                          : fs_real_path(arena, path_join(arena, settled, *part));
     return settled;
 }
 
