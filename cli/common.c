@@ -10,6 +10,8 @@ const Flag PROJECT_FLAGS[] = {
     {"pass", 0, "A,B", "the passes that the engine draws"},
     {"skip", 0, "K,L", "leave out the variants that have these keywords"},
     {"late", 0, "K,L", "keywords that the engine sets as constants; or all, or none"},
+    {"precision", 0, "full|half", "half: 16 bits for half, fixed, min16float and mediump"},
+    {"debug", 0, NULL, "keep names, functions and source lines in the shaders"},
     {"usage", 0, "FILE", "keep only the variants that a usage file lists"},
     {"include", 'I', "DIR", "search DIR for #include files"},
     {"define", 'D', "NAME[=V]", "define a macro"},
@@ -46,6 +48,7 @@ Selection cli_selection(const Arguments *arguments)
         {"define", "defines", true},
         {"emit", "emit", true},
         {"bindings", "bindings", false},
+        {"precision", "precision", false},
         {"output", "output", false},
         {"max-variants", "max_variants", false},
         {"time-limit", "time_limit", false},
@@ -61,6 +64,8 @@ Selection cli_selection(const Arguments *arguments)
             node_set(arena, flags, SETTINGS[i].key, SETTINGS[i].repeats ? list : scalar);
         }
     }
+    if (arguments_have(arguments, "debug"))
+        node_set(arena, flags, "debug", node_scalar(arena, "true", (Pos){0}));
     return (Selection){.paths = arguments->operands,
                        .profile = arguments_value(arguments, "profile"),
                        .flags = flags};

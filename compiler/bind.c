@@ -97,7 +97,7 @@ Str bind_reshape(Arena *arena, Str spirv, const Recipe *recipe, bool opengl)
     bind_samplers(&builder, recipe, separate);
     module_reserve(module);
     Buf out = {.arena = arena};
-    specialise(module, UINT64_MAX, &out);
+    specialise(module, UINT64_MAX, UINT64_MAX, &out);
     return buf_str(&out);
 }
 

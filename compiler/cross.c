@@ -1,8 +1,10 @@
 #include "compiler/cross.h"
 
 #include "compiler/bind.h"
+#include "compiler/debug/directives.h"
 #include "compiler/fxc/fxc.h"
 #include "compiler/printer/printer.h"
+#include "compiler/spirv/narrow.h"
 #include "compiler/spirv/sidestep.h"
 #include "compiler/stand_in.h"
 #include "interface/names.h"
@@ -70,6 +72,8 @@ static bool translate(PrintShop *shop, Shape *shape, bool last, Arena *arena, co
                                                : shape->spirv,
                  NULL};
     own.spirv = stand_in_module(arena, own.spirv, target);
+    if (target->can.half_types)
+        own.spirv = spirv_narrow(arena, own.spirv);
     shape = own.spirv.ptr == shape->spirv.ptr ? shape : &own;
     BindSites sites = bind_sites(arena, shape->spirv, recipe, target->family);
     if (target->can.binary) {
@@ -93,6 +97,8 @@ static bool translate(PrintShop *shop, Shape *shape, bool last, Arena *arena, co
     *text = stand_in_text(arena, str_from(str_dup(arena, str_from(source))), target);
     if (target->family == FAMILY_HLSL)
         *text = fxc_reshape_text(arena, *text);
+    else if (target->can.opengl)
+        *text = debug_plain_directives(arena, *text);
     return true;
 }
 

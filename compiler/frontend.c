@@ -1,9 +1,11 @@
 #include "compiler/frontend.h"
 
+#include "compiler/debug/debug.h"
 #include "compiler/spirv/lower_buffers.h"
 #include "compiler/spirv/lower_textures.h"
 #include "compiler/spirv/normalise.h"
 #include "compiler/spirv/optimise.h"
+#include "compiler/spirv/shield.h"
 #include "compiler/spirv/sidestep.h"
 #include "interface/names.h"
 
@@ -78,11 +80,15 @@ static void fail(Arena *arena, CompilerMessages *messages, const char *text)
     VEC_PUSH(arena, *messages, (CompilerMessage){.severity = DIAG_ERROR, .text = str_from(text)});
 }
 
-static Str run_shaderc(Frontend *frontend, Arena *arena, Stage stage, Str text,
+static Str run_shaderc(Frontend *frontend, Arena *arena, Stage stage, Str text, bool with_lines,
                        CompilerMessages *messages)
 {
+    shaderc_compile_options_t options = with_lines ? shaderc_compile_options_initialize() : NULL;
+    if (options)
+        shaderc_compile_options_set_generate_debug_info(options);
     shaderc_compilation_result_t result = shaderc_compile_into_spv(
-        (shaderc_compiler_t)frontend, text.ptr, text.len, KINDS[stage], "s", "main", NULL);
+        (shaderc_compiler_t)frontend, text.ptr, text.len, KINDS[stage], "s", "main", options);
+    shaderc_compile_options_release(options);
     const char *log = shaderc_result_get_error_message(result);
     bool failed = parse_log(arena, log, messages);
     Str spirv = {0};
@@ -99,18 +105,25 @@ static Str run_shaderc(Frontend *frontend, Arena *arena, Stage stage, Str text,
 
 /* glslang parses the built-in functions of a version on its first use in a process, and those of
  * 4.50 take three times as long as those of 4.40. So 4.50 is only for code that needs it. */
-Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
+static Str compile(Frontend *frontend, Arena *arena, Stage stage, Str text, bool with_lines,
                    CompilerMessages *messages)
 {
     if (str_starts_with(text, "#version 450")) {
         char *older = str_dup(arena, text);
         older[strlen("#version 4")] = '4';
-        Str spirv = run_shaderc(frontend, arena, stage, (Str){older, text.len}, messages);
+        Str spirv =
+            run_shaderc(frontend, arena, stage, (Str){older, text.len}, with_lines, messages);
         if (spirv.len)
             return spirv;
         messages->count = 0;
     }
-    return run_shaderc(frontend, arena, stage, text, messages);
+    return run_shaderc(frontend, arena, stage, text, with_lines, messages);
+}
+
+Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
+                   CompilerMessages *messages)
+{
+    return compile(frontend, arena, stage, text, false, messages);
 }
 
 void frontend_set_up(void)
@@ -139,21 +152,42 @@ static bool lower_resources(Module *module, Stage stage, Str text, CompilerMessa
     return !fault;
 }
 
-Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text,
-                         CompilerMessages *messages)
+static Module *optimised(Arena *arena, Str spirv, bool keeps_halves)
 {
-    Str spirv = frontend_spirv(frontend, arena, stage, text, messages);
+    spirv = sidestep_optimiser(arena, keeps_halves ? shield_put_on(arena, spirv) : spirv);
+    size_t count;
+    uint32_t *words = spirv_optimise((const uint32_t *)spirv.ptr, spirv.len / 4, PASSES,
+                                     COUNT_OF(PASSES), &count);
+    Module *module = words ? module_from_spirv(arena, words, count) : NULL;
+    free(words);
+    if (module && keeps_halves)
+        shield_take_off(module);
+    return module;
+}
+
+static Module *normalised(Arena *arena, Str spirv, CompileOptions options)
+{
+    Module *module = options.origins.len
+                         ? module_from_spirv(arena, (const uint32_t *)spirv.ptr, spirv.len / 4)
+                         : NULL;
+    if (module && debug_prepare(module, options.origins, options.keeps_halves))
+        return module;
+    module = optimised(arena, spirv, options.keeps_halves);
+    if (module && options.origins.len)
+        debug_prepare(module, options.origins, options.keeps_halves);
+    else if (module)
+        module_normalise(module, options.keeps_halves);
+    return module;
+}
+
+Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text,
+                         CompileOptions options, CompilerMessages *messages)
+{
+    Str spirv = compile(frontend, arena, stage, text, options.origins.len, messages);
     if (!spirv.len)
         return NULL;
-    spirv = sidestep_optimiser(arena, spirv);
-    size_t count;
-    uint32_t *optimised = spirv_optimise((const uint32_t *)spirv.ptr, spirv.len / 4, PASSES,
-                                         COUNT_OF(PASSES), &count);
-    Module *module = optimised ? module_from_spirv(arena, optimised, count) : NULL;
-    free(optimised);
-    if (module)
-        module_normalise(module);
-    else
+    Module *module = normalised(arena, spirv, options);
+    if (!module)
         fail(arena, messages, "the optimiser cannot handle this code");
     return module && lower_resources(module, stage, text, messages) ? module : NULL;
 }

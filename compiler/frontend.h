@@ -18,6 +18,11 @@ typedef struct {
 
 typedef VEC(CompilerMessage) CompilerMessages;
 
+typedef struct {
+    bool keeps_halves; /* else `mediump` means nothing */
+    Str origins;       /* the text's stage_origins(), for a debug module; else empty */
+} CompileOptions;
+
 Frontend *frontend_create(void); /* lasts as long as the process */
 /* The first compile in a process takes twenty times as long as the next. This pays for it ahead,
  * for processes that are forked later. It may be a chore. */
@@ -27,7 +32,7 @@ Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
                    CompilerMessages *messages);
 /* NULL on failure, and then the last message is the error. */
 Module *frontend_compile(Frontend *frontend, Arena *arena, Stage stage, Str text,
-                         CompilerMessages *messages);
+                         CompileOptions options, CompilerMessages *messages);
 /* For a compiled stage_create_probe(): whether the surface function writes Normal. */
 bool probe_writes_normal(const Module *module);
 

@@ -2,11 +2,13 @@
 
 #include "compiler/spirv/specialise.h"
 
-Str job_compile(Arena *arena, JobKind kind, Stage stage)
+Str job_compile(Arena *arena, JobKind kind, Stage stage, CompileOptions options)
 {
     Buf head = {.arena = arena};
     wire_put_u32(&head, kind);
     wire_put_u32(&head, stage);
+    wire_put_u32(&head, options.keeps_halves);
+    wire_put_str(&head, options.origins);
     return buf_str(&head);
 }
 
@@ -14,9 +16,11 @@ void job_run_compile(void **state, JobKind kind, Wire *request, Buf *reply)
 {
     Frontend *frontend = *state = *state ? *state : frontend_create();
     Stage stage = wire_u32(request);
+    CompileOptions options = {.keeps_halves = wire_u32(request)};
+    options.origins = wire_str(request);
     CompilerMessages messages = {0};
     const Module *module =
-        frontend_compile(frontend, reply->arena, stage, request->rest, &messages);
+        frontend_compile(frontend, reply->arena, stage, request->rest, options, &messages);
     wire_put_u32(reply, module != NULL);
     wire_put_u32(reply, (uint32_t)messages.count);
     VEC_EACH (message, messages) {

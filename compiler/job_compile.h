@@ -14,7 +14,7 @@ typedef struct {
 } Compiled;
 
 /* The body is the source text. */
-Str job_compile(Arena *arena, JobKind kind, Stage stage);
+Str job_compile(Arena *arena, JobKind kind, Stage stage, CompileOptions options);
 void job_run_compile(void **state, JobKind kind, Wire *request, Buf *reply);
 Compiled reply_compiled(Arena *arena, Str reply);
 

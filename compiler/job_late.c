@@ -75,7 +75,7 @@ static const ModuleUse *try_stage(Surveyor *surveyor, Stage stage, uint64_t valu
     arena_reset(surveyor->scratch);
     Module *module = module_load(surveyor->scratch, surveyor->modules[stage]);
     module_fix_constants(module, values, keywords);
-    ModuleUse use = specialise(module, varyings, &(Buf){.arena = surveyor->scratch}),
+    ModuleUse use = specialise(module, varyings, 0, &(Buf){.arena = surveyor->scratch}),
               *kept = arena_copy(surveyor->known.arena, &use, sizeof use);
     kept->resources.count = 0;
     map_put(&surveyor->known, KEY_OF(key), kept);
@@ -168,17 +168,18 @@ void job_run_open(Wire *request, Buf *reply)
     Str modules[STAGE_COUNT];
     get_body(request, modules);
     wire_put_u32(reply, true);
-    uint64_t varyings = 0;
+    uint64_t varyings = 0, half_varyings = 0;
     for (Stage stage = STAGE_COUNT; stage-- > 0;) {
         Buf spirv = {.arena = arena}, made = spirv;
         Names constants = {0};
         if (modules[stage].len) {
             Module *module = module_load(arena, modules[stage]);
             module_fix_constants(module, values.of[stage], keywords.of[stage]);
-            ModuleUse use = specialise(module, varyings, &spirv);
+            ModuleUse use = specialise(module, varyings, half_varyings, &spirv);
             constants = spirv_number_constants(arena, &spirv, keywords.of[stage]);
             reply_put_specialised(&made, use, buf_str(&spirv));
             varyings = use.varyings;
+            half_varyings = use.half_varyings;
         }
         wire_put_str(reply, str_from(names_join(arena, &constants, " ")));
         wire_put_str(reply, buf_str(&made));

@@ -1,21 +1,23 @@
 #include "compiler/job_specialise.h"
 
-Str job_specialise(Arena *arena, uint64_t values, uint64_t varyings)
+Str job_specialise(Arena *arena, uint64_t values, uint64_t varyings, uint64_t half_varyings)
 {
     Buf head = {.arena = arena};
     wire_put_u32(&head, JOB_SPECIALISE);
     wire_put_u64(&head, values);
     wire_put_u64(&head, varyings);
+    wire_put_u64(&head, half_varyings);
     return buf_str(&head);
 }
 
 void job_run_specialise(Wire *request, Buf *reply)
 {
-    uint64_t values = wire_u64(request), varyings = wire_u64(request);
+    uint64_t values = wire_u64(request), varyings = wire_u64(request),
+             half_varyings = wire_u64(request);
     Buf spirv = {.arena = reply->arena};
     Module *module = module_load(reply->arena, request->rest);
     module_fix_constants(module, values, NULL);
-    ModuleUse use = specialise(module, varyings, &spirv);
+    ModuleUse use = specialise(module, varyings, half_varyings, &spirv);
     reply_put_specialised(reply, use, buf_str(&spirv));
 }
 
@@ -30,6 +32,7 @@ void reply_put_specialised(Buf *reply, ModuleUse use, Str spirv)
         wire_put_u32(reply, used->access);
     }
     wire_put_u64(reply, use.varyings);
+    wire_put_u64(reply, use.half_varyings);
     wire_put_u32(reply, use.attributes);
     wire_put_u32(reply, use.targets);
     wire_put_u32(reply, use.instructions);
@@ -52,6 +55,7 @@ Specialised reply_specialised(Arena *arena, Str reply)
         VEC_PUSH(arena, result.use.resources, used);
     }
     result.use.varyings = wire_u64(&wire);
+    result.use.half_varyings = wire_u64(&wire);
     result.use.attributes = wire_u32(&wire);
     result.use.targets = wire_u32(&wire);
     result.use.instructions = wire_u32(&wire);

@@ -212,6 +212,36 @@ Str stand_in_module(Arena *arena, Str spirv, const Target *target)
                                             : spirv;
 }
 
+/* Where the first function starts; the end when there is none. Only a function's head has a ')'
+ * before a brace that starts a line. */
+static size_t find_function(Str text)
+{
+    size_t at = str_find(text, str_from(")\n{\n"));
+    if (at == SIZE_MAX)
+        return text.len;
+    while (at && text.ptr[at - 1] != '\n')
+        at--;
+    return at;
+}
+
+static bool is_stub(Str function)
+{
+    str_cut(&function, ' ');
+    return str_starts_with(function, "mg_gather(") ||
+           str_starts_with(function, "mg_level_of_detail(");
+}
+
+static void add_without_stubs(Buf *out, Str functions)
+{
+    while (functions.len) {
+        size_t start = find_function(functions), end = str_find(functions, str_from("\n}\n"));
+        end = end == SIZE_MAX ? functions.len : end + strlen("\n}\n");
+        if (start > end || !is_stub((Str){functions.ptr + start, end - start}))
+            buf_add(out, functions.ptr, end);
+        functions = (Str){functions.ptr + end, functions.len - end};
+    }
+}
+
 Str stand_in_text(Arena *arena, Str text, const Target *target)
 {
     Names parts = {0};
@@ -221,15 +251,15 @@ Str stand_in_text(Arena *arena, Str text, const Target *target)
     if (!parts.count)
         return text;
     const char *file = source_embedded(arena, "compiler/assets/stand_ins.glsl")->text.ptr;
-    size_t main = str_find(text, str_from("void main()"));
+    size_t first = find_function(text);
     Buf out = {.arena = arena};
-    buf_add(&out, text.ptr, main);
+    buf_add(&out, text.ptr, first);
     VEC_EACH (part, parts) {
         const char *start = strstr(file, text_format(arena, "// part %s\n", *part)),
                    *end = strstr(start + 1, "// part ");
         start = strchr(start, '\n') + 1;
         buf_add(&out, start, end ? (size_t)(end - start) : strlen(start));
     }
-    buf_add(&out, text.ptr + main, text.len - main);
+    add_without_stubs(&out, (Str){text.ptr + first, text.len - first});
     return buf_str(&out);
 }

@@ -3,6 +3,7 @@
 #include "generator/declare_slot.h"
 #include "generator/uniforms.h"
 #include "language/glsl/piece.h"
+#include "language/glsl/precision.h"
 
 typedef struct {
     Arena *arena;
@@ -86,11 +87,12 @@ static bool is_same_type(const ValueType *a, const ValueType *b)
     return text_equal(spelling(a), spelling(b));
 }
 
-static bool needs_copy(const External *use, const Property *property)
+/* A block holds no halves. */
+static bool needs_copy(const Reach *reach, const External *use, const Property *property)
 {
     return !type_is_texture(property->type) &&
-           (use->is_written || property->instanced ||
-            !is_same_type(wanted_type(use), stored_type(property)));
+           (use->is_written || (reach->keeps_halves && type_is_half(use->symbol->self.type)) ||
+            property->instanced || !is_same_type(wanted_type(use), stored_type(property)));
 }
 
 static bool has_namesake(const Reach *reach, const External *use)
@@ -119,7 +121,7 @@ static void choose_name(Declarer *declarer, External *use, size_t index)
     bool plain = use->is_spelt || (!glsl_is_reserved(name) && !has_namesake(declarer->reach, use));
     if (property->type->storage == STORAGE_BUFFER) { /* its block's name is all that lasts */
         use->name = plain ? own : text_format(declarer->arena, "mg_buffer%zu", index);
-    } else if (!needs_copy(use, property)) {
+    } else if (!needs_copy(declarer->reach, use, property)) {
         if (use->is_spelt || (plain && !map_get(&declarer->plain, name)))
             map_put(&declarer->plain, name, own);
     } else if (plain && !str_starts_with(str_from(own), "mg_")) {
@@ -159,12 +161,13 @@ static void declare_uniform(Declarer *declarer, const External *use, const Prope
                            property->count ? " array" : ""));
         return;
     }
-    if (!needs_copy(use, property))
+    if (!needs_copy(declarer->reach, use, property))
         return;
     const char *member = member_name(declarer, property);
     add_line(declarer, &declarer->rest,
-             text_format(arena, "%s %s%s = %s;", spelling(wanted), use->name,
-                         array_suffix(declarer, count),
+             text_format(arena, "%s%s %s%s = %s;",
+                         precision_qualifier(declarer->reach, use->symbol->self.type),
+                         spelling(wanted), use->name, array_suffix(declarer, count),
                          count == property->count
                              ? value_converted(arena, LANGUAGE_GLSL, member, stored, wanted)
                              : array_copy(declarer, property, count)));
@@ -214,6 +217,8 @@ void declare_resources(const MaterialCode *code, Reach *reach, Tokens *out)
         if (reach->externals.items[i]->symbol->kind == SYMBOL_UNIFORM)
             declare_use(&declarer, reach->externals.items[i], i);
     declare_samplers(&code->resources, reach, &declarer.rest);
+    if (reach->keeps_halves)
+        add_line(&declarer, out, PRECISION_DEFAULTS);
     VEC_EACH (block, code->resources.blocks)
         if (declarer.blocks[block->id])
             declare_block(&declarer, block, out);

@@ -12,14 +12,12 @@ static const char HEADER[] = "#version 450\n"
                              "#extension GL_EXT_control_flow_attributes : enable\n"
                              "#extension GL_ARB_derivative_control : enable\n"
                              "#extension GL_ARB_shader_texture_image_samples : enable\n";
-/* Lines of compiler text before the first token: those, and the constants. */
-enum { HEADER_LINES = 5 };
 
 typedef struct {
     const Source *pass_source; /* NULL for a hand-written pass that stands alone */
     unsigned targets;
     Stage stage;
-    bool tangent_normal;
+    bool tangent_normal, keeps_halves;
 } Recipe;
 
 /* Adds the glue so far, and then a template's declarations. */
@@ -211,6 +209,7 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
     if (!main)
         return NULL;
     Reach *reach = reach_for(arena, code, recipe.stage);
+    reach->keeps_halves = recipe.keeps_halves;
     reach_add(reach, main);
     VEC_EACH (symbol, glue.template->all)
         if (declares_group_size(*symbol))
@@ -222,8 +221,10 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
     if (errors != code->diags->errors)
         return NULL;
     StageSource *source = NEW(arena, StageSource);
-    *source = (StageSource){
-        .language = unit->program->language, .stage = recipe.stage, .pos = unit->program->pos};
+    *source = (StageSource){.language = unit->program->language,
+                            .stage = recipe.stage,
+                            .keeps_halves = recipe.keeps_halves,
+                            .pos = unit->program->pos};
     declare_resources(code, reach, &source->tokens);
     declare_switches(code, reach, source);
     if (errors != code->diags->errors)
@@ -236,7 +237,9 @@ StageSource *stage_create(Arena *arena, MaterialCode *code, const Unit *unit,
                           const PlannedPass *pass, Stage stage, bool tangent_normal)
 {
     assert(unit->part && pass_has_stage(pass, stage));
-    Recipe recipe = {.stage = stage, .tangent_normal = tangent_normal};
+    Recipe recipe = {.stage = stage,
+                     .tangent_normal = tangent_normal,
+                     .keeps_halves = code->generator->project->half_precision};
     if (!program_stands_alone(unit->program)) {
         recipe.pass_source = pass->def->source;
         recipe.targets = (unsigned)pass->def->outputs.count;
@@ -249,7 +252,7 @@ StageSource *stage_create(Arena *arena, MaterialCode *code, const Unit *unit,
 StageSource *stage_create_probe(Arena *arena, MaterialCode *code, const Unit *unit)
 {
     Recipe recipe = {source_embedded(code->arena, "generator/shaders/passes/probe.hlsl"), 1,
-                     STAGE_FRAGMENT, false};
+                     STAGE_FRAGMENT, false, false};
     return create(arena, code, unit, recipe, unit->program->strict);
 }
 
@@ -272,9 +275,9 @@ Str stage_compiler_text(Arena *arena, const StageSource *source, const Keywords 
 Pos stage_locate(const StageSource *source, uint32_t line, Str word)
 {
     enum { LOOK_BACK = 200 };
-    if (line <= HEADER_LINES || !source->tokens.count)
+    if (line <= STAGE_HEADER_LINES || !source->tokens.count)
         return source->pos;
-    size_t at = line - HEADER_LINES - 1;
+    size_t at = line - STAGE_HEADER_LINES - 1;
     at = at < source->tokens.count ? at : source->tokens.count - 1;
     /* The compiler reports some errors only once it has read past the word. */
     bool is_name = word.len && char_is_word(word.ptr[0]);

@@ -5,11 +5,13 @@
 #include "generator/unit.h"
 
 enum { STAGE_MAX_CONSTANTS = 64 };
+enum { STAGE_HEADER_LINES = 5 }; /* of the compiler's text, before the first token */
 
 typedef struct {
     Language language; /* of the user's code */
     Stage stage;
-    Tokens tokens; /* GLSL */
+    Tokens tokens;     /* GLSL */
+    bool keeps_halves; /* its `mediump` counts */
     /* Keywords and switches that the text names. Each is a specialisation constant whose id is its
      * place here, so the text does not depend on what other keywords the material has. */
     VEC(int) constants;

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     VEC(UsedResource) resources; /* sorted; a texture is there once for each of its samplers */
     uint64_t varyings;      /* as numbered in the source; the module has them renumbered from 0 */
+    uint64_t half_varyings; /* of a fragment stage: those that it reads only into halves */
     uint32_t attributes;    /* of a vertex stage */
     uint32_t targets;       /* of a fragment stage */
     uint32_t instructions;  /* in function bodies */

@@ -20,10 +20,12 @@ enum {
 /* clang-format off */
 #define GL(set) {set, .opengl = true, .banks = "bt iuiu ", .entry_point = "main"}
 #define D3D(model, spaces) {DIRECT3D, .register_spaces = (spaces), .sampler_prefix = "_", \
+                            .half_types = true, \
                             .sampler_suffix = "_sampler", .entry_point = "main", .profile = (model), \
                             .banks = "btsttuu "}
 #define METAL {METAL_2_1, .vertex_buffers = true, .names_instances = true, .sampler_prefix = "", \
-               .sampler_suffix = "Smplr", .banks = "btstbtb ", .entry_point = "main0"}
+               .sampler_suffix = "Smplr", .banks = "btstbtb ", .entry_point = "main0", \
+               .half_types = true}
 #define VULKAN {EVERYTHING, .binary = true, .descriptor_sets = true, .banks = "ddddddd ", \
                 .entry_point = "main"}
 /* clang-format on */

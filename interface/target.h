@@ -51,6 +51,7 @@ typedef struct {
     bool opengl;          /* a GL driver takes it */
     bool descriptor_sets; /* a texture's slot is its binding in a set */
     bool register_spaces;
+    bool half_types;      /* a half is a type of its own, and no qualifier */
     bool vertex_buffers;  /* attributes come from buffers, whose slots the blocks share */
     bool names_instances; /* a block goes by the name of its variable, not of its type */
     /* The sampler of the texture T is called PREFIX T SUFFIX. NULL where the two are one. */

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Diags *diags;
+    bool keeps_halves; /* else every float is written as one of 32 bits */
     bool has_pixels, has_groups;
     bool has_fence;      /* see OP_FENCE */
     bool lends_samplers; /* see expr_may_borrow_sampler */

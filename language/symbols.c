@@ -84,13 +84,23 @@ Symbol *part_find(const Part *part, Str name, unsigned wanted)
     return symbol || !part->outer ? symbol : part_find(part->outer, name, wanted);
 }
 
+/* An inner part's function hides an outer one that differs from it only in precision. */
+static bool is_hidden(const Symbol *function, Symbol *const *inner, size_t count)
+{
+    bool hidden = false;
+    for (size_t i = 0; i < count; i++)
+        hidden |= symbol_same_parameters(inner[i], function, type_same);
+    return hidden;
+}
+
 Symbols symbol_overloads(Arena *arena, Symbol *function, size_t horizon)
 {
     Symbols overloads = {0};
     while (function) {
         size_t first = overloads.count;
         for (Symbol *other = function; other; other = other->previous)
-            if (other == function || is_visible(other, WANT_FUNCTION, horizon))
+            if ((other == function || is_visible(other, WANT_FUNCTION, horizon)) &&
+                !is_hidden(other, overloads.items, first))
                 VEC_PUSH(arena, overloads, other);
         for (size_t i = first, k = overloads.count - 1; i < k; i++, k--) {
             Symbol *later = overloads.items[i];

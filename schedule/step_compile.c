@@ -1,6 +1,7 @@
 /* Source text to SPIR-V, once for each unit, pass and stage. */
 #include "cache/key.h"
 #include "compiler/job_compile.h"
+#include "generator/origins.h"
 #include "schedule/steps.h"
 
 /* A probe has no `compilation`. */
@@ -56,7 +57,12 @@ static void add_compile_task(Batch *batch, Pipeline *pipeline, Compilation *comp
     const StageSource *source = make_source(batch, scratch, pipeline, compilation);
     if (source) {
         bool probe = !compilation;
-        Str head = job_compile(batch->arena, probe ? JOB_PROBE : JOB_COMPILE, source->stage);
+        const Project *project = batch->run->workspace->project;
+        CompileOptions options = {.keeps_halves = source->keeps_halves};
+        if (project->debug && !probe)
+            options.origins = stage_origins(scratch, source, project->root);
+        Str head =
+            job_compile(batch->arena, probe ? JOB_PROBE : JOB_COMPILE, source->stage, options);
         Str text = stage_compiler_text(batch->arena, source, batch->job->item->plan->keywords);
         step_add_task(batch,
                       (Task){STEP_KEY(job_run_compile, "source", hash_mix(hash_of(text), head)),

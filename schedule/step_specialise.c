@@ -53,7 +53,7 @@ static void specialise_done(Task *task, const WorkResult *result, bool fresh)
 
 typedef struct {
     Hash module;
-    uint64_t values, varyings;
+    uint64_t values, varyings, half_varyings;
 } Request;
 
 static Request request_for(const Batch *batch, size_t index, Stage stage)
@@ -67,7 +67,7 @@ static Request request_for(const Batch *batch, size_t index, Stage stage)
     Mask on = mask_or(variant->keywords, variant->pass->fixed);
     return (Request){compilation->hash,
                      stage_constant_values(&compilation->source, on) & compilation->constants,
-                     reader ? reader->use.varyings : 0};
+                     reader ? reader->use.varyings : 0, reader ? reader->use.half_varyings : 0};
 }
 
 /* Only now is it known which variants share the module of their last stage. */
@@ -101,7 +101,8 @@ static void specialise_stage(Batch *batch, Stage stage)
             NEW(batch->arena, Specialisation);
         *specialisation = (Specialisation){.example = variant, .stage = stage};
         map_put(&known, KEY_OF(request), specialisation);
-        Str head = job_specialise(batch->arena, request.values, request.varyings);
+        Str head =
+            job_specialise(batch->arena, request.values, request.varyings, request.half_varyings);
         step_add_task(
             batch, (Task){STEP_KEY(job_run_specialise, "module", hash_mix(compilation->hash, head)),
                           head, compilation->module, true, "specialise", specialise_done,

@@ -5,7 +5,8 @@
 
 #define SETTING_KEYS                                                                               \
     "materials output targets emit include_dirs defines skip exclude require usage budgets cache " \
-    "late post passes pass_files globals max_lod lighting max_variants time_limit bindings "       \
+    "precision debug late post passes pass_files globals max_lod lighting max_variants "           \
+    "time_limit bindings "                                                                         \
     "blocks "                                                                                      \
     "features vertex"
 
@@ -184,6 +185,9 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     project->globals = properties_read(reader, node_get(document, "globals"), true);
     project->bindings = bindings_read(reader, node_get(document, "bindings"));
     project->blocks = blocks_read(reader, node_get(document, "blocks"));
+    project->half_precision =
+        read_choice(reader, node_get(document, "precision"), "precision", "full half", 0);
+    project->debug = read_bool(reader, node_get(document, "debug"), false);
     project->max_lod = read_integer(reader, node_get(document, "max_lod"), 0, INT32_MAX, INT32_MAX);
     project->max_variants = (Count)read_integer(reader, node_get(document, "max_variants"), 1,
                                                 INT64_MAX, DEFAULT_MAX_VARIANTS);

@@ -58,6 +58,7 @@ typedef struct {
     Properties globals;
     const BindingLayout *bindings;
     EngineBlocks blocks;
+    bool half_precision, debug;
     int64_t max_lod;
     VEC(LightingSwap) swaps;
     Count max_variants;

@@ -1,5 +1,5 @@
 // Formulas for what GLSL 3.30 and ESSL lack. compiler/stand_in.c puts the parts that a shader needs
-// before its main(). A macro must fit one line in those versions.
+// before its functions. A macro must fit one line in those versions.
 
 // part bits
 uvec4 mg_count(uvec4 x)

@@ -99,10 +99,17 @@ static void demote_exit_phis(const Loop *loop)
         demote(loop, *phi);
 }
 
-static bool takes_derivatives(const Loop *loop)
+/* From `at` to `end`, or to the end of the function. `entered` is by the id of a function. */
+static bool takes_derivatives(const Editor *editor, size_t at, size_t end, bool *entered)
 {
-    for (size_t at = loop->start; at < loop->editor->places[loop->merge->args[0]]; at++) {
-        unsigned op = editor_at(loop->editor, at)->op;
+    for (; at < end && editor_at(editor, at)->op != SpvOpFunctionEnd; at++) {
+        const Inst *inst = editor_at(editor, at);
+        unsigned op = inst->op;
+        if (op == SpvOpFunctionCall && !entered[inst->args[0]]) {
+            entered[inst->args[0]] = true;
+            if (takes_derivatives(editor, editor->places[inst->args[0]], SIZE_MAX, entered))
+                return true;
+        }
         if (op == SpvOpImageSampleImplicitLod || op == SpvOpImageSampleDrefImplicitLod ||
             op == SpvOpImageSampleProjImplicitLod || op == SpvOpImageSampleProjDrefImplicitLod ||
             op == SpvOpImageQueryLod || (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse))
@@ -111,14 +118,16 @@ static bool takes_derivatives(const Loop *loop)
     return false;
 }
 
-/* Whether it follows from constants alone. `seen` is by id. */
+/* Whether it follows from constants alone. `seen` is by id. In a debug module, anything may have
+ * gone into a variable or a parameter. */
 static bool is_known(const Editor *editor, const Inst *inst, bool *seen)
 {
     if (seen[inst->id])
         return true;
     seen[inst->id] = true;
-    if (inst->op == SpvOpLoad)
-        return !loads_fixed_value(editor, inst);
+    if (inst->op == SpvOpLoad || inst->op == SpvOpFunctionParameter ||
+        inst->op == SpvOpFunctionCall)
+        return !editor->module->files.count && !loads_fixed_value(editor, inst);
     for (size_t i = 0; i < inst->count; i++)
         if (inst->is_id[i] && !is_known(editor, editor->module->defs[inst->args[i]], seen))
             return false;
@@ -149,7 +158,9 @@ void reshape_loop(Editor *editor, size_t place)
     bool tests_first = loop.entry && loop.latch && exit->op == SpvOpBranchConditional &&
                        exit_targets(exit, loop.merge->args[0]);
     /* Unless told not to, fxc unrolls a loop with derivatives, and fails if it cannot (X3511). */
-    if (loop.merge->args[2] == SpvLoopControlMaskNone && takes_derivatives(&loop) &&
+    if (loop.merge->args[2] == SpvLoopControlMaskNone &&
+        takes_derivatives(editor, loop.start, editor->places[loop.merge->args[0]],
+                          NEW_ARRAY(module->arena, bool, module->bound)) &&
         !(tests_first && is_known(editor, module->defs[exit->args[0]],
                                   NEW_ARRAY(module->arena, bool, module->bound)))) {
         loop.merge->args[2] = SpvLoopControlDontUnrollMask;

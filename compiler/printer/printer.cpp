@@ -2,6 +2,7 @@
 
 #include "compiler/printer/foresight.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -51,6 +52,7 @@ template <typename Base> class Quick : public Base
   public:
     Quick(ParsedIR &&parsed, const Foresight &foresight) : Base(std::move(parsed))
     {
+        this->options.emit_line_directives = true; /* only a debug module has lines */
         this->forced_temporaries.insert(foresight.temporaries.begin(), foresight.temporaries.end());
         this->block_composite_insert_overwrite.insert(foresight.read_after_insert.begin(),
                                                       foresight.read_after_insert.end());
@@ -93,9 +95,52 @@ template <typename Base> class Quick : public Base
     }
 };
 
+/* In ESSL an expression has the precision of its operands, so SPIRV-Cross copies those that have
+ * another than the instruction. It overlooks three instructions. */
+class QuickGlsl : public Quick<CompilerGLSL>
+{
+  public:
+    QuickGlsl(ParsedIR &&parsed, const Foresight &foresight) : Quick(std::move(parsed), foresight)
+    {
+        for (const auto &meta : ir.meta)
+            if (meta.second.decoration.decoration_flags.get(spv::DecorationRelaxedPrecision))
+                relaxed.insert(meta.first);
+    }
+
+  protected:
+    void emit_instruction(const Instruction &instruction) override
+    {
+        unsigned op = instruction.op;
+        if (!relaxed.empty() && options.es &&
+            (op == spv::OpDot || op == spv::OpSelect || op == spv::OpCompositeConstruct)) {
+            uint32_t *words = stream_mutable(instruction), first = op == spv::OpSelect ? 3 : 2;
+            if (!relaxed.count(words[1]))
+                unset_decoration(words[1], spv::DecorationRelaxedPrecision);
+            analyze_precision_requirements(words[0], words[1], words + first,
+                                           instruction.length - first);
+        }
+        CompilerGLSL::emit_instruction(instruction);
+    }
+
+  private:
+    std::unordered_set<uint32_t> relaxed; /* in the module, before any inherits it */
+};
+
+/* A directive counts as a statement, which would turn `for (; test; step)` into `for (;;)`. */
+void drop_lines_of_loop_tests(ParsedIR &ir)
+{
+    auto is_line = [](const Instruction &instruction) { return instruction.op == spv::OpLine; };
+    for (ID id : ir.ids_for_type[TypeBlock]) {
+        auto &block = ir.ids[id].get<SPIRBlock>();
+        if (block.merge == SPIRBlock::MergeLoop)
+            block.ops.erase(std::remove_if(block.ops.begin(), block.ops.end(), is_line),
+                            block.ops.end());
+    }
+}
+
 CompilerGLSL *create_glsl(ParsedIR &&ir, const Foresight &foresight, PrintSettings settings)
 {
-    auto *compiler = new Quick<CompilerGLSL>(std::move(ir), foresight);
+    auto *compiler = new QuickGlsl(std::move(ir), foresight);
     CompilerGLSL::Options options = compiler->get_common_options();
     options.version = settings.version;
     options.es = settings.language == PRINT_ESSL;
@@ -161,6 +206,7 @@ ParsedModule *printer_parse(PrintShop *shop, const uint32_t *words, size_t count
     return guarded(shop, [&] {
         Parser parser(words, count);
         parser.parse();
+        drop_lines_of_loop_tests(parser.get_parsed_ir());
         Foresight foresight = foresee(parser.get_parsed_ir());
         shop->modules.push_back({std::move(parser.get_parsed_ir()), std::move(foresight)});
         return &shop->modules.back();

@@ -1,5 +1,7 @@
 #include "compiler/spirv/editor.h"
 
+#include "compiler/spirv/lines.h"
+
 enum { VERSION_WORD = 1, HEADER_WORDS = 5 };
 
 const uint32_t *spirv_next(Str spirv, const uint32_t *at)
@@ -45,9 +47,16 @@ static Str editor_write(const Editor *editor, uint32_t version)
     Buf out = {.arena = editor->module->arena};
     uint32_t header[] = {SpvMagicNumber, version, 0, editor->module->bound, 0};
     buf_add(&out, header, sizeof header);
+    LineCursor cursor = {0};
     for (size_t place = 0; place < editor->module->insts.count; place++) {
+        const Inst *line = line_before(editor->module, &cursor, editor_at(editor, place));
+        bool starts_function = editor_at(editor, place)->op == SpvOpFunction;
+        if (line && !starts_function)
+            write_inst(&out, line);
         VEC_EACH (inserted, editor->before[place])
             write_inst(&out, *inserted);
+        if (line && starts_function)
+            write_inst(&out, line);
         if (!editor_at(editor, place)->removed)
             write_inst(&out, editor_at(editor, place));
     }

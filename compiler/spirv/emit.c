@@ -1,5 +1,6 @@
 #include "compiler/spirv/emit.h"
 
+#include "compiler/spirv/lines.h"
 #include "interface/attribute.h"
 
 #include <assert.h>
@@ -14,7 +15,8 @@ typedef struct {
     Arena *arena;
     Id *numbers; /* by old id */
     VEC(Inst *) numbered;
-    Words imports, globals, code;
+    Words imports, files, globals, code;
+    LineCursor line;
     ModuleUse use;
 } Emitter;
 
@@ -28,7 +30,10 @@ static Id number(Emitter *emitter, Id id)
     VEC_PUSH(emitter->arena, emitter->numbered, def);
     emitter->numbers[def->id] = (Id)emitter->numbered.count;
     if (def->block < 0 && def->op != SpvOpFunction && def->op != SpvOpFunctionParameter)
-        write_inst(emitter, def->op == SpvOpExtInstImport ? &emitter->imports : &emitter->globals,
+        write_inst(emitter,
+                   def->op == SpvOpExtInstImport ? &emitter->imports
+                   : def->op == SpvOpString      ? &emitter->files
+                                                 : &emitter->globals,
                    def);
     return emitter->numbers[def->id];
 }
@@ -55,6 +60,9 @@ static void write_inst(Emitter *emitter, Words *out, const Inst *inst)
 
 static void write_code(Emitter *emitter, const Inst *inst)
 {
+    const Inst *line = line_before(emitter->flow->module, &emitter->line, inst);
+    if (line)
+        write_inst(emitter, &emitter->code, line);
     emitter->use.instructions++;
     emitter->use.discards |= inst->op == SpvOpKill;
     write_inst(emitter, &emitter->code, inst);
@@ -98,7 +106,11 @@ static void write_functions(Emitter *emitter)
         for (const BasicBlock *next = block; (next = continuation(flow, block, next));)
             flow->replacement[next->label->id] = block->label->id;
     }
+    bool is_called = false;
     VEC_EACH (block, flow->blocks) {
+        is_called = block->function ? block->reached : is_called;
+        if (!is_called)
+            continue;
         for (Inst **header = block->function; header && (*header)->op != SpvOpLabel; header++)
             write_code(emitter, *header);
         if ((block->reached || block->required) && !flow->replacement[block->label->id])
@@ -307,6 +319,19 @@ static void write_all(Emitter *emitter, Words *out, SpvOp op)
             write_inst(emitter, out, *entry);
 }
 
+/* The text of each file that a line is in. */
+static void write_sources(Emitter *emitter)
+{
+    bool is_used = false;
+    VEC_EACH (entry, emitter->flow->module->insts) {
+        const Inst *inst = *entry;
+        if (inst->op == SpvOpSource)
+            is_used = inst->count > 2 && emitter->numbers[inst->args[2]];
+        if (is_used && (inst->op == SpvOpSource || inst->op == SpvOpSourceContinued))
+            write_inst(emitter, &emitter->files, inst);
+    }
+}
+
 static void write_entry_point(Emitter *emitter, Words *out, const Words *interface)
 {
     enum { FIXED_OPERANDS = 4 }; /* the model, the function, and "main" with its terminator */
@@ -333,11 +358,13 @@ ModuleUse flow_emit(Flow *flow, Buf *out)
     write_entry_point(&emitter, &modes, &interface);
     write_all(&emitter, &modes, SpvOpExecutionMode);
     write_annotations(&emitter, &names, &decorations);
+    if (emitter.files.count)
+        write_sources(&emitter);
 
     uint32_t header[] = {SpvMagicNumber, VERSION_1_0, 0, (uint32_t)emitter.numbered.count + 1, 0};
     buf_add(out, header, sizeof header);
-    const Words *sections[] = {&capabilities, &emitter.imports, &modes,       &names,
-                               &decorations,  &emitter.globals, &emitter.code};
+    const Words *sections[] = {&capabilities, &emitter.imports, &modes,           &emitter.files,
+                               &names,        &decorations,     &emitter.globals, &emitter.code};
     for (size_t i = 0; i < COUNT_OF(sections); i++)
         buf_add(out, sections[i]->items, sections[i]->count * 4);
     return emitter.use;

@@ -35,7 +35,7 @@ static size_t hash_inst(unsigned op, Id type, const uint32_t *args, size_t count
     return (size_t)(hash >> 32);
 }
 
-static bool dominates(const Flow *flow, int earlier, int later)
+bool flow_dominates(const Flow *flow, int earlier, int later)
 {
     while (later > earlier && flow->blocks.items[later].dominator != later)
         later = flow->blocks.items[later].dominator;
@@ -50,7 +50,7 @@ Inst **flow_find_equal(const Flow *flow, unsigned op, Id type, const uint32_t *a
         const Inst *other = *slot;
         if (!other || (other->op == op && other->type == type && other->count == count &&
                        (!count || memcmp(other->args, args, count * 4) == 0) &&
-                       dominates(flow, other->block, block)))
+                       flow_dominates(flow, other->block, block)))
             return slot;
     }
 }
@@ -146,6 +146,7 @@ static void index_globals(Flow *flow)
         if (op_is_annotation(inst->op)) {
             inst->next = flow->annotations[inst->args[0]];
             flow->annotations[inst->args[0]] = inst;
+            flow->has_halves |= inst_is_relaxation(inst);
         } else if (inst->op == SpvOpEntryPoint) {
             flow->entry_point = inst;
             flow->stage = &STAGES[stage_with_model(inst->args[0])];

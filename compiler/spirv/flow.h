@@ -26,6 +26,7 @@ typedef struct {
     Inst *entry_point;
     const StageInfo *stage;
     uint64_t varyings;
+    bool has_halves; /* something has RelaxedPrecision */
     /* In structured order: a construct is the run of blocks from its header up to its merge block.
      */
     VEC(BasicBlock) blocks;
@@ -38,6 +39,7 @@ typedef struct {
 /* Merges equal constants and orders the blocks. The arguments are those of specialise(). */
 Flow flow_create(Module *module, uint64_t varyings);
 
+bool flow_dominates(const Flow *flow, int earlier, int later); /* blocks that the fold has passed */
 /* The slot of an equal instruction that can be used in `block`, or else an empty one. */
 Inst **flow_find_equal(const Flow *flow, unsigned op, Id type, const uint32_t *args, size_t count,
                        int block);

@@ -31,9 +31,19 @@ static Id fold_phi(Flow *flow, Inst *phi)
     return same && phi->args[0] != phi->id ? phi->args[0] : 0;
 }
 
+/* And has no other decoration. */
+static bool is_relaxed(const Flow *flow, const Inst *inst)
+{
+    const Inst *mark = flow->annotations[inst->id];
+    while (mark && inst_is_relaxation(mark))
+        mark = mark->next;
+    return flow->annotations[inst->id] && !mark;
+}
+
 static bool is_repeatable(const Flow *flow, const Inst *inst)
 {
-    return !inst_effects(flow, inst) && (inst->op == SpvOpLoad || !flow->annotations[inst->id]);
+    return !inst_effects(flow, inst) &&
+           (inst->op == SpvOpLoad || !flow->annotations[inst->id] || is_relaxed(flow, inst));
 }
 
 static void fold_inst(Flow *flow, Inst *inst)
@@ -48,8 +58,10 @@ static void fold_inst(Flow *flow, Inst *inst)
     } else if (is_repeatable(flow, inst) && !(value = flow_simplify(flow, inst))) {
         Inst **slot =
             flow_find_equal(flow, inst->op, inst->type, inst->args, inst->count, inst->block);
-        value = *slot ? (*slot)->id : 0;
-        *slot = *slot ? *slot : inst;
+        if (*slot && (!is_relaxed(flow, *slot) || is_relaxed(flow, inst)))
+            value = (*slot)->id;
+        else
+            *slot = inst;
     }
     if (value) {
         flow->replacement[inst->id] = value;

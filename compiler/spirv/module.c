@@ -1,5 +1,7 @@
 #include "compiler/spirv/module.h"
 
+#include "compiler/spirv/lines.h"
+
 #include <assert.h>
 #include <spirv-tools/libspirv.h>
 
@@ -24,9 +26,26 @@ static Module *module_create(Arena *arena, Id bound)
     return module;
 }
 
+static void enter_line(Module *module, const Inst *line)
+{
+    module->line = line->op == SpvOpLine ? line->args[1] : 0;
+    for (size_t i = 0; module->line && i < module->files.count; i++)
+        if (module->files.items[i] == line->args[0])
+            module->file = (uint16_t)i;
+}
+
 static void add(Module *module, Inst *inst)
 {
     assert(inst->id < module->bound);
+    if (inst->op == SpvOpLine || inst->op == SpvOpNoLine || inst->op == SpvOpFunctionEnd) {
+        enter_line(module, inst);
+        if (inst->op != SpvOpFunctionEnd)
+            return;
+    } else if (inst->op == SpvOpString) {
+        VEC_PUSH(module->arena, module->files, inst->id);
+    }
+    inst->line = module->line;
+    inst->file = module->file;
     inst->block = -1;
     if (inst->id)
         module->defs[inst->id] = inst;
@@ -68,17 +87,25 @@ Module *module_from_spirv(Arena *arena, const uint32_t *words, size_t count)
     return result == SPV_SUCCESS ? module : NULL;
 }
 
+static void save_inst(const Inst *inst, Buf *out)
+{
+    uint32_t header[SAVED_HEADER_WORDS] = {(uint32_t)inst->op << 16 | inst->count, inst->type,
+                                           inst->id};
+    buf_add(out, header, sizeof header);
+    buf_add(out, inst->args, inst->count * 4U);
+    buf_add(out, inst->is_id, inst->count);
+    buf_add(out, "\0\0\0", (4U - inst->count % 4) % 4);
+}
+
 void module_save(const Module *module, Buf *out)
 {
+    LineCursor cursor = {0};
     buf_add(out, &module->bound, sizeof module->bound);
     VEC_EACH (entry, module->insts) {
-        const Inst *inst = *entry;
-        uint32_t header[SAVED_HEADER_WORDS] = {(uint32_t)inst->op << 16 | inst->count, inst->type,
-                                               inst->id};
-        buf_add(out, header, sizeof header);
-        buf_add(out, inst->args, inst->count * 4U);
-        buf_add(out, inst->is_id, inst->count);
-        buf_add(out, "\0\0\0", (4U - inst->count % 4) % 4);
+        const Inst *line = line_before(module, &cursor, *entry);
+        if (line)
+            save_inst(line, out);
+        save_inst(*entry, out);
     }
 }
 
@@ -117,6 +144,17 @@ Inst *inst_create(Module *module, SpvOp op, Id type, const uint32_t *args, size_
     *inst = (Inst){.type = type, .block = -1};
     inst_rewrite(module, inst, op, args, count, ids);
     return inst;
+}
+
+void inst_leave_constants(Inst *inst)
+{
+    if (inst->op == SpvOpSpecConstantOp) {
+        inst->op = (uint16_t)*inst->args++;
+        inst->is_id++;
+        inst->count--;
+    } else {
+        inst->op = SpvOpCompositeConstruct;
+    }
 }
 
 Id module_define(Module *module, Inst *inst)

@@ -13,10 +13,12 @@ typedef uint32_t Id;
 typedef struct Inst {
     uint16_t op, count;
     Id type, id;          /* 0 when it has none */
+    uint32_t line;        /* in its `file`; 0 when it has none */
     uint32_t *args;       /* the operands after those two */
     const uint8_t *is_id; /* for each of them */
     int block;            /* its place in the specialiser's order; -1 outside function bodies */
     bool removed, live;
+    uint16_t file;     /* an index in the module's `files` */
     struct Inst *next; /* among an id's names and decorations, or a variable's stores */
 } Inst;
 
@@ -24,7 +26,10 @@ typedef struct {
     Arena *arena;
     VEC(Inst *) insts;
     Id bound, capacity;
-    Inst **defs; /* by id */
+    Inst **defs;   /* by id */
+    VEC(Id) files; /* each OpString. Only a debug module has any. */
+    uint32_t line; /* these two are in force while it is read */
+    uint16_t file;
 } Module;
 
 Module *module_from_spirv(Arena *arena, const uint32_t *words,
@@ -39,6 +44,8 @@ Inst *inst_create(Module *module, SpvOp op, Id type, const uint32_t *args, size_
                   size_t ids);
 void inst_rewrite(Module *module, Inst *inst, SpvOp op, const uint32_t *args, size_t count,
                   size_t ids);
+/* An OpSpecConstantOp or OpSpecConstantComposite becomes the instruction that does the same. */
+void inst_leave_constants(Inst *inst);
 /* Gives the instruction a fresh result id. There is room for four times as many as the module had.
  */
 Id module_define(Module *module, Inst *inst);
@@ -63,6 +70,12 @@ static inline bool op_is_annotation(unsigned op)
 {
     return op == SpvOpName || op == SpvOpMemberName || op == SpvOpDecorate ||
            op == SpvOpMemberDecorate;
+}
+
+static inline bool inst_is_relaxation(const Inst *inst)
+{
+    return (inst->op == SpvOpDecorate || inst->op == SpvOpMemberDecorate) &&
+           inst->args[inst->op == SpvOpDecorate ? 1 : 2] == SpvDecorationRelaxedPrecision;
 }
 
 #endif

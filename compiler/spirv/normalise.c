@@ -4,6 +4,7 @@
 
 typedef struct {
     Module *module;
+    bool keeps_halves;
     VEC(Inst *) out, hoisted;
 } Normaliser;
 
@@ -55,7 +56,8 @@ static void add_names(Normaliser *normaliser)
 static void put_decoration(Normaliser *normaliser, Inst *inst)
 {
     size_t at = inst->op == SpvOpMemberDecorate ? 2 : 1;
-    if (inst->args[at] == SpvDecorationRelaxedPrecision || inst->args[at] == SpvDecorationInvariant)
+    if ((inst_is_relaxation(inst) && !normaliser->keeps_halves) ||
+        inst->args[at] == SpvDecorationInvariant)
         return;
     put(normaliser, inst);
     if (inst->args[at] == SpvDecorationBuiltIn && inst->args[at + 1] == SpvBuiltInPosition) {
@@ -68,26 +70,20 @@ static void put_decoration(Normaliser *normaliser, Inst *inst)
 /* Arithmetic on keywords moves into `main` as ordinary instructions, where it is folded. */
 static void hoist(Normaliser *normaliser, Inst *inst)
 {
-    if (inst->op == SpvOpSpecConstantOp) {
-        inst->op = (uint16_t)*inst->args++;
-        inst->is_id++;
-        inst->count--;
-    } else {
-        inst->op = SpvOpCompositeConstruct;
-    }
+    inst_leave_constants(inst);
     VEC_PUSH(normaliser->module->arena, normaliser->hoisted, inst);
 }
 
 static bool is_debug(unsigned op)
 {
     return op == SpvOpSource || op == SpvOpSourceExtension || op == SpvOpSourceContinued ||
-           op == SpvOpString || op == SpvOpLine || op == SpvOpNoLine ||
-           op == SpvOpModuleProcessed || op == SpvOpName || op == SpvOpMemberName;
+           op == SpvOpString || op == SpvOpModuleProcessed || op == SpvOpName ||
+           op == SpvOpMemberName;
 }
 
-void module_normalise(Module *module)
+void module_normalise(Module *module, bool keeps_halves)
 {
-    Normaliser normaliser = {.module = module};
+    Normaliser normaliser = {.module = module, .keeps_halves = keeps_halves};
     add_names(&normaliser);
     Id entry_point = 0;
     bool in_main = false;

@@ -5,6 +5,7 @@
 
 #include "compiler/spirv/module.h"
 
-void module_normalise(Module *module);
+/* RelaxedPrecision goes too, unless it `keeps_halves`. */
+void module_normalise(Module *module, bool keeps_halves);
 
 #endif

@@ -60,6 +60,8 @@ static void pin_block(Flow *flow, BasicBlock *block, const LastLoops *last)
 
 void flow_pin_reads(Flow *flow)
 {
+    if (flow->module->files.count) /* unoptimised code reads in the statement that needs it */
+        return;
     LastLoops last = {0};
     for (int i = 0; i < (int)flow->blocks.count; i++) {
         int loop = flow->blocks.items[i].reached ? innermost_loop(flow, i) : -1;

@@ -7,8 +7,8 @@
 #include "compiler/spirv/constants.h"
 #include "interface/module_use.h"
 
-/* It follows module_fix_constants. A vertex stage keeps just the `varyings`, which are its fragment
- * stage's. Uses up `module`, and appends SPIR-V to `out`. */
-ModuleUse specialise(Module *module, uint64_t varyings, Buf *out);
+/* It follows module_fix_constants. A vertex stage keeps just the `varyings`. Those and
+ * `half_varyings` are its fragment stage's. Uses up `module`, and appends SPIR-V to `out`. */
+ModuleUse specialise(Module *module, uint64_t varyings, uint64_t half_varyings, Buf *out);
 
 #endif

@@ -49,21 +49,21 @@ UnityGI mg_full_gi(float3 to_light, float attenuation)
 }
 
 // The surface's colour under `gi`, without emission.
-float4 mg_shade(UnityGI gi, float attenuation)
+half4 mg_shade(UnityGI gi, float attenuation)
 {
 #if defined(MG_UNLIT)
-    float4 mg_result = float4(mg_surface.Albedo, mg_surface.Alpha);
+    half4 mg_result = half4(mg_surface.Albedo, mg_surface.Alpha);
     if (_ALPHAPREMULTIPLY_ON)
         mg_result.rgb *= mg_result.a;
 #elif defined(MG_LIGHTING_TAKES_GI) && MG_LIGHTING_ARITY == 2
-    float4 mg_result = MG_LIGHTING(mg_surface, gi);
+    half4 mg_result = MG_LIGHTING(mg_surface, gi);
 #elif defined(MG_LIGHTING_TAKES_GI)
-    float4 mg_result = MG_LIGHTING(mg_surface, mg_lighting_view(gi.light.dir), gi);
+    half4 mg_result = MG_LIGHTING(mg_surface, mg_lighting_view(gi.light.dir), gi);
 #else
 #if MG_LIGHTING_ARITY == 3
-    float4 mg_result = MG_LIGHTING(mg_surface, gi.light.dir, attenuation);
+    half4 mg_result = MG_LIGHTING(mg_surface, gi.light.dir, attenuation);
 #else
-    float4 mg_result = MG_LIGHTING(mg_surface, gi.light.dir, mg_lighting_view(gi.light.dir), attenuation);
+    half4 mg_result = MG_LIGHTING(mg_surface, gi.light.dir, mg_lighting_view(gi.light.dir), attenuation);
 #endif
     mg_result.rgb += mg_surface.Albedo * gi.indirect.diffuse;
 #endif
@@ -107,17 +107,17 @@ void mg_use_light(MgLight light)
     mg_many_lights = !light.mg_is_the_pass_light;
 }
 
-float4 mg_shade_light(MgLight light)
+half4 mg_shade_light(MgLight light)
 {
 #ifdef MG_UNLIT
-    return float4(0.0, 0.0, 0.0, mg_surface.Alpha);
+    return half4(0.0, 0.0, 0.0, mg_surface.Alpha);
 #else
     mg_use_light(light);
     return mg_shade(mg_direct_gi(light.direction, light.attenuation), light.attenuation);
 #endif
 }
 
-float4 mg_shade_indirect(MgLight light, float visibility)
+half4 mg_shade_indirect(MgLight light, half visibility)
 {
     mg_use_light(light);
     UnityGI gi = mg_full_gi(light.direction, light.attenuation);
@@ -163,7 +163,7 @@ float4 mg_shade_prepass(float4 light)
 #endif
 
 // Applies finalcolor, fog and the rule that opaque output has alpha 1.
-float4 mg_finish_color(float4 mg_result, float3 fog_color)
+half4 mg_finish_color(half4 mg_result, half3 fog_color)
 {
 #ifdef MG_FINAL_COLOR
     MG_FINAL_COLOR(mg_input, mg_surface, mg_result);

@@ -1,5 +1,6 @@
 #include "language/glsl/foreign.h"
 
+#include "language/glsl/precision.h"
 #include "language/literal.h"
 #include "language/symbols.h"
 
@@ -221,6 +222,10 @@ static void declare_variables(Part *part, Span span, Declarators variables, Symb
 {
     VEC_EACH (variable, variables) {
         bool is_uniform = variable->field.qualifiers & IS_UNIFORM;
+        Type *type = &variable->field.type;
+        if (is_uniform && type_is_number(*type) && type->scalar == SCALAR_FLOAT &&
+            precision_is_medium(part, span_slice(span, 0, variables.items[0].name)))
+            type->precision = PRECISION_HALF;
         Symbol *symbol = declare(part, is_uniform ? SYMBOL_UNIFORM : SYMBOL_STATIC, variable->field,
                                  first ? first->foreign : span);
         symbol->source = variable->initialiser;

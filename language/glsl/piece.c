@@ -1,5 +1,7 @@
 #include "language/glsl/piece.h"
 
+#include "language/glsl/precision.h"
+
 #include <math.h>
 
 static const char *const DIGITS[] = {"0", "1", "2", "3"};
@@ -21,7 +23,7 @@ static void write_struct(Writer *writer, const Struct *structure)
     Buf text = {.arena = writer->arena};
     buf_format(&text, "struct %s {", naming_get(writer->naming, structure));
     for (size_t i = 0; i < structure->fields.count; i++)
-        buf_format(&text, " %s %s;", glsl_type(writer, structure->fields.items[i].type),
+        buf_format(&text, " %s %s;", glsl_declared_type(writer, structure->fields.items[i].type),
                    naming_member(writer->naming, structure, i));
     buf_add_text(&text, structure->fields.count ? " };" : " int mg_empty; };");
     writer_add_line(writer, writer->out, structure->pos, text.ptr);
@@ -54,6 +56,13 @@ const char *glsl_type(Writer *writer, Type type)
     return type_is_number(type)     ? number_type(writer->arena, type)
            : type.kind == TYPE_VOID ? "void"
                                     : "int";
+}
+
+const char *glsl_declared_type(Writer *writer, Type type)
+{
+    const char *precision = precision_qualifier(writer->reach, type),
+               *name = glsl_type(writer, type);
+    return *precision ? text_format(writer->arena, "%s%s", precision, name) : name;
 }
 
 const char *glsl_texture_type(Arena *arena, Type texture, bool compared)
@@ -121,7 +130,7 @@ Piece piece_temporary(Writer *writer, Type type, bool precise)
                              writer->temporary_prefix ? writer->temporary_prefix : "mg_t",
                              writer->temporary_count++)));
     buf_format(&writer->temporaries, "%s%s %s; ", precise ? "precise " : "",
-               glsl_type(writer, type), name);
+               glsl_declared_type(writer, type), name);
     return (Piece){name, type, true};
 }
 

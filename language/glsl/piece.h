@@ -43,6 +43,7 @@ typedef Buf Steps;
 
 void writer_add_line(Writer *writer, Tokens *out, Pos pos, const char *text);
 const char *glsl_type(Writer *writer, Type type);
+const char *glsl_declared_type(Writer *writer, Type type); /* with its precision */
 const char *glsl_texture_type(Arena *arena, Type texture, bool compared);
 
 Piece piece_format(Writer *writer, Type type, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,5 +1,6 @@
 #include "language/glsl/write.h"
 
+#include "language/glsl/precision.h"
 #include "language/glsl/write_expression.h"
 #include "language/symbols.h"
 
@@ -54,7 +55,7 @@ static void write_local(Printer *printer, const Symbol *variable)
     Pos pos = variable->self.pos;
     const char *value = variable->value ? initial_value(printer, variable) : NULL;
     if (variable->kind == SYMBOL_LOCAL) {
-        print(printer, pos, "%s %s%s%s;", glsl_type(writer, variable->self.type),
+        print(printer, pos, "%s %s%s%s;", glsl_declared_type(writer, variable->self.type),
               naming_add_local(writer->naming, variable, variable->self.name), value ? " = " : "",
               value ? value : "");
     } else if (value) { /* a static, which is set the first time */
@@ -199,7 +200,8 @@ static void write_static(Printer *printer, const Symbol *variable, size_t place)
     if (value && (pos_is_users(pos) || (variable->value && variable->value->kind != EXPR_CONSTANT)))
         add_restart(printer, pos, name, value);
     print(printer, pos, "%s%s %s%s%s;", buf_str(&writer->temporaries).ptr,
-          glsl_type(writer, variable->self.type), name, value ? " = " : "", value ? value : "");
+          glsl_declared_type(writer, variable->self.type), name, value ? " = " : "",
+          value ? value : "");
 }
 
 static void write_foreign(Printer *printer, const Symbol *symbol)
@@ -324,6 +326,9 @@ void glsl_write(Arena *arena, const Reach *reach, Tokens *out)
     prepare_restart(&printer, out);
     for (size_t i = 0; i < reach->symbols.count; i++) {
         const Symbol *symbol = ranked[i].symbol;
+        /* Foreign code may have changed them, for itself. */
+        if (reach->keeps_halves && i && symbol->table->part != ranked[i - 1].symbol->table->part)
+            writer_add_line(writer, out, (Pos){0}, PRECISION_DEFAULTS);
         start_declaration(&printer);
         if (symbol_is_foreign(symbol) && !symbol->declared_with)
             write_foreign(&printer, symbol);

@@ -1,6 +1,7 @@
 #include "language/glsl/write_expression.h"
 
 #include "interface/names.h"
+#include "language/glsl/precision.h"
 
 /* Where a value is. In GLSL that is one expression, or else one for each scalar. */
 typedef struct Place {
@@ -313,7 +314,7 @@ bool function_takes_storage(const Symbol *function)
 const char *write_signature(Writer *writer, const Symbol *function, const char *name, bool named)
 {
     Buf text = {.arena = writer->arena};
-    buf_format(&text, "%s %s(", glsl_type(writer, function->self.type), name);
+    buf_format(&text, "%s %s(", glsl_declared_type(writer, function->self.type), name);
     VEC_EACH (entry, function->parameters) {
         const Symbol *parameter = *entry;
         unsigned qualifiers = parameter->self.qualifiers;
@@ -326,7 +327,7 @@ const char *write_signature(Writer *writer, const Symbol *function, const char *
                                                         : "const ";
         buf_format(&text, "%s%s%s %s", entry == function->parameters.items ? "" : ", ", direction,
                    bound ? glsl_texture_type(writer->arena, type, parameter->is_compared)
-                         : glsl_type(writer, type),
+                         : glsl_declared_type(writer, type),
                    named ? naming_add_local(writer->naming, parameter, parameter->self.name) : "");
     }
     buf_add_text(&text, ")");
@@ -446,7 +447,8 @@ static const Expr *without_spread(Writer *writer, const Expr *expr)
             continue;
         Expr *product = arena_copy(writer->arena, expr, sizeof *expr);
         product->operands = arena_copy(writer->arena, expr->operands, 2 * sizeof(Expr *));
-        product->operands[i] = spread->operands[0];
+        product->operands[i] = arena_copy(writer->arena, spread, sizeof *spread);
+        product->operands[i]->type = type_in_shape(spread->type, spread->operands[0]->type);
         return product;
     }
     return expr;
@@ -511,8 +513,12 @@ static Piece write_result(Writer *writer, Steps *steps, const Expr *expr)
 Piece write_expression(Writer *writer, const Expr *expr)
 {
     Steps steps = {.arena = writer->arena};
+    bool keeps_halves = writer->reach->keeps_halves;
+    expr = keeps_halves ? precision_lower(writer->arena, expr) : expr;
     Piece result = write_result(writer, &steps, expr);
     result.type = expr->type;
+    if (keeps_halves && precision_needs_temporary(expr))
+        result = piece_copy(writer, &steps, result);
     return piece_after(writer, &steps, result);
 }
 

@@ -16,12 +16,12 @@ int main(int argc, char **argv)
         module_from_spirv(arena, arena_copy(arena, words.ptr, words.len), words.len / 4);
     if (!module)
         return 1;
-    module_normalise(module);
+    module_normalise(module, false);
     Buf saved = {.arena = arena}, out = {.arena = arena};
     module_save(module, &saved);
     module = module_load(arena, buf_str(&saved));
     module_fix_constants(module, strtoull(argv[2], NULL, 10), NULL);
-    specialise(module, 0, &out);
+    specialise(module, 0, 0, &out);
     fwrite(out.ptr, 1, out.len, stdout);
     arena_destroy(arena);
     return 0;

@@ -4,13 +4,14 @@
 #define MG_DIELECTRIC 0.04
 
 float Pow5(float x) { return x * x * (x * x) * x; }
-float3 FresnelTerm(float3 f0, float cosine) { return f0 + (1.0 - f0) * Pow5(1.0 - cosine); }
-float3 FresnelLerp(float3 f0, float3 f90, float cosine) { return lerp(f0, f90, Pow5(1.0 - cosine)); }
+half mg_pow5(half x) { return x * x * (x * x) * x; }
+half3 FresnelTerm(half3 f0, half cosine) { return f0 + (1.0 - f0) * mg_pow5(1.0 - cosine); }
+half3 FresnelLerp(half3 f0, half3 f90, half cosine) { return lerp(f0, f90, mg_pow5(1.0 - cosine)); }
 
-float DisneyDiffuse(float nv, float nl, float lh, float perceptual_roughness)
+half DisneyDiffuse(half nv, half nl, half lh, half perceptual_roughness)
 {
-    float grazing = 2.0 * lh * lh * perceptual_roughness - 0.5;
-    return (1.0 + grazing * Pow5(1.0 - nl)) * (1.0 + grazing * Pow5(1.0 - nv));
+    half grazing = 2.0 * lh * lh * perceptual_roughness - 0.5;
+    return (1.0 + grazing * mg_pow5(1.0 - nl)) * (1.0 + grazing * mg_pow5(1.0 - nv));
 }
 
 float GGXTerm(float nh, float roughness)
@@ -25,25 +26,25 @@ float SmithJointGGXVisibilityTerm(float nl, float nv, float roughness)
     return 0.5 / (lerp(2.0 * nl * nv, nl + nv, roughness) + 1e-5);
 }
 
-float OneMinusReflectivityFromMetallic(float metallic) { return (1.0 - MG_DIELECTRIC) * (1.0 - metallic); }
+half OneMinusReflectivityFromMetallic(half metallic) { return (1.0 - MG_DIELECTRIC) * (1.0 - metallic); }
 
-float3 DiffuseAndSpecularFromMetallic(float3 albedo, float metallic, out float3 specular, out float one_minus_reflectivity)
+half3 DiffuseAndSpecularFromMetallic(half3 albedo, half metallic, out half3 specular, out half one_minus_reflectivity)
 {
-    specular = lerp(MG_ONE3 * MG_DIELECTRIC, albedo, metallic);
+    specular = lerp(half3(MG_ONE3 * MG_DIELECTRIC), albedo, metallic);
     one_minus_reflectivity = OneMinusReflectivityFromMetallic(metallic);
     return albedo * one_minus_reflectivity;
 }
 
-float3 EnergyConservationBetweenDiffuseAndSpecular(float3 albedo, float3 specular, out float one_minus_reflectivity)
+half3 EnergyConservationBetweenDiffuseAndSpecular(half3 albedo, half3 specular, out half one_minus_reflectivity)
 {
     one_minus_reflectivity = 1.0 - max(specular.r, max(specular.g, specular.b));
     return albedo * one_minus_reflectivity;
 }
 
 // Under premultiplied blending only the diffuse part fades, and what is reflected hides the background.
-float3 PreMultiplyAlpha(float3 diffuse, float alpha, float one_minus_reflectivity, out float coverage)
+half3 PreMultiplyAlpha(half3 diffuse, half alpha, half one_minus_reflectivity, out half coverage)
 {
-    float3 faded = diffuse;
+    half3 faded = diffuse;
     coverage = alpha;
     if (_ALPHAPREMULTIPLY_ON) {
         faded *= alpha;
@@ -52,15 +53,15 @@ float3 PreMultiplyAlpha(float3 diffuse, float alpha, float one_minus_reflectivit
     return faded;
 }
 
-float3 mg_standard_indirect(float3 diffuse, float3 specular, float one_minus_reflectivity, float smoothness, float nv, UnityIndirect indirect)
+half3 mg_standard_indirect(half3 diffuse, half3 specular, half one_minus_reflectivity, half smoothness, half nv, UnityIndirect indirect)
 {
-    float roughness = max((1.0 - smoothness) * (1.0 - smoothness), 0.002);
-    float3 grazing = MG_ONE3 * saturate(smoothness + 1.0 - one_minus_reflectivity);
+    half roughness = max((1.0 - smoothness) * (1.0 - smoothness), 0.002);
+    half3 grazing = half3(MG_ONE3) * saturate(smoothness + 1.0 - one_minus_reflectivity);
     return diffuse * indirect.diffuse + indirect.specular * FresnelLerp(specular, grazing, nv) / (roughness * roughness + 1.0);
 }
 
-float4 UNITY_BRDF_PBS(float3 diffuse, float3 specular, float one_minus_reflectivity, float smoothness, float3 normal,
-                      float3 view, UnityLight light, UnityIndirect indirect)
+half4 UNITY_BRDF_PBS(half3 diffuse, half3 specular, half one_minus_reflectivity, float smoothness, float3 normal,
+                     float3 view, UnityLight light, UnityIndirect indirect)
 {
     float3 halfway = mg_safe_normalize(light.dir + view);
     float nv = abs(dot(normal, view));
@@ -70,15 +71,15 @@ float4 UNITY_BRDF_PBS(float3 diffuse, float3 specular, float one_minus_reflectiv
     float roughness = max(perceptual * perceptual, 0.002);
     float highlight = SmithJointGGXVisibilityTerm(nl, nv, roughness) * GGXTerm(saturate(dot(normal, halfway)), roughness) * UNITY_PI;
     float3 direct = diffuse * DisneyDiffuse(nv, nl, lh, perceptual) + FresnelTerm(specular, lh) * highlight;
-    return float4(direct * light.color * nl + mg_standard_indirect(diffuse, specular, one_minus_reflectivity, smoothness, nv, indirect), 1.0);
+    return half4(half3(direct * light.color * nl) + mg_standard_indirect(diffuse, specular, one_minus_reflectivity, smoothness, nv, indirect), 1.0);
 }
 
 // The metallic workflow is the specular one, once the colours are split.
 struct MgPhysical {
-    float3 diffuse;
-    float3 specular;
-    float one_minus_reflectivity;
-    float alpha;
+    half3 diffuse;
+    half3 specular;
+    half one_minus_reflectivity;
+    half alpha;
 };
 
 MgPhysical mg_from_metallic(SurfaceOutputStandard s)
@@ -98,17 +99,17 @@ MgPhysical mg_from_specular(SurfaceOutputStandardSpecular s)
     return p;
 }
 
-float4 mg_standard(MgPhysical p, float smoothness, float3 normal, float3 view, UnityGI gi)
+half4 mg_standard(MgPhysical p, float smoothness, float3 normal, float3 view, UnityGI gi)
 {
-    return float4(UNITY_BRDF_PBS(p.diffuse, p.specular, p.one_minus_reflectivity, smoothness, normal, view, gi.light, gi.indirect).rgb, p.alpha);
+    return half4(UNITY_BRDF_PBS(p.diffuse, p.specular, p.one_minus_reflectivity, smoothness, normal, view, gi.light, gi.indirect).rgb, p.alpha);
 }
 
-float4 LightingStandard(SurfaceOutputStandard s, float3 view, UnityGI gi)
+half4 LightingStandard(SurfaceOutputStandard s, float3 view, UnityGI gi)
 {
     return mg_standard(mg_from_metallic(s), s.Smoothness, normalize(s.Normal), view, gi);
 }
 
-float4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 view, UnityGI gi)
+half4 LightingStandardSpecular(SurfaceOutputStandardSpecular s, float3 view, UnityGI gi)
 {
     return mg_standard(mg_from_specular(s), s.Smoothness, normalize(s.Normal), view, gi);
 }

@@ -3,18 +3,18 @@
 uniform float4 _SpecColor = float4(1.0, 1.0, 1.0, 1.0);
 
 // Premultiplied blending fades the diffuse part here, as it does in the physically based models.
-float3 mg_classic_albedo(SurfaceOutput s)
+half3 mg_classic_albedo(SurfaceOutput s)
 {
-    float3 albedo = s.Albedo;
+    half3 albedo = s.Albedo;
     if (_ALPHAPREMULTIPLY_ON)
         albedo *= s.Alpha;
     return albedo;
 }
 
-float4 LightingLambert(SurfaceOutput s, UnityGI gi)
+half4 LightingLambert(SurfaceOutput s, UnityGI gi)
 {
-    float3 light = gi.light.color * max(dot(s.Normal, gi.light.dir), 0.0) + gi.indirect.diffuse;
-    return float4(mg_classic_albedo(s) * light, s.Alpha);
+    half3 light = gi.light.color * max(dot(s.Normal, gi.light.dir), 0.0) + gi.indirect.diffuse;
+    return half4(mg_classic_albedo(s) * light, s.Alpha);
 }
 
 void LightingLambert_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { gi = UnityGlobalIllumination(data, 1.0, s.Normal); }
@@ -35,10 +35,10 @@ float mg_blinn_phong(float3 normal, float3 to_light, float3 view, float exponent
     return pow(max(dot(normal, mg_safe_normalize(to_light + view)), 1e-20), exponent);
 }
 
-float4 LightingBlinnPhong(SurfaceOutput s, float3 view, UnityGI gi)
+half4 LightingBlinnPhong(SurfaceOutput s, float3 view, UnityGI gi)
 {
     float highlight = mg_blinn_phong(s.Normal, gi.light.dir, view, s.Specular * 128.0) * s.Gloss;
-    return LightingLambert(s, gi) + float4(gi.light.color * _SpecColor.rgb * highlight, 0.0);
+    return LightingLambert(s, gi) + half4(gi.light.color * _SpecColor.rgb * highlight, 0.0);
 }
 
 void LightingBlinnPhong_GI(SurfaceOutput s, UnityGIInput data, inout UnityGI gi) { LightingLambert_GI(s, data, gi); }

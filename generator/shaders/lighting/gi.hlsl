@@ -13,9 +13,9 @@ float3 DecodeDirectionalLightmap(float3 color, float4 direction, float3 normal)
     return color * ((dot(normal, direction.xyz - 0.5) + 0.5) / max(direction.w, 1e-4));
 }
 
-float3 mg_indirect_diffuse(float3 normal, float4 lightmap_uv, float3 vertex_light)
+half3 mg_indirect_diffuse(float3 normal, float4 lightmap_uv, half3 vertex_light)
 {
-    float3 sum = MG_ZERO3;
+    half3 sum = MG_ZERO3;
     if (LIGHTPROBE_SH)
         sum = max(ShadeSH9(float4(normal, 1.0)), MG_ZERO3);
     if (!(LIGHTPROBE_SH || LIGHTMAP_ON || DYNAMICLIGHTMAP_ON || MG_NO_AMBIENT))
@@ -26,7 +26,7 @@ float3 mg_indirect_diffuse(float3 normal, float4 lightmap_uv, float3 vertex_ligh
             sum = DecodeDirectionalLightmap(sum, MG_SAMPLE(mg_LightmapDirection, lightmap_uv.xy), normal);
     }
     if (DYNAMICLIGHTMAP_ON) {
-        float3 bounced = MG_SAMPLE(mg_DynamicLightmap, lightmap_uv.zw).rgb;
+        half3 bounced = MG_SAMPLE(mg_DynamicLightmap, lightmap_uv.zw).rgb;
         if (DIRLIGHTMAP_COMBINED)
             bounced = DecodeDirectionalLightmap(bounced, MG_SAMPLE(mg_DynamicLightmapDirection, lightmap_uv.zw), normal);
         sum += bounced;
@@ -37,10 +37,10 @@ float3 mg_indirect_diffuse(float3 normal, float4 lightmap_uv, float3 vertex_ligh
 }
 
 // The reflection probe is the specular half of ambient light, so `noambient` takes it away too.
-float3 mg_reflection(float3 direction, float perceptual_roughness)
+half3 mg_reflection(float3 direction, float perceptual_roughness)
 {
     float level = perceptual_roughness * (1.7 - 0.7 * perceptual_roughness) * mg_ReflectionParams.y;
-    float3 radiance = MG_ZERO3;
+    half3 radiance = MG_ZERO3;
     if (!MG_NO_AMBIENT)
         radiance = MG_SAMPLE_LEVEL(mg_ReflectionProbe, direction, level).rgb * mg_ReflectionParams.x;
     return radiance;
@@ -54,7 +54,7 @@ Unity_GlossyEnvironmentData UnityGlossyEnvironmentSetup(float smoothness, float3
     return glossy;
 }
 
-UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 normal)
+UnityGI UnityGlobalIllumination(UnityGIInput data, half occlusion, float3 normal)
 {
     UnityGI gi;
     gi.light = data.light;
@@ -64,14 +64,14 @@ UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 norma
     return gi;
 }
 
-UnityGI UnityGlobalIllumination(UnityGIInput data, float occlusion, float3 normal, Unity_GlossyEnvironmentData glossy)
+UnityGI UnityGlobalIllumination(UnityGIInput data, half occlusion, float3 normal, Unity_GlossyEnvironmentData glossy)
 {
     UnityGI gi = UnityGlobalIllumination(data, occlusion, normal);
     gi.indirect.specular = mg_reflection(glossy.reflUVW, glossy.roughness) * occlusion;
     return gi;
 }
 
-UnityGI mg_glossy_gi(UnityGIInput data, float occlusion, float smoothness, float3 normal)
+UnityGI mg_glossy_gi(UnityGIInput data, half occlusion, float smoothness, float3 normal)
 {
     return UnityGlobalIllumination(data, occlusion, normal, UnityGlossyEnvironmentSetup(smoothness, data.worldViewDir, normal, MG_ZERO3));
 }

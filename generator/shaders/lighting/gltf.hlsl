@@ -6,27 +6,27 @@
 // the surface function leaves that at zero, the specialiser removes all of the extension.
 
 struct SurfaceOutputGltf {
-    float3 Albedo;
+    half3 Albedo;
     float3 Normal;
-    float3 Emission;
-    float Metallic;
+    half3 Emission;
+    half Metallic;
     float Smoothness;
-    float Occlusion;
-    float Alpha;
-    float Clearcoat;
+    half Occlusion;
+    half Alpha;
+    half Clearcoat;
     float ClearcoatSmoothness;
     float3 ClearcoatNormal;
-    float3 Sheen;
+    half3 Sheen;
     float SheenSmoothness;
     float Anisotropy;
     float AnisotropyRotation;
     float Ior;
-    float Specular;
-    float3 SpecularColor;
+    half Specular;
+    half3 SpecularColor;
     float3 mg_grain; // the direction of the anisotropy, in world space
 };
 
-float mg_largest(float3 v) { return max(v.r, max(v.g, v.b)); }
+half mg_largest(half3 v) { return max(v.r, max(v.g, v.b)); }
 
 // At zero the distributions are singular.
 float mg_gltf_roughness(float smoothness) { return clamp(1.0 - smoothness, 0.05, 1.0); }
@@ -122,25 +122,25 @@ float mg_gltf_sheen_albedo(SurfaceOutputGltf s, float nv)
 float mg_gltf_under_sheen(SurfaceOutputGltf s, float nv) { return 1.0 - mg_largest(s.Sheen) * mg_gltf_sheen_albedo(s, nv); }
 
 // `weights` are those of the reflectance head on and at a grazing angle.
-float3 mg_gltf_dielectric(SurfaceOutputGltf s, float2 weights)
+half3 mg_gltf_dielectric(SurfaceOutputGltf s, half2 weights)
 {
-    float ratio = (s.Ior - 1.0) / (s.Ior + 1.0);
-    return (min(s.SpecularColor * (ratio * ratio), MG_ONE3) * weights.x + weights.y) * s.Specular;
+    half ratio = (s.Ior - 1.0) / (s.Ior + 1.0);
+    return (min(s.SpecularColor * (ratio * ratio), half3(MG_ONE3)) * weights.x + weights.y) * s.Specular;
 }
 
-float3 mg_gltf_reflectance(SurfaceOutputGltf s, float2 weights)
+half3 mg_gltf_reflectance(SurfaceOutputGltf s, half2 weights)
 {
     return lerp(mg_gltf_dielectric(s, weights), s.Albedo * weights.x + weights.y, s.Metallic);
 }
 
 // The share of the light that gets to the diffuse base.
-float mg_gltf_entering(SurfaceOutputGltf s, float2 weights)
+half mg_gltf_entering(SurfaceOutputGltf s, half2 weights)
 {
     return (1.0 - s.Metallic) * (1.0 - mg_largest(mg_gltf_dielectric(s, weights)));
 }
 
 // `gi.indirect.specular` is what LightingGltf_GI gave: the light that the surface reflects.
-float4 LightingGltf(SurfaceOutputGltf s, float3 view, UnityGI gi)
+half4 LightingGltf(SurfaceOutputGltf s, float3 view, UnityGI gi)
 {
     float3 normal = normalize(s.Normal);
     float3 to_light = gi.light.dir;
@@ -152,12 +152,12 @@ float4 LightingGltf(SurfaceOutputGltf s, float3 view, UnityGI gi)
     float roughness = mg_gltf_roughness(s.Smoothness);
     float alpha = roughness * roughness;
     float extra = s.Anisotropy * s.Anisotropy * (1.0 - alpha);
-    float coverage;
-    float3 diffuse = PreMultiplyAlpha(s.Albedo, s.Alpha, mg_gltf_entering(s, float2(1.0, 0.0)), coverage);
+    half coverage;
+    half3 diffuse = PreMultiplyAlpha(s.Albedo, s.Alpha, mg_gltf_entering(s, float2(1.0, 0.0)), coverage);
 
     float3 direct = diffuse * (mg_gltf_entering(s, fresnel) * nl);
     direct += mg_gltf_reflectance(s, fresnel) * mg_gltf_highlight(normal, s.mg_grain, alpha, extra, view, to_light, halfway);
-    float3 ambient = diffuse * mg_gltf_entering(s, mg_gltf_highlight_albedo(roughness, nv));
+    half3 ambient = diffuse * mg_gltf_entering(s, mg_gltf_highlight_albedo(roughness, nv));
 
     // Sheen is so broad that it gathers the same light as the diffuse base.
     float fibres = mg_gltf_roughness(s.SheenSmoothness);

@@ -2,16 +2,16 @@
 
 uniform float _FresnelStrength = 1.0;
 
-float3 mg_lit_indirect(MgPhysical p, SurfaceOutputStandard s, float3 view, UnityIndirect indirect)
+half3 mg_lit_indirect(MgPhysical p, SurfaceOutputStandard s, float3 view, UnityIndirect indirect)
 {
-    float roughness = (1.0 - s.Smoothness) * (1.0 - s.Smoothness);
-    float edge = 1.0 - saturate(dot(s.Normal, view));
-    float3 grazing = MG_ONE3 * saturate(s.Smoothness + 1.0 - p.one_minus_reflectivity);
-    float3 tint = lerp(p.specular, grazing, _FresnelStrength * (edge * edge) * (edge * edge));
+    half roughness = (1.0 - s.Smoothness) * (1.0 - s.Smoothness);
+    half edge = 1.0 - saturate(dot(s.Normal, view));
+    half3 grazing = half3(MG_ONE3) * half(saturate(s.Smoothness + 1.0 - p.one_minus_reflectivity));
+    half3 tint = lerp(p.specular, grazing, _FresnelStrength * (edge * edge) * (edge * edge));
     return indirect.diffuse * p.diffuse + indirect.specular * tint / (roughness * roughness + 1.0);
 }
 
-float4 LightingLit(SurfaceOutputStandard s, float3 view, UnityGI gi)
+half4 LightingLit(SurfaceOutputStandard s, float3 view, UnityGI gi)
 {
     MgPhysical p = mg_from_metallic(s);
     float3 halfway = mg_safe_normalize(gi.light.dir + view);
@@ -21,8 +21,8 @@ float4 LightingLit(SurfaceOutputStandard s, float3 view, UnityGI gi)
     float r2 = roughness * roughness;
     float d = nh * nh * (r2 - 1.0) + 1.00001;
     float highlight = r2 / (d * d * max(0.1, lh * lh) * (roughness * 4.0 + 2.0));
-    float3 direct = (p.specular * highlight + p.diffuse) * gi.light.color * saturate(dot(s.Normal, gi.light.dir));
-    return float4(direct + mg_lit_indirect(p, s, view, gi.indirect), s.Alpha);
+    half3 direct = (p.specular * highlight + p.diffuse) * gi.light.color * saturate(dot(s.Normal, gi.light.dir));
+    return half4(direct + mg_lit_indirect(p, s, view, gi.indirect), s.Alpha);
 }
 
 void LightingLit_GI(SurfaceOutputStandard s, UnityGIInput data, inout UnityGI gi) { LightingStandard_GI(s, data, gi); }
@@ -38,11 +38,11 @@ float4 LightingLit_Deferred(SurfaceOutputStandard s, float3 view, UnityGI gi, ou
 
 // The specular colour is mixed from the unscaled albedo: from the scaled one, pure metal is black.
 // For the same reason metal mirrors the reflection probe, though with no Fresnel term.
-float4 LightingMetallicBlinnPhong(SurfaceOutputStandard s, float3 view, UnityGI gi)
+half4 LightingMetallicBlinnPhong(SurfaceOutputStandard s, float3 view, UnityGI gi)
 {
     MgPhysical p = mg_from_metallic(s);
     float highlight = mg_blinn_phong(s.Normal, gi.light.dir, view, exp2(10.0 * s.Smoothness + 1.0)) * s.Smoothness * 16.0;
-    float3 diffuse_light = gi.light.color * saturate(dot(s.Normal, gi.light.dir)) + gi.indirect.diffuse;
+    half3 diffuse_light = gi.light.color * saturate(dot(s.Normal, gi.light.dir)) + gi.indirect.diffuse;
     float3 specular_light = gi.light.color * highlight + gi.indirect.specular * s.Metallic;
     return float4(p.diffuse * diffuse_light + p.specular * specular_light, p.alpha);
 }

@@ -1,43 +1,46 @@
 // The structs that pass between surface, GI and lighting functions.
+//
+// In the library, `half` is for colours and for shares from 0 to 1. Positions, directions, smoothness
+// and the height of a highlight need a float.
 
 struct SurfaceOutput {
-    float3 Albedo;
+    half3 Albedo;
     float3 Normal;
-    float3 Emission;
-    float Specular;
-    float Gloss;
-    float Alpha;
+    half3 Emission;
+    half Specular;
+    half Gloss;
+    half Alpha;
 };
 
 struct SurfaceOutputStandard {
-    float3 Albedo;
+    half3 Albedo;
     float3 Normal;
-    float3 Emission;
-    float Metallic;
+    half3 Emission;
+    half Metallic;
     float Smoothness;
-    float Occlusion;
-    float Alpha;
+    half Occlusion;
+    half Alpha;
 };
 
 struct SurfaceOutputStandardSpecular {
-    float3 Albedo;
-    float3 Specular;
+    half3 Albedo;
+    half3 Specular;
     float3 Normal;
-    float3 Emission;
+    half3 Emission;
     float Smoothness;
-    float Occlusion;
-    float Alpha;
+    half Occlusion;
+    half Alpha;
 };
 
 struct UnityLight {
-    float3 color;
+    float3 color; // too great for a half, close to a lamp
     float3 dir;
     float ndotl;
 };
 
 struct UnityIndirect {
-    float3 diffuse;
-    float3 specular;
+    half3 diffuse;
+    half3 specular;
 };
 
 struct UnityGI {
@@ -50,7 +53,7 @@ struct UnityGIInput {
     float3 worldPos;
     float3 worldViewDir;
     float atten;
-    float3 ambient;    // light gathered per vertex
+    half3 ambient;     // light gathered per vertex
     float4 lightmapUV; // baked in xy, dynamic in zw
     // Code written for Unity fills these. Nothing reads them, as there is one probe and no box projection.
     float4 boxMin[2];

@@ -24,7 +24,7 @@ void mg_fragment()
     int first = min(mg_LightCounts.x, 1);
     MgLight light = mg_light_of_list(0, mg_main_shadow(), mask, visibility);
     light.color *= float(first == 1 && mg_is_lit_by(0));
-    float4 color = mg_shade_indirect(light, visibility);
+    half4 color = mg_shade_indirect(light, visibility);
 
 #ifndef MG_UNLIT
     int count = mg_LightCounts.x;

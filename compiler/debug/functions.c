@@ -1,0 +1,276 @@
+#include "compiler/debug/functions.h"
+
+#include "base/map.h"
+#include "compiler/spirv/builder.h"
+#include "interface/names.h"
+
+typedef struct {
+    Id id;
+    Ids call; /* the function, then for each parameter its texture, its sampler's number, or 0 */
+} Copy;
+
+/* The arrays are by the ids that the module had. */
+typedef struct {
+    Module *module;
+    Builder builder;
+    Insts code, notes;
+    Inst **annotations;
+    size_t *places;
+    Id *renamed; /* in the function being copied */
+    Id *held;    /* of a variable: the one value that it ever holds; else 0, or itself */
+    Id mark;     /* the type of SAMPLER_MARK_BLOCK, or 0 */
+    bool is_lost;
+    Insts hoisted;
+    Ids hoisted_ids;
+    VEC(Copy *) copies;
+    Map by_call;
+} Copier;
+
+static Id fresh_id(Module *module)
+{
+    if (module->bound == module->capacity)
+        module_reserve(module);
+    return module->bound++;
+}
+
+static Id copy_of(Copier *copier, Ids call)
+{
+    Str key = {(const char *)call.items, call.count * sizeof(Id)};
+    Copy *copy = map_get(&copier->by_call, key);
+    if (!copy) {
+        copy = NEW(copier->module->arena, Copy);
+        *copy = (Copy){copier->copies.count ? fresh_id(copier->module) : call.items[0], call};
+        map_put(&copier->by_call, key, copy);
+        VEC_PUSH(copier->module->arena, copier->copies, copy);
+    }
+    return copy->id;
+}
+
+static Inst *duplicate(Copier *copier, const Inst *inst)
+{
+    Inst *copy = arena_copy(copier->module->arena, inst, sizeof *inst);
+    copy->args = arena_copy(copier->module->arena, inst->args, inst->count * sizeof(Id));
+    return copy;
+}
+
+static Id rename_operand(Copier *copier, Id id);
+
+static Inst *copy_inst(Copier *copier, const Inst *inst)
+{
+    Inst *copy = duplicate(copier, inst);
+    for (size_t i = 0; i < inst->count; i++)
+        if (inst->is_id[i] && !(inst->op == SpvOpFunctionCall && i == 0))
+            copy->args[i] = rename_operand(copier, inst->args[i]);
+    if (!inst->id)
+        return copy;
+    copy->id = copier->renamed[inst->id];
+    copier->module->defs[copy->id] = copy;
+    for (const Inst *note = copier->annotations[inst->id]; note; note = note->next) {
+        Inst *own = duplicate(copier, note);
+        own->args[0] = copy->id;
+        own->next = NULL;
+        VEC_PUSH(copier->module->arena, copier->notes, own);
+    }
+    return copy;
+}
+
+/* Arithmetic on keywords becomes ordinary instructions at the start of the function. */
+static Id rename_operand(Copier *copier, Id id)
+{
+    const Inst *def = copier->module->defs[id];
+    if (!copier->renamed[id] &&
+        (def->op == SpvOpSpecConstantOp || def->op == SpvOpSpecConstantComposite)) {
+        copier->renamed[id] = fresh_id(copier->module);
+        Inst *copy = copy_inst(copier, def);
+        inst_leave_constants(copy);
+        copy->line = 0;
+        VEC_PUSH(copier->module->arena, copier->hoisted, copy);
+        VEC_PUSH(copier->module->arena, copier->hoisted_ids, id);
+    }
+    return copier->renamed[id] ? copier->renamed[id] : id;
+}
+
+static bool is_texture(const Module *module, const Inst *value)
+{
+    const Inst *type = module->defs[value->type];
+    return type->op == SpvOpTypePointer && type->args[0] == SpvStorageClassUniformConstant;
+}
+
+static bool is_number(const Module *module, const Inst *value)
+{
+    return value->op == SpvOpConstant && module->defs[value->type]->op == SpvOpTypeInt;
+}
+
+static void redirect_call(Copier *copier, const Inst *old, Inst *call)
+{
+    Ids wanted = {0};
+    size_t kept = 1;
+    VEC_PUSH(copier->module->arena, wanted, call->args[0]);
+    for (size_t i = 1; i < call->count; i++) {
+        const Inst *given = copier->module->defs[call->args[i]];
+        bool is_bound =
+            is_texture(copier->module, given) ||
+            (copier->mark && is_number(copier->module, given) && given->id != old->args[i]);
+        copier->is_lost |= is_bound && given->op == SpvOpAccessChain;
+        VEC_PUSH(copier->module->arena, wanted, is_bound && !copier->is_lost ? given->id : 0);
+        call->args[kept] = call->args[i];
+        kept += !is_bound;
+    }
+    call->args[0] = copy_of(copier, wanted);
+    call->count = (uint16_t)kept;
+}
+
+/* Up to the '(' after which the compiler lists a function's parameters. */
+static Str name_of(const Copier *copier, Id id)
+{
+    const Inst *note = copier->annotations[id];
+    while (note && note->op != SpvOpName)
+        note = note->next;
+    const char *name = note ? (const char *)&note->args[1] : "";
+    return (Str){name, strcspn(name, "(")};
+}
+
+static void copy_header(Copier *copier, const Copy *copy, Inst **old)
+{
+    Arena *arena = copier->module->arena;
+    Buf name = {.arena = arena};
+    Ids signature = {0};
+    size_t first_note = copier->notes.count;
+    Inst *header = copy_inst(copier, old[0]);
+    VEC_PUSH(arena, copier->code, header);
+    VEC_PUSH(arena, signature, header->type);
+    buf_format(&name, "%.*s", STR_ARG(name_of(copier, old[0]->id)));
+    for (size_t i = 1; i < copy->call.count; i++) {
+        if (copy->call.items[i]) {
+            Str texture = name_of(copier, copy->call.items[i]);
+            buf_format(&name, "%s%.*s", !texture.len || *texture.ptr == '_' ? "" : "_",
+                       STR_ARG(texture));
+            continue;
+        }
+        Inst *parameter = copy_inst(copier, old[i]);
+        VEC_PUSH(arena, copier->code, parameter);
+        VEC_PUSH(arena, signature, parameter->type);
+    }
+    header->args[1] = build_type(&copier->builder, SpvOpTypeFunction, signature.items,
+                                 signature.count, signature.count);
+    for (Inst **note = copier->notes.items + first_note;
+         note < copier->notes.items + copier->notes.count; note++)
+        if ((*note)->op == SpvOpName && (*note)->args[0] == header->id)
+            *note = inst_create_name(copier->module, header->id, -1, name.ptr);
+}
+
+static bool is_lost_mark(const Copier *copier, const Inst *inst)
+{
+    const Module *module = copier->module;
+    const Inst *into = inst->op == SpvOpStore ? module_variable(module, inst->args[0]) : NULL;
+    return into && builder_pointee(&copier->builder, into) == copier->mark &&
+           module->defs[inst->args[1]]->op != SpvOpConstant;
+}
+
+static void copy_function(Copier *copier, const Copy *copy)
+{
+    Module *module = copier->module;
+    Inst **old = &module->insts.items[copier->places[copy->call.items[0]]];
+    size_t length = 1;
+    for (; old[length - 1]->op != SpvOpFunctionEnd; length++) {
+        Id known = length < copy->call.count ? copy->call.items[length] : 0;
+        if (old[length]->id)
+            copier->renamed[old[length]->id] = known ? known : fresh_id(module);
+    }
+    copier->renamed[old[0]->id] = copy->id;
+    copy_header(copier, copy, old);
+    Insts body = {0};
+    for (size_t i = copy->call.count; i < length; i++) {
+        Id held = old[i]->op == SpvOpLoad ? copier->held[old[i]->args[0]] : 0;
+        if (held && held != old[i]->args[0]) {
+            copier->renamed[old[i]->id] = rename_operand(copier, held);
+            continue;
+        }
+        Inst *inst = copy_inst(copier, old[i]);
+        if (inst->op == SpvOpFunctionCall)
+            redirect_call(copier, old[i], inst);
+        copier->is_lost |= is_lost_mark(copier, inst);
+        VEC_PUSH(module->arena, body, inst);
+    }
+    VEC_EACH (inst, body) {
+        if ((*inst)->op != SpvOpLabel && (*inst)->op != SpvOpVariable) {
+            VEC_EACH (hoisted, copier->hoisted)
+                VEC_PUSH(module->arena, copier->code, *hoisted);
+            copier->hoisted.count = 0;
+        }
+        VEC_PUSH(module->arena, copier->code, *inst);
+    }
+    while (copier->hoisted_ids.count)
+        copier->renamed[copier->hoisted_ids.items[--copier->hoisted_ids.count]] = 0;
+}
+
+static bool is_copied(const Copier *copier, const Inst *inst, size_t globals_end)
+{
+    const Inst *about = op_is_annotation(inst->op) ? copier->module->defs[inst->args[0]] : inst;
+    return (about->id && copier->places[about->id] >= globals_end) ||
+           about->op == SpvOpSpecConstantOp || about->op == SpvOpSpecConstantComposite;
+}
+
+/* Reads are followed through two kinds of variable: a sampler, which is a static int, and a
+ * temporary of the GLSL writer's, which is set before it is read and may hold keywords. */
+static void note_held(Copier *copier, const Inst *inst)
+{
+    const Module *module = copier->module;
+    if (inst->op == SpvOpName && text_equal((const char *)&inst->args[1], SAMPLER_MARK_BLOCK))
+        copier->mark = inst->args[0];
+    bool is_store = inst->op == SpvOpStore;
+    for (size_t i = 0; (is_store || inst->id) && inst->op != SpvOpLoad && i < inst->count; i++) {
+        const Inst *variable = inst->is_id[i] ? module->defs[inst->args[i]] : NULL;
+        if (!variable || variable->op != SpvOpVariable)
+            continue;
+        Id *held = &copier->held[variable->id];
+        Str name = name_of(copier, variable->id);
+        bool follows =
+            is_store && (variable->args[0] == SpvStorageClassFunction
+                             ? !*held && str_starts_with(name, "mg_t") &&
+                                   char_is_digit(name.ptr[strlen("mg_t")])
+                             : variable->args[0] == SpvStorageClassPrivate && copier->mark &&
+                                   is_number(module, module->defs[inst->args[1]]) &&
+                                   (!*held || *held == inst->args[1]));
+        *held = follows ? inst->args[1] : variable->id;
+    }
+}
+
+bool debug_copy_functions(Module *module)
+{
+    Arena *arena = module->arena;
+    Copier copier = {module,
+                     builder_create(module),
+                     .annotations = NEW_ARRAY(arena, Inst *, module->bound),
+                     .places = NEW_ARRAY(arena, size_t, module->bound),
+                     .renamed = NEW_ARRAY(arena, Id, module->bound),
+                     .held = NEW_ARRAY(arena, Id, module->bound),
+                     .by_call = {.arena = arena}};
+    size_t globals_end = 0;
+    for (size_t place = module->insts.count; place-- > 0;) {
+        Inst *inst = module->insts.items[place];
+        copier.places[inst->id] = place;
+        globals_end = inst->op == SpvOpFunction ? place : globals_end;
+        if (inst->op == SpvOpEntryPoint)
+            copy_of(&copier, (Ids){&inst->args[1], 1, 1});
+        if (op_is_annotation(inst->op)) {
+            inst->next = copier.annotations[inst->args[0]];
+            copier.annotations[inst->args[0]] = inst;
+        }
+    }
+    VEC_EACH (entry, module->insts)
+        note_held(&copier, *entry);
+    for (size_t i = 0; i < copier.copies.count && !copier.is_lost; i++)
+        copy_function(&copier, copier.copies.items[i]);
+    size_t kept = 0;
+    for (size_t place = 0; place < globals_end; place++)
+        if (!is_copied(&copier, module->insts.items[place], globals_end))
+            module->insts.items[kept++] = module->insts.items[place];
+    module->insts.count = kept;
+    const Insts *added[] = {&copier.notes, &copier.builder.added, &copier.code};
+    for (size_t i = 0; i < COUNT_OF(added); i++)
+        VEC_EACH (inst, *added[i])
+            VEC_PUSH(arena, module->insts, *inst);
+    module_reserve(module);
+    return !copier.is_lost;
+}
