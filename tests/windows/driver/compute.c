@@ -1,7 +1,7 @@
 /* A compute shader in Direct3D 11. */
 #include "tests/windows/driver/driver.h"
 
-enum { WORD = 4 };
+enum { WORD_BYTES = 4 };
 
 static ID3D11Resource *create_buffer(Driver *driver, D3D11_BUFFER_DESC description,
                                      const void *bytes)
@@ -27,14 +27,14 @@ static ID3D11Resource *bind_buffer(Driver *driver, char kind, UINT slot, File fi
     } else if (kind == 't') {
         D3D11_SHADER_RESOURCE_VIEW_DESC raw = {
             DXGI_FORMAT_R32_TYPELESS, D3D11_SRV_DIMENSION_BUFFEREX,
-            .BufferEx = {0, size / WORD, D3D11_BUFFEREX_SRV_FLAG_RAW}};
+            .BufferEx = {0, size / WORD_BYTES, D3D11_BUFFEREX_SRV_FLAG_RAW}};
         ID3D11ShaderResourceView *view;
         CHECK(ID3D11Device_CreateShaderResourceView(driver->device, buffer, &raw, &view));
         ID3D11DeviceContext_CSSetShaderResources(driver->context, slot, 1, &view);
     } else {
         D3D11_UNORDERED_ACCESS_VIEW_DESC raw = {
             DXGI_FORMAT_R32_TYPELESS, D3D11_UAV_DIMENSION_BUFFER,
-            .Buffer = {0, size / WORD, D3D11_BUFFER_UAV_FLAG_RAW}};
+            .Buffer = {0, size / WORD_BYTES, D3D11_BUFFER_UAV_FLAG_RAW}};
         ID3D11UnorderedAccessView *view;
         CHECK(ID3D11Device_CreateUnorderedAccessView(driver->device, buffer, &raw, &view));
         ID3D11DeviceContext_CSSetUnorderedAccessViews(driver->context, slot, 1, &view, NULL);
