@@ -68,6 +68,7 @@ static size_t add_used(const Binder *binder, ModuleBinding *module, ResourceKind
 {
     size_t index = add(binder, module, kind, resource);
     module->bindings.items[index].compares |= (used->access & ACCESS_COMPARES) != 0;
+    module->bindings.items[index].write_only = used->access == ACCESS_WRITES;
     return index;
 }
 
@@ -235,13 +236,25 @@ bool bind_fixed_place(const BindingLayout *layout, const BoundResource *resource
     return true;
 }
 
-/* A layout of the user's may number two things alike. In SPIR-V the stages share the numbers. */
+/* In OpenGL a buffer's binding is the program's, which matters where slots are the variant's. */
+static bool stages_share(const Binder *binder, const Target *target, ResourceKind kind)
+{
+    const KindRule *kinds = binder->layout->kinds;
+    return target->can.descriptor_sets || (target->can.opengl && kind == KIND_BUFFER &&
+                                           kinds[kinds[kind].range].counting == COUNTING_VARIANT);
+}
+
+/* A layout may number two things alike. */
 static void check_places(Binder *binder, const Target *target)
 {
     BindingList seen = {0};
     bool sets = target->can.descriptor_sets || target->can.register_spaces;
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
-        seen.count = target->can.descriptor_sets ? seen.count : 0;
+        size_t kept = 0;
+        VEC_EACH (entry, seen)
+            if (stages_share(binder, target, (*entry)->kind))
+                seen.items[kept++] = *entry;
+        seen.count = kept;
         VEC_EACH (binding, binder->modules[stage].bindings) {
             Place own = binding->on[target->family];
             char bank = target->can.banks[binding->kind];

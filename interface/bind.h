@@ -14,8 +14,9 @@ typedef struct {
     ResourceKind kind;
     const BoundResource *resource; /* of a texture's own sampler: the texture */
     unsigned slot;
-    uint32_t size; /* of a block: as far as the module needs it */
-    bool compares; /* a texture or a sampler that the module reads with a comparison */
+    uint32_t size;   /* of a block: as far as the module needs it */
+    bool compares;   /* a texture or a sampler that the module reads with a comparison */
+    bool write_only; /* an image that the module writes, and neither reads nor updates */
     Place on[FAMILY_COUNT];
 } Binding;
 

@@ -1,5 +1,7 @@
 #include "interface/bind_recipe.h"
 
+#include "interface/names.h"
+
 BlockArray bind_block_array(Arena *arena, const Binding *block, Stage stage)
 {
     ScalarKind scalar = SCALAR_FLOAT;
@@ -15,6 +17,17 @@ BlockArray bind_block_array(Arena *arena, const Binding *block, Stage stage)
 const char *bind_sampler_name(Arena *arena, const Binding *sampler)
 {
     return text_format(arena, "mg_sampler%u", sampler->resource->id);
+}
+
+/* Where each stage has a slot of its own for one buffer, OpenGL must take them for two. */
+const char *bind_resource_name(Arena *arena, const BindingLayout *layout, const Binding *binding,
+                               Stage stage)
+{
+    const BoundResource *resource = binding->resource;
+    bool apart = layout->kinds[layout->kinds[binding->kind].range].counting == COUNTING_VARIANT &&
+                 binding->kind == KIND_BUFFER && stage == STAGE_VERTEX &&
+                 !name_is_matgens(resource->name);
+    return apart ? text_format(arena, "mg_vertex_buffer%u", resource->id) : resource->shader_name;
 }
 
 /* The stages of a program share names, so only a texture's own sampler can go without mention. */
@@ -41,7 +54,8 @@ Attribute bind_attribute(const BindingLayout *layout, const BoundResource *resou
 
 /* A GL program's stages share binding points and must agree on them, so its shaders name only those
  * that the stages share too. The engine sets the others, as it must before GL 4.2. */
-static RecipePlace make_place(const BindingLayout *layout, const Binding *binding)
+static RecipePlace make_place(Arena *arena, const BindingLayout *layout, const Binding *binding,
+                              Stage stage)
 {
     const BoundResource *resource = binding->resource;
     RecipePlace place = {.id = resource->id +
@@ -55,8 +69,10 @@ static RecipePlace make_place(const BindingLayout *layout, const Binding *bindin
         place.binding[target->family] =
             target->can.opengl && by_name && !shared ? NO_BINDING : own.binding;
     }
-    if (resource->texture && binding->kind != KIND_SAMPLER)
-        place.name = resource->rule->shader_name;
+    const char *name = bind_resource_name(arena, layout, binding, stage);
+    if (resource->texture && binding->kind != KIND_SAMPLER &&
+        (resource->rule->shader_name || name != resource->shader_name))
+        place.name = name;
     return place;
 }
 
@@ -125,7 +141,7 @@ Recipe bind_recipe(Arena *arena, const BindingLayout *layout, const ModuleUse *u
         if (binding->kind == KIND_ATTRIBUTE)
             VEC_PUSH(arena, recipe.attributes, make_attribute(arena, layout, binding));
         else
-            VEC_PUSH(arena, recipe.places, make_place(layout, binding));
+            VEC_PUSH(arena, recipe.places, make_place(arena, layout, binding, module->stage));
         if (binding->kind == KIND_BLOCK &&
             (binding->resource->reshaped || layout->opengl_blocks != FORM_BLOCK))
             VEC_PUSH(arena, recipe.blocks, make_block(arena, binding, module->stage));

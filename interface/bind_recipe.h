@@ -17,6 +17,9 @@ typedef struct {
 
 BlockArray bind_block_array(Arena *arena, const Binding *block, Stage stage);
 const char *bind_sampler_name(Arena *arena, const Binding *sampler);
+/* The name of a texture, an image or a buffer in the module of that stage. */
+const char *bind_resource_name(Arena *arena, const BindingLayout *layout, const Binding *binding,
+                               Stage stage);
 /* What OpenGL, which has no separate samplers, calls the two together. */
 const char *bind_pair_name(Arena *arena, const ModuleBinding *module, const BindingPair *pair);
 /* The attribute as the engine feeds it at `location`. */

@@ -158,7 +158,9 @@ static TargetSlot binding_on(const BindingTable *table, const Binding *binding, 
 {
     Arena *arena = table->known.arena;
     BlockForm form = target->can.opengl ? table->bound->layout->opengl_blocks : FORM_BLOCK;
-    TargetSlot slot = names_on(arena, table->bound->layout, binding->resource, target);
+    BoundResource named = *binding->resource;
+    named.shader_name = bind_resource_name(arena, table->bound->layout, binding, stage);
+    TargetSlot slot = names_on(arena, table->bound->layout, &named, target);
     slot.slot = (int)binding->on[target->family].binding;
     slot.space = (int)binding->on[target->family].set;
     if (binding->kind == KIND_SAMPLER)
@@ -175,7 +177,10 @@ static ReflectedBinding reflect_binding(const BindingTable *table, const Binding
                                         Stage stage)
 {
     const BoundResource *resource = binding->resource;
-    ReflectedBinding out = {.kind = binding->kind, .name = resource->name, .slot = binding->slot};
+    ReflectedBinding out = {.kind = binding->kind,
+                            .name = resource->name,
+                            .slot = binding->slot,
+                            .write_only = binding->write_only};
     if (binding->kind == KIND_ATTRIBUTE) {
         Attribute fed = bind_attribute(table->bound->layout, resource, binding->slot);
         out.type = fed.type;
@@ -201,7 +206,7 @@ static ReflectedBinding reflect_binding(const BindingTable *table, const Binding
 
 /* All that tells two entries of the table apart. It has no padding. */
 typedef struct {
-    uint32_t kind, id, slot, size, stage, sampler, sampler_slot, compares;
+    uint32_t kind, id, slot, size, stage, sampler, sampler_slot, compares, write_only;
     Place on[FAMILY_COUNT];
 } BindingKey;
 
@@ -227,12 +232,15 @@ void reflect_bindings(BindingTable *table, const ModuleBinding *bound, Reflected
     VEC_EACH (binding, bound->bindings) {
         bool named_by_stage =
             binding->kind == KIND_BLOCK && table->bound->layout->opengl_blocks == FORM_ARRAY;
+        named_by_stage |= bind_resource_name(arena, table->bound->layout, binding, STAGE_VERTEX) !=
+                          binding->resource->shader_name;
         BindingKey key = {binding->kind,
                           binding->resource->id,
                           binding->slot,
                           binding->size,
                           .stage = named_by_stage ? bound->stage : 0,
-                          .compares = binding->compares};
+                          .compares = binding->compares,
+                          .write_only = binding->write_only};
         if (binding->kind != KIND_ATTRIBUTE)
             memcpy(key.on, binding->on, sizeof key.on);
         ReflectedBinding *entry = add_entry(table, module, &key);

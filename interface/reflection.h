@@ -67,6 +67,7 @@ typedef struct {
     const char *type;      /* of a texture, an attribute, or the array that a block is; else NULL */
     const char *sampler;   /* the state, of a texture or a sampler; else NULL */
     unsigned sampler_slot; /* of a pair */
+    bool write_only;       /* of a writable image */
     const char *semantic;  /* of an attribute; else NULL */
     unsigned semantic_index;
     const char *shader_name; /* of an attribute or a pair, which have no `on`; else NULL */

@@ -29,7 +29,8 @@ static void put_binding(Buf *out, const ReflectedBinding *binding, const Targets
     put_text(out, binding->type);
     put_text(out, binding->sampler);
     put_text(out, binding->semantic);
-    buf_format(out, "%u, %u, %u, {", binding->slot, binding->sampler_slot, binding->semantic_index);
+    buf_format(out, "%u, %u, %u, %d, {", binding->slot, binding->sampler_slot,
+               binding->semantic_index, binding->write_only);
     VEC_EACH (target, *targets) {
         const TargetSlot *on = &binding->on[target_index(*target)];
         bool sets = (*target)->can.descriptor_sets || (*target)->can.register_spaces;

@@ -221,6 +221,7 @@ static ReflectedBinding read_binding(Parser *parser, const json_t *json)
         .type = get_text_or_null(parser, json, "type"),
         .sampler = get_text_or_null(parser, json, "sampler"),
         .sampler_slot = get_number_or_zero(parser, json, "sampler_slot"),
+        .write_only = json_is_true(json_object_get(json, "write_only")),
         .semantic = get_text_or_null(parser, json, "semantic"),
         .semantic_index = get_number_or_zero(parser, json, "semantic_index"),
         .shader_name = get_text_or_null(parser, json, "shader_name")};

@@ -315,15 +315,15 @@ static json_t *write_places(const ReflectedBinding *binding, const Targets *targ
 
 static json_t *write_binding(const ReflectedBinding *binding, const Targets *targets)
 {
-    return json_pack("{s:o, s:s, s:i, s:s*, s:s*, s:o*, s:s*, s:o*, s:s*, s:o*}", "kind",
-                     write_word(BINDING_KINDS, (int)binding->kind), "name", binding->name, "slot",
-                     binding->slot, "type", binding->type, "sampler", binding->sampler,
-                     "sampler_slot",
-                     binding->kind == KIND_PAIR ? json_integer(binding->sampler_slot) : NULL,
-                     "semantic", binding->semantic, "semantic_index",
-                     binding->semantic ? json_integer(binding->semantic_index) : NULL,
-                     "shader_name", binding->shader_name, "targets",
-                     binding->shader_name ? NULL : write_places(binding, targets));
+    return json_pack(
+        "{s:o, s:s, s:i, s:s*, s:s*, s:o*, s:o*, s:s*, s:o*, s:s*, s:o*}", "kind",
+        write_word(BINDING_KINDS, (int)binding->kind), "name", binding->name, "slot", binding->slot,
+        "type", binding->type, "sampler", binding->sampler, "sampler_slot",
+        binding->kind == KIND_PAIR ? json_integer(binding->sampler_slot) : NULL, "write_only",
+        binding->write_only ? json_true() : NULL, "semantic", binding->semantic, "semantic_index",
+        binding->semantic ? json_integer(binding->semantic_index) : NULL, "shader_name",
+        binding->shader_name, "targets",
+        binding->shader_name ? NULL : write_places(binding, targets));
 }
 
 static void add_bindings(Arena *arena, json_t *json, const MaterialReflection *material,

@@ -163,6 +163,7 @@ typedef struct {
     uint32_t size;         /* how much of a block the module needs */
     uint32_t sampler_slot; /* of a pair, whose `slot` is its texture's */
     uint32_t semantic_index;
+    int write_only; /* a writable image that the module does not read */
     /* Where the resource of that name is: in the material or in matgen_interface, at this index of
      * matgen_block_at, matgen_texture_at or matgen_storage_at. */
     int in_material;
@@ -766,7 +767,8 @@ static inline int matgen_binding_at(const matgen_module *shader, uint32_t index,
     binding->size = matgen_field_(ref, 10);
     binding->sampler_slot = matgen_field_(ref, 11);
     binding->semantic_index = matgen_field_(ref, 12);
-    binding->in_material = matgen_field_(ref, 13) != 0;
+    binding->in_material = (matgen_field_(ref, 13) & 1) != 0;
+    binding->write_only = (matgen_field_(ref, 13) & 2) != 0;
     binding->index = matgen_field_(ref, 14);
     binding->unused = 0;
     /* Textures can share a sampler, and a section holds each text once. */

@@ -218,7 +218,8 @@ static void put_binding(Writer *writer, size_t record, const ReflectedBinding *b
               binding->shader_name ? binding->shader_name : on->name, on->sampler_name,
               binding->type, binding->sampler, binding->semantic);
     PUT_NUMBERS(writer, record, 6, binding->kind, binding->slot, sets ? on->space : 0, on->slot,
-                on->size, binding->sampler_slot, binding->semantic_index, own >= 0,
+                on->size, binding->sampler_slot, binding->semantic_index,
+                (own >= 0) + 2 * binding->write_only,
                 own >= 0 ? own : find_resource(&writer->interface->resources, binding));
 }
 

@@ -73,6 +73,12 @@ def test_compute_passes_fill_a_buffer_and_an_image(project):
     assert (tiles == np.where(np.indices((8, 64, 1)).sum(axis=0) % 2, 51, 153)).all()
 
 
+def test_reflection_describes_every_kind_of_resource_as_webgpu_wants_it(project):
+    for name, text in ("a.compute", kernels.BUFFERS), ("b.compute", kernels.IMAGES), ("c.mat.yaml", kernels.GLSL), ("d.mat.yaml", kernels.DRAWN):
+        project.write(name, text)
+    survey(project, project.build(*FLAGS), 1)
+
+
 def test_it_refuses_the_default_layouts_combined_samplers(project):
     project.build(ROOT / "examples/sdl3", *FLAGS, "--bindings", "default")
     result = play(project, survey=1)

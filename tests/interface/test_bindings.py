@@ -10,6 +10,7 @@ import pytest
 
 from support import spirv
 from support.bound_draw import BoundDraw, value_of
+from support.compute import Computer
 from support.packs import read_pack
 from support.project import ROOT, Project
 
@@ -221,6 +222,42 @@ def test_sokol_fits_sg_shader_desc(built):
         arrays = {(b["type"], b["targets"]["glsl330"]["name"], str(b["targets"]["glsl330"]["size"] // 16)) for b in bindings(output, module, "block")}
         text = output.text(module, "glsl330")
         assert set(re.findall(r"^uniform (\w+) (\w+)\[(\d+)\];", text, re.M)) == arrays and "std140" not in text
+
+
+def test_sokol_gets_a_view_of_a_buffer_for_each_stage_that_reads_it(project):
+    """A view belongs to one stage, and no two may share a `glsl_binding_n`."""
+    code = """
+        passes: [{{name: draw, vertex: vert, fragment: frag}}]
+        code: |
+          StructuredBuffer<float4> _A, _B, _C, _D, _E;
+          float4 vert(uint i : SV_VertexID) : SV_Position {{ return {0}[i]; }}
+          float4 frag() : SV_Target {{ return {1}; }}
+        """
+    project.write("a.mat.yaml", code.format("_A", "_A[1]"))
+    project.build("--bindings", "sokol", "-t", "glsl450")
+    views = project.output().material["bindings"]
+    assert len({view["slot"] for view in views}) == len({view["targets"]["glsl450"]["binding"] for view in views}) == 2
+    corners = np.float32([[-1, -1, 0, 1], [3, -1, 0, 1], [-1, 3, 0, 1]])
+    assert Computer().draw(project.output(), "draw", {"_A": corners}, 1)[0].tolist() == [[3, -1, 0, 1]]
+    project.write("a.mat.yaml", code.format("_A", "_A[0] + _B[0] + _C[0] + _D[0] + _E[0]"))
+    assert "'_A' and '_E', to which the bindings 'sokol' give the same binding on glsl450" in project.error("--bindings", "sokol", "-t", "glsl450")["message"]
+
+
+def test_a_binding_says_whether_its_module_only_writes_an_image(project):
+    """sg_shader_storage_image_view and WebGPU's layouts must state it."""
+    project.write("a.compute", """
+        #pragma kernel Set
+        #pragma kernel Add
+        RWTexture2D<float> _Height;
+        [numthreads(1, 1, 1)] void Set() { _Height[uint2(0, 0)] = 1; }
+        [numthreads(1, 1, 1)] void Add() { _Height[uint2(0, 0)] += 1; }
+        """)
+    project.build("a.compute", "--bindings", "sokol", "-t", "glsl450")
+    output = project.output()
+    for each in output.material["passes"]:
+        module = output.material["modules"][each["variants"][0]["compute"]]
+        (image,) = bindings(output, module)
+        assert image.get("write_only", False) == (each["name"] == "Set") == ("writeonly" in output.text(module, "glsl450"))
 
 
 def test_webgpu_has_four_groups_whose_bindings_never_move_and_no_combined_sampler(built):

@@ -1,8 +1,5 @@
 #include "tests/engines/webgpu/player.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 enum { MAX_RESOURCES = 4096 };
 
 typedef struct {

@@ -1,24 +1,20 @@
 #include "tests/engines/webgpu/player.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-void require(bool ok, const char *what, const char *reason)
-{
-    if (ok)
-        return;
-    fprintf(stderr, "%s: %s\n", what, reason);
-    exit(1);
-}
-
 WGPUTextureFormat format_named(const char *name)
 {
-    if (!strcmp(name, "rgba8"))
-        return WGPUTextureFormat_RGBA8Unorm;
-    if (!strcmp(name, "rgba16f"))
-        return WGPUTextureFormat_RGBA16Float;
-    require(!strcmp(name, "depth"), name, "no such format");
-    return WGPUTextureFormat_Depth32Float;
+    static const struct {
+        const char *name;
+        WGPUTextureFormat format;
+    } FORMATS[] = {{"rgba8", WGPUTextureFormat_RGBA8Unorm},
+                   {"rgba16f", WGPUTextureFormat_RGBA16Float},
+                   {"rgba32f", WGPUTextureFormat_RGBA32Float},
+                   {"r32f", WGPUTextureFormat_R32Float},
+                   {"depth", WGPUTextureFormat_Depth32Float}};
+    for (size_t i = 0; i < sizeof FORMATS / sizeof *FORMATS; i++)
+        if (!strcmp(name, FORMATS[i].name))
+            return FORMATS[i].format;
+    require(false, name, "no such format");
+    return WGPUTextureFormat_Undefined;
 }
 
 static WGPUStringView view_of(const char *text)
@@ -51,6 +47,15 @@ static WGPUTextureViewDimension dimension_of(const char *type)
     return array ? WGPUTextureViewDimension_2DArray : WGPUTextureViewDimension_2D;
 }
 
+static WGPUTextureSampleType sample_type_of(const char *type)
+{
+    return strstr(type, "shadow") ? WGPUTextureSampleType_Depth
+           : *type == 'i'         ? WGPUTextureSampleType_Sint
+           : *type == 'u'         ? WGPUTextureSampleType_Uint
+           : strstr(type, "_ms")  ? WGPUTextureSampleType_UnfilterableFloat
+                                  : WGPUTextureSampleType_Float;
+}
+
 static WGPUBindGroupLayoutEntry describe(const matgen_material *material, const matgen_binding *b)
 {
     WGPUBindGroupLayoutEntry entry = {.binding = b->binding};
@@ -62,8 +67,8 @@ static WGPUBindGroupLayoutEntry describe(const matgen_material *material, const 
         entry.sampler.type =
             compares ? WGPUSamplerBindingType_Comparison : WGPUSamplerBindingType_Filtering;
     } else if (b->kind == MATGEN_KIND_TEXTURE) {
-        entry.texture.sampleType =
-            strstr(b->type, "shadow") ? WGPUTextureSampleType_Depth : WGPUTextureSampleType_Float;
+        entry.texture.sampleType = sample_type_of(b->type);
+        entry.texture.multisampled = strstr(b->type, "_ms") != NULL;
         entry.texture.viewDimension = dimension_of(b->type);
     } else if (b->kind == MATGEN_KIND_BUFFER || b->kind == MATGEN_KIND_WRITABLE_BUFFER) {
         entry.buffer.type = b->kind == MATGEN_KIND_BUFFER ? WGPUBufferBindingType_ReadOnlyStorage
@@ -75,8 +80,9 @@ static WGPUBindGroupLayoutEntry describe(const matgen_material *material, const 
             matgen_interface(material->pack, &owner);
         matgen_storage_at(&owner, b->index, &image);
         entry.storageTexture = (WGPUStorageTextureBindingLayout){
-            .access = image.writable ? WGPUStorageTextureAccess_WriteOnly
-                                     : WGPUStorageTextureAccess_ReadOnly,
+            .access = b->kind == MATGEN_KIND_IMAGE ? WGPUStorageTextureAccess_ReadOnly
+                      : b->write_only              ? WGPUStorageTextureAccess_WriteOnly
+                                                   : WGPUStorageTextureAccess_ReadWrite,
             .format = format_named(image.format),
             .viewDimension = dimension_of(b->type)};
     }

@@ -14,6 +14,8 @@
 #include <jansson.h>
 #include <matgen_pack.h>
 #include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <wgpu.h>
 
 enum { GROUP_COUNT = 4, GROUP_ENTRIES = 64, LOCATION_COUNT = 16 };
@@ -37,7 +39,14 @@ typedef struct {
     Group groups[GROUP_COUNT];
 } Pipeline;
 
-void require(bool ok, const char *what, const char *reason);
+static inline void require(bool ok, const char *what, const char *reason)
+{
+    if (ok)
+        return;
+    fprintf(stderr, "%s: %s\n", what, reason);
+    exit(1);
+}
+
 WGPUTextureFormat format_named(const char *name);
 WGPUShaderModule create_module(const Player *player, const matgen_material *material,
                                uint32_t index);
