@@ -65,7 +65,7 @@ void header_put_tables(Buf *out, const MaterialReflection *material, const Targe
     buf_format(out, "\nstatic const MatgenBinding MatgenBindings_%s[] = {\n", suffix);
     VEC_EACH (binding, material->bindings)
         put_binding(out, binding, targets);
-    buf_format(out, "    {NULL, NULL, NULL, NULL, NULL, 0, 0, 0, {");
+    buf_format(out, "    {NULL, NULL, NULL, NULL, NULL, 0, 0, 0, 0, {");
     for (size_t i = 0; i < targets->count; i++)
         buf_add_text(out, i ? ", {NULL, 0, 0, 0}" : "{NULL, 0, 0, 0}");
     buf_format(out, "}}\n};\nstatic const uint16_t MatgenBindingIndices_%s[] = {\n", suffix);
