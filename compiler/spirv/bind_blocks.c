@@ -13,7 +13,8 @@ typedef struct {
     BlockForm form;
     bool shared;
     Map variables; /* by name */
-    bool reads_attributes;
+    bool reads_attributes, in_main;
+    Id main;
     Id functions; /* the import of GLSL's, or 0 */
 } Rebinder;
 
@@ -115,7 +116,9 @@ static Id pass_on(void *context, Inst *inst)
 {
     Rebinder *rebinder = context;
     Builder *builder = rebinder->builder;
-    if (inst->op != SpvOpReturn)
+    if (inst->op == SpvOpFunction)
+        rebinder->in_main = inst->id == rebinder->main;
+    if (inst->op != SpvOpReturn || !rebinder->in_main)
         return 0;
     VEC_EACH (name, rebinder->recipe->passed_on) {
         Id value = load(builder, build_value_type(builder, SCALAR_FLOAT, 4, 4),
@@ -282,11 +285,13 @@ void bind_blocks(Builder *builder, const Recipe *recipe, BlockForm form, bool sh
     Rebinder rebinder = {builder, recipe, form, shared,
                          .variables = {.arena = builder->module->arena}};
     VEC_EACH (entry, builder->module->insts) {
-        if ((*entry)->op == SpvOpEntryPoint)
+        if ((*entry)->op == SpvOpEntryPoint) {
+            rebinder.main = (*entry)->args[1];
             rebinder.reads_attributes = (*entry)->args[0] == SpvExecutionModelVertex;
-        else if ((*entry)->op == SpvOpExtInstImport &&
-                 text_equal((const char *)(*entry)->args, GLSL_SET))
+        } else if ((*entry)->op == SpvOpExtInstImport &&
+                   text_equal((const char *)(*entry)->args, GLSL_SET)) {
             rebinder.functions = (*entry)->id;
+        }
     }
     builder_rewrite(builder, rewrite_load, &rebinder);
     if (form == FORM_UNIFORMS && recipe->passed_on.count)

@@ -11,7 +11,8 @@ typedef struct {
     uint32_t args[3];
 } LineCursor;
 
-/* The OpLine that must precede the next instruction, or NULL. It lasts until the next call. */
+/* The OpLine that must precede the next instruction, or NULL. It lasts until the next call.
+ * None stands outside a function's blocks, where some readers of SPIR-V refuse it. */
 static inline const Inst *line_before(const Module *module, LineCursor *cursor, const Inst *next)
 {
     static const uint8_t FIRST_IS_ID[] = {1, 0, 0};
@@ -19,7 +20,7 @@ static inline const Inst *line_before(const Module *module, LineCursor *cursor, 
     if (op == SpvOpLabel || op == SpvOpFunctionEnd)
         cursor->args[1] = 0;
     if (!next->line || (op >= SpvOpPhi && op <= SpvOpSwitch) || op == SpvOpReturn ||
-        op == SpvOpUnreachable || (op >= SpvOpFunctionParameter && op <= SpvOpFunctionEnd) ||
+        op == SpvOpUnreachable || (op >= SpvOpFunction && op <= SpvOpFunctionEnd) ||
         op == SpvOpVariable)
         return NULL;
     Id file = module->files.items[next->file];

@@ -73,6 +73,11 @@ def test_compute_passes_fill_a_buffer_and_an_image(project):
     assert (tiles == np.where(np.indices((8, 64, 1)).sum(axis=0) % 2, 51, 153)).all()
 
 
+@pytest.mark.parametrize("flags", ["--debug", "--precision half", "--late all", "--features skinning,morphing --pass motion_vectors"])
+def test_it_takes_what_other_settings_make(project, flags):
+    survey(project, project.build(ROOT / "examples/sdl3", *FLAGS, *flags.split()), 11)
+
+
 def test_reflection_describes_every_kind_of_resource_as_webgpu_wants_it(project):
     for name, text in ("a.compute", kernels.BUFFERS), ("b.compute", kernels.IMAGES), ("c.mat.yaml", kernels.GLSL), ("d.mat.yaml", kernels.DRAWN):
         project.write(name, text)
