@@ -72,8 +72,7 @@ static bool translate(PrintShop *shop, Shape *shape, bool last, Arena *arena, co
                                                : shape->spirv,
                  NULL};
     own.spirv = stand_in_module(arena, own.spirv, target);
-    if (target->can.half_types)
-        own.spirv = spirv_narrow(arena, own.spirv);
+    own.spirv = spirv_narrow(arena, own.spirv, target->can.halves);
     shape = own.spirv.ptr == shape->spirv.ptr ? shape : &own;
     BindSites sites = bind_sites(arena, shape->spirv, recipe, target->family);
     if (target->can.binary) {

@@ -15,6 +15,8 @@ static const struct {
     {FEATURE_PACK_HALF, "packHalf2x16(", "halves"},
     {FEATURE_GATHER_ANYWHERE, "mg_gather(", "gather"},
     {FEATURE_LEVEL_OF_DETAIL, "mg_level_of_detail(", "level"},
+    {0, "mg_half(", "half"}, /* these two are the printer's */
+    {0, "mg_full(", "full"},
 };
 
 static const struct {

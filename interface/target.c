@@ -18,24 +18,24 @@ enum {
 };
 
 /* clang-format off */
-#define GL(set) {set, .opengl = true, .banks = "bt iuiu ", .entry_point = "main"}
+#define GL(set, form) {set, .halves = (form), .opengl = true, .banks = "bt iuiu ", .entry_point = "main"}
 #define D3D(model, spaces) {DIRECT3D, .register_spaces = (spaces), .sampler_prefix = "_", \
-                            .half_types = true, \
+                            .halves = HALVES_AS_TYPES, \
                             .sampler_suffix = "_sampler", .entry_point = "main", .profile = (model), \
                             .banks = "btsttuu "}
 #define METAL {METAL_2_1, .vertex_buffers = true, .names_instances = true, .sampler_prefix = "", \
                .sampler_suffix = "Smplr", .banks = "btstbtb ", .entry_point = "main0", \
-               .half_types = true}
+               .halves = HALVES_AS_TYPES}
 #define VULKAN {EVERYTHING, .binary = true, .descriptor_sets = true, .banks = "ddddddd ", \
                 .entry_point = "main"}
 /* clang-format on */
 
 const Target TARGETS[TARGET_COUNT] = {
-    {"glsl330", NULL, "glsl", FAMILY_GLSL, 330, false, GL(GL_3_3)},
-    {"glsl410", "glsl", "glsl", FAMILY_GLSL, 410, false, GL(GL_4_0)},
-    {"glsl450", NULL, "glsl", FAMILY_GLSL, 450, false, GL(EVERYTHING)},
-    {"essl300", "essl", "essl", FAMILY_ESSL, 300, false, GL(ES_3_0)},
-    {"essl310", NULL, "essl", FAMILY_ESSL, 310, false, GL(ES_3_1)},
+    {"glsl330", NULL, "glsl", FAMILY_GLSL, 330, false, GL(GL_3_3, HALVES_NONE)},
+    {"glsl410", "glsl", "glsl", FAMILY_GLSL, 410, false, GL(GL_4_0, HALVES_NONE)},
+    {"glsl450", NULL, "glsl", FAMILY_GLSL, 450, false, GL(EVERYTHING, HALVES_NONE)},
+    {"essl300", "essl", "essl", FAMILY_ESSL, 300, false, GL(ES_3_0, HALVES_QUALIFIED)},
+    {"essl310", NULL, "essl", FAMILY_ESSL, 310, false, GL(ES_3_1, HALVES_QUALIFIED)},
     {"hlsl50", "hlsl", "hlsl", FAMILY_HLSL, 50, false, D3D("5_0", false)},
     {"hlsl60", NULL, "hlsl", FAMILY_HLSL, 60, false, D3D("6_0", true)},
     {"msl21", "msl", "metal", FAMILY_MSL, 20100, false, METAL},

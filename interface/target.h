@@ -18,6 +18,9 @@ typedef enum {
 typedef enum { FORM_BLOCK, FORM_ARRAY, FORM_UNIFORMS } BlockForm;
 #define BLOCK_FORMS "blocks arrays uniforms"
 
+/* How its text says that a float may have 16 bits. */
+typedef enum { HALVES_NONE, HALVES_QUALIFIED, HALVES_AS_TYPES } HalfForm;
+
 /* What only some targets have. */
 typedef enum {
     FEATURE_BIT_FUNCTIONS = 1 << 0, /* also frexp, ldexp and the packing of four bytes */
@@ -51,7 +54,7 @@ typedef struct {
     bool opengl;          /* a GL driver takes it */
     bool descriptor_sets; /* a texture's slot is its binding in a set */
     bool register_spaces;
-    bool half_types;      /* a half is a type of its own, and no qualifier */
+    HalfForm halves;
     bool vertex_buffers;  /* attributes come from buffers, whose slots the blocks share */
     bool names_instances; /* a block goes by the name of its variable, not of its type */
     /* The sampler of the texture T is called PREFIX T SUFFIX. NULL where the two are one. */

@@ -85,3 +85,16 @@ vec2 mg_level_at(highp samplerCube t, vec3 at)
 }
 #define mg_level_of_detail mg_level_at
 
+
+// part half
+// ESSL has no cast to another precision.
+mediump float mg_half(mediump float x) { return x; }
+mediump vec2 mg_half(mediump vec2 x) { return x; }
+mediump vec3 mg_half(mediump vec3 x) { return x; }
+mediump vec4 mg_half(mediump vec4 x) { return x; }
+
+// part full
+float mg_full(float x) { return x; }
+vec2 mg_full(vec2 x) { return x; }
+vec3 mg_full(vec3 x) { return x; }
+vec4 mg_full(vec4 x) { return x; }

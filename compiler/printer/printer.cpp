@@ -95,35 +95,41 @@ template <typename Base> class Quick : public Base
     }
 };
 
-/* In ESSL an expression has the precision of its operands, so SPIRV-Cross copies those that have
- * another than the instruction. It overlooks three instructions. */
+/* In ESSL an expression has the precision of its operands. SPIRV-Cross would copy those that have
+ * another than the instruction, but overlooks some, and puts others' copies out of scope. So the
+ * module comes with a conversion wherever one is needed, and each becomes a call. */
 class QuickGlsl : public Quick<CompilerGLSL>
 {
   public:
-    QuickGlsl(ParsedIR &&parsed, const Foresight &foresight) : Quick(std::move(parsed), foresight)
-    {
-        for (const auto &meta : ir.meta)
-            if (meta.second.decoration.decoration_flags.get(spv::DecorationRelaxedPrecision))
-                relaxed.insert(meta.first);
-    }
+    using Quick::Quick;
 
   protected:
+    void emit_header() override
+    {
+        if (backend.requires_relaxed_precision_analysis && has_relaxation())
+            backend.requires_relaxed_precision_analysis = false;
+        CompilerGLSL::emit_header();
+    }
+
     void emit_instruction(const Instruction &instruction) override
     {
-        unsigned op = instruction.op;
-        if (!relaxed.empty() && options.es &&
-            (op == spv::OpDot || op == spv::OpSelect || op == spv::OpCompositeConstruct)) {
-            uint32_t *words = stream_mutable(instruction), first = op == spv::OpSelect ? 3 : 2;
-            if (!relaxed.count(words[1]))
-                unset_decoration(words[1], spv::DecorationRelaxedPrecision);
-            analyze_precision_requirements(words[0], words[1], words + first,
-                                           instruction.length - first);
-        }
-        CompilerGLSL::emit_instruction(instruction);
+        const uint32_t *words = stream(instruction);
+        if (instruction.op == spv::OpFConvert &&
+            get<SPIRType>(words[0]).width == expression_type(words[2]).width)
+            emit_unary_func_op(
+                words[0], words[1], words[2],
+                has_decoration(words[1], spv::DecorationRelaxedPrecision) ? "mg_half" : "mg_full");
+        else
+            CompilerGLSL::emit_instruction(instruction);
     }
 
   private:
-    std::unordered_set<uint32_t> relaxed; /* in the module, before any inherits it */
+    bool has_relaxation() const
+    {
+        return std::any_of(ir.meta.begin(), ir.meta.end(), [](const auto &meta) {
+            return meta.second.decoration.decoration_flags.get(spv::DecorationRelaxedPrecision);
+        });
+    }
 };
 
 /* A directive counts as a statement, which would turn `for (; test; step)` into `for (;;)`. */

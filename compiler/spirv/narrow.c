@@ -5,8 +5,10 @@
 
 /* The arrays are by id. */
 typedef struct {
+    HalfForm form;
     Editor *editor;
     Inst **defs;
+    size_t marks; /* a place among the decorations */
     bool *narrow;
     Id *types; /* of each value, as it was */
     Id *twins; /* of a type or a constant: the same of halves */
@@ -58,6 +60,17 @@ static bool is_in_narrow_variable(const Narrower *narrower, Id pointer)
     return variable && narrower->narrow[variable->id];
 }
 
+static bool can_narrow(const Narrower *narrower, const Inst *inst)
+{
+    if (narrower->form == HALVES_QUALIFIED) /* `float(i)` is as precise as `i` */
+        return is_floats(narrower, inst->type) && inst->op != SpvOpConvertSToF &&
+               inst->op != SpvOpConvertUToF;
+    if (inst->op == SpvOpVariable)
+        return inst->args[0] == SpvStorageClassFunction &&
+               is_floats(narrower, narrower->defs[inst->type]->args[1]);
+    return is_floats(narrower, inst->type) && takes_halves(narrower, inst);
+}
+
 /* A local variable qualifies unless its address is passed on. */
 static void choose(Narrower *narrower)
 {
@@ -66,20 +79,16 @@ static void choose(Narrower *narrower)
         narrower->types[(*entry)->id] = (*entry)->type;
     VEC_EACH (entry, module->insts) {
         const Inst *inst = *entry;
-        if (inst->op == SpvOpDecorate && inst->args[1] == SpvDecorationRelaxedPrecision) {
-            const Inst *def = module->defs[inst->args[0]];
-            narrower->narrow[def->id] =
-                def->op == SpvOpVariable
-                    ? def->args[0] == SpvStorageClassFunction &&
-                          is_floats(narrower, module->defs[def->type]->args[1])
-                    : is_floats(narrower, def->type) && takes_halves(narrower, def);
+        if (inst->op == SpvOpDecorate && inst_is_relaxation(inst)) {
+            narrower->marks = (size_t)(entry - module->insts.items);
+            narrower->narrow[inst->args[0]] = can_narrow(narrower, module->defs[inst->args[0]]);
         }
         for (size_t i = 0; inst->id && !is_access(inst->op) && i < inst->count; i++)
             if (inst->is_id[i] && is_in_narrow_variable(narrower, inst->args[i]))
                 narrower->narrow[module_variable(module, inst->args[i])->id] = false;
     }
     VEC_EACH (entry, module->insts)
-        if (is_access((*entry)->op) && (*entry)->id)
+        if (is_access((*entry)->op) && (*entry)->id && narrower->form == HALVES_AS_TYPES)
             narrower->narrow[(*entry)->id] = is_in_narrow_variable(narrower, (*entry)->args[0]);
 }
 
@@ -87,6 +96,8 @@ static void choose(Narrower *narrower)
 static Id twin(Narrower *narrower, Id id)
 {
     const Inst *inst = narrower->defs[id];
+    if (narrower->form == HALVES_QUALIFIED)
+        return id;
     if (narrower->twins[id])
         return narrower->twins[id];
     uint32_t args[4] = {0};
@@ -100,20 +111,31 @@ static Id twin(Narrower *narrower, Id id)
                editor_add_global(narrower->editor, inst->op, type, args, inst->count);
 }
 
+static Id add(Narrower *narrower, size_t place, SpvOp op, Id type, bool is_half, const Id *args,
+              size_t count)
+{
+    Editor *editor = narrower->editor;
+    Id id = editor_add(editor, place, op, is_half ? twin(narrower, type) : type, args, count);
+    if (is_half)
+        editor_insert(editor, narrower->marks,
+                      inst_create(editor->module, SpvOpDecorate, 0,
+                                  (uint32_t[]){id, SpvDecorationRelaxedPrecision}, 2, 1));
+    return id;
+}
+
 /* `type` is of floats. No instruction converts a whole matrix. */
 static Id convert(Narrower *narrower, size_t place, Id value, Id type, bool to_half)
 {
-    Editor *editor = narrower->editor;
     const Inst *shape = narrower->defs[type];
-    Id result = to_half ? twin(narrower, type) : type, columns[4] = {0};
     if (shape->op != SpvOpTypeMatrix)
-        return editor_add(editor, place, SpvOpFConvert, result, &value, 1);
-    Id column = shape->args[0], from = to_half ? column : twin(narrower, column);
+        return add(narrower, place, SpvOpFConvert, type, to_half, &value, 1);
+    Id column = shape->args[0], columns[4] = {0};
     for (uint32_t i = 0; i < shape->args[1]; i++) {
-        Id part = editor_add(editor, place, SpvOpCompositeExtract, from, (Id[]){value, i}, 2);
+        Id part =
+            add(narrower, place, SpvOpCompositeExtract, column, !to_half, (Id[]){value, i}, 2);
         columns[i] = convert(narrower, place, part, column, to_half);
     }
-    return editor_add(editor, place, SpvOpCompositeConstruct, result, columns, shape->args[1]);
+    return add(narrower, place, SpvOpCompositeConstruct, type, to_half, columns, shape->args[1]);
 }
 
 static bool compares_halves(const Narrower *narrower, const Inst *inst)
@@ -126,6 +148,27 @@ static bool compares_halves(const Narrower *narrower, const Inst *inst)
                   constant_half_fit(narrower->editor->module, side) == HALF_EXACT);
     }
     return halves;
+}
+
+/* With qualifiers, an assignment converts, and one full operand makes an operation full. */
+static bool converts_by_itself(const Narrower *narrower, const Inst *inst, bool to_half)
+{
+    unsigned op = inst->op;
+    if (narrower->form == HALVES_AS_TYPES)
+        return false;
+    if (!inst->id || op == SpvOpPhi || op == SpvOpFunctionCall ||
+        (op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageQueryLod))
+        return true;
+    if (op < SpvOpFAdd || op > SpvOpDot || op == SpvOpFRem) /* these may be printed in steps */
+        return false;
+    bool has_full = false;
+    for (size_t i = 0; i < inst->count; i++) {
+        Id value = inst->is_id[i] ? inst->args[i] : 0;
+        has_full |= value && !narrower->narrow[value] &&
+                    is_floats(narrower, narrower->types[value]) &&
+                    !constant_is_number(narrower->defs[value]);
+    }
+    return has_full && !to_half;
 }
 
 static void convert_operands(Narrower *narrower, size_t place, Inst *inst, bool to_half)
@@ -155,25 +198,35 @@ static void narrow(Editor *editor, size_t place)
     Module *module = editor->module;
     if (place == editor->globals_end) {
         Arena *arena = module->arena;
-        *narrower =
-            (Narrower){editor, module->defs, NEW_ARRAY(arena, bool, module->bound),
-                       NEW_ARRAY(arena, Id, module->bound), NEW_ARRAY(arena, Id, module->bound)};
+        *narrower = (Narrower){narrower->form,
+                               editor,
+                               module->defs,
+                               0,
+                               NEW_ARRAY(arena, bool, module->bound),
+                               NEW_ARRAY(arena, Id, module->bound),
+                               NEW_ARRAY(arena, Id, module->bound)};
         choose(narrower);
-        editor_insert(editor, 0,
-                      inst_create(module, SpvOpCapability, 0, (Id[]){SpvCapabilityFloat16}, 1, 0));
+        if (narrower->form == HALVES_AS_TYPES)
+            editor_insert(
+                editor, 0,
+                inst_create(module, SpvOpCapability, 0, (Id[]){SpvCapabilityFloat16}, 1, 0));
     }
     Inst *inst = editor_at(editor, place);
     bool halves = narrower->narrow[inst->op == SpvOpStore ? inst->args[0] : inst->id];
-    convert_operands(narrower, place, inst, halves || compares_halves(narrower, inst));
+    bool to_half = halves || compares_halves(narrower, inst);
+    if (!converts_by_itself(narrower, inst, to_half))
+        convert_operands(narrower, place, inst, to_half);
     if (halves && inst->id)
         inst->type = twin(narrower, inst->type);
 }
 
-Str spirv_narrow(Arena *arena, Str spirv)
+Str spirv_narrow(Arena *arena, Str spirv, HalfForm form)
 {
+    if (form == HALVES_NONE)
+        return spirv;
     for (const uint32_t *at = spirv_next(spirv, NULL); at && (*at & SpvOpCodeMask) != SpvOpFunction;
          at = spirv_next(spirv, at))
         if ((*at & SpvOpCodeMask) == SpvOpDecorate && at[2] == SpvDecorationRelaxedPrecision)
-            return editor_run_with(arena, spirv, narrow, &(Narrower){0});
+            return editor_run_with(arena, spirv, narrow, &(Narrower){.form = form});
     return spirv;
 }

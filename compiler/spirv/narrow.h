@@ -1,12 +1,16 @@
-/* Turns RelaxedPrecision into real 16-bit types, which is what SPIRV-Cross writes as `half` in MSL
- * and as `min16float` in HLSL. Inputs, outputs, members and parameters keep 32 bits, so that stages
- * and engines see no difference. */
+/* Puts a conversion wherever a value passes between full precision and RelaxedPrecision, for a
+ * target that is text. */
 #ifndef MATGEN_COMPILER_SPIRV_NARROW_H
 #define MATGEN_COMPILER_SPIRV_NARROW_H
 
-#include "base/str.h"
+#include "interface/target.h"
 
-/* It takes aligned words, and gives the same bytes when nothing is relaxed. */
-Str spirv_narrow(Arena *arena, Str spirv);
+/* HALVES_AS_TYPES gives real 16-bit types, which SPIRV-Cross writes as `half` in MSL and as
+ * `min16float` in HLSL. Inputs, outputs, members and parameters then keep 32 bits, so that stages
+ * and engines see no difference. With HALVES_QUALIFIED a conversion is between equal types, which
+ * only the printer takes.
+ *
+ * It takes aligned words, and gives the same bytes when there is nothing to do. */
+Str spirv_narrow(Arena *arena, Str spirv, HalfForm form);
 
 #endif
