@@ -68,8 +68,10 @@ def against_peers(rig: Rig) -> Iterator[Row]:
 def whole_script(rig: Rig) -> Iterator[Row]:
     project = rig.copy_examples()
     variants, _ = script_inputs(rig, project)
-    whole = peers.time_script(rig.fresh(), [path for unit in variants for path in unit], len(rig.cores))
-    yield against(f"Cold build, against the usual script on all {len(variants):,} variants", rig.in_turn(rig.cold(rig.matgen, project))[0], Series([whole]), whose="its")
+    ours, scaled = rig.in_turn(rig.cold(rig.matgen, project), sampled_script(rig, variants))
+    whole = Series([peers.time_script(rig.fresh(), [path for unit in variants for path in unit], len(rig.cores))])
+    yield against(f"Cold build, against the usual script on all {len(variants):,} variants", ours, whole, whose="its")
+    yield Row(f"That script's time, scaled from samples of {rig.sample}", str(scaled), f"{scaled.median / whole.median:.2f} times the whole")
 
 
 def remote(rig: Rig) -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""The cases that build generated projects. `cores` and `million` need nothing but Python and the two programs."""
+"""The cases that build generated projects."""
 
 import functools
 import itertools
@@ -12,6 +12,7 @@ from measure import Run, Series, run
 from rig import Rig, Row, Site, against, result_of
 
 PACK = ("--emit", "pack")
+SHORT_ROUNDS = 2  # times the usual number
 
 
 def generated(rig: Rig, variants: int) -> Path:
@@ -72,10 +73,13 @@ def cores(rig: Rig) -> Iterator[Row]:
     variants = len(list(project.glob("*.mat.yaml"))) * projects.VARIANTS_PER_MATERIAL
     one = rig.both_cold(project, cores=rig.cores[:1], rounds=1)
     yield against(f"Cold build of {variants:,} variants on one core", *one)
-    every = rig.both_cold(project)
+    every = rig.both_cold(project, rounds=SHORT_ROUNDS * rig.rounds)
     yield against(f"On {len(rig.cores)} cores", *every)
-    yield against(f"On {len(rig.cores)} cores, with packs", *rig.both_cold(project, *PACK))
+    yield against(f"On {len(rig.cores)} cores, with packs", *rig.both_cold(project, *PACK, rounds=SHORT_ROUNDS * rig.rounds))
     yield against(f"{len(rig.cores)} cores against one", every[0], one[0], whose="one core's")
+    busy = [rig.site(program, project).build() for program in (rig.matgen, rig.release)]
+    ours, theirs = (done.processor_seconds / done.seconds for done in busy)
+    yield Row("Cores kept busy", f"{ours:.1f} against the release's {theirs:.1f}", f"{ours / len(rig.cores):.0%}")
 
 
 def million(rig: Rig) -> Iterator[Row]:

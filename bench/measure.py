@@ -1,6 +1,9 @@
 """Times commands, and watches their memory."""
 
 import os
+import platform
+import re
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -19,6 +22,7 @@ class Run:
     seconds: float
     megabytes: float
     output: str
+    processor_seconds: float
 
 
 @dataclass
@@ -38,14 +42,20 @@ class Series:
 
 
 def note_peaks(pid: int, peaks: dict[int, int]) -> None:
-    """Records the peak resident kilobytes of a process and its children."""
+    """Records the peak resident kilobytes of a process and its children. Not every kernel keeps the peak."""
     try:
-        status = Path(f"/proc/{pid}/status").read_text()
-        peaks[pid] = int(status.split("VmHWM:")[1].split()[0])
+        sizes = re.findall(r"^Vm(?:HWM|RSS):\s*(\d+)", Path(f"/proc/{pid}/status").read_text(), re.M)
+        peaks[pid] = max([peaks.get(pid, 0), *map(int, sizes)])
         for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
             note_peaks(int(child), peaks)
-    except (OSError, IndexError):
+    except OSError:
         return
+
+
+def processor_seconds() -> float:
+    """Of all children that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, watch_memory: bool = False, expected_status: int = 0) -> Run:
@@ -57,7 +67,7 @@ def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, w
     with tempfile.TemporaryFile("w+") as output, tempfile.NamedTemporaryFile("r") as peak:
         timed: Command = [TIME, "-q", "-f", "%M", "-o", peak.name] if watch_memory and TIME.exists() else []
         os.sched_setaffinity(0, cores or allowed)
-        start = time.perf_counter()
+        spent, start = processor_seconds(), time.perf_counter()
         process = subprocess.Popen([*timed, *command], cwd=folder, stdout=output)
         os.sched_setaffinity(0, allowed)
 
@@ -74,9 +84,9 @@ def run(command: Command, folder: Path, cores: Optional[Sequence[int]] = None, w
         if status != expected_status:
             raise SystemExit(f"failed with status {status}: {' '.join(map(str, command))}")
         output.seek(0)
-        return Run(seconds, max(sum(peaks.values()), int(peak.read() or 0)) / 1024, output.read())
+        return Run(seconds, max(sum(peaks.values()), int(peak.read() or 0)) / 1024, output.read(), processor_seconds() - spent)
 
 
 def machine() -> str:
-    model = next(line for line in Path("/proc/cpuinfo").read_text().splitlines() if line.startswith("model name"))
-    return f"{len(os.sched_getaffinity(0))} cores of {model.split(':')[1].strip()}"
+    model = re.search(r"^model name\s*: (?!unknown)(.+)", Path("/proc/cpuinfo").read_text(), re.M)
+    return f"{len(os.sched_getaffinity(0))} cores of {model[1].strip() if model else platform.machine()}, Linux {platform.release().split('-')[0]}"
