@@ -113,7 +113,9 @@ def test_options_types_models_and_targets_are_those_of_the_schema():
     options = node("material/definitions/keywords")["anyOf"][0]
     documented = column(table("materials.md", "Options")) | column(table("variants.md", "Keyword sets"))
     assert documented == words(options) | keys(options)
-    assert names(dict(table("materials.md", "Properties"))["`type`"]) == words(node("material/definitions/type"))
+    types = names(dict(table("materials.md", "Properties"))["`type`"]) - {"i", "u"}
+    types |= {scalar + name for name in types if name.startswith(("texture", "cubemap")) for scalar in "iu"}
+    assert types == words(node("material/definitions/type"))
     assert column(table("lighting.md", "Models")) == words(node("material/properties/lighting"))
     targets = table("projects.md", "Targets")
     assert column(targets) | column(targets, 1) | column(targets, 2) == words(node("project/properties/targets")["anyOf"][0])
