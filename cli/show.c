@@ -6,7 +6,7 @@
 
 static const Flag FLAGS[] = {
     {"keywords", 'k', "A,B", "the variant's keywords, in any order"},
-    {"stage", 's', "STAGE", "vertex or fragment (the default)"},
+    {"stage", 's', "STAGE", "vertex, fragment or compute (default: the pass's last)"},
     {0},
 };
 

@@ -192,6 +192,17 @@ static bool is_used(const Layouter *layouter, Str name)
     return map_get(layouter->names_used, name) != NULL;
 }
 
+/* Under other macros code may give an image more channels, and none of them may be lost. */
+static bool format_is_open(const Layouter *layouter, const Property *image,
+                           const TexelFormat *wider)
+{
+    const Property *given =
+        layouter->given ? properties_find(&layouter->code->plan->material->properties, image->name)
+                        : NULL;
+    return !(given && given->format) && wider->scalar == image->format->scalar &&
+           wider->channels > image->format->channels;
+}
+
 /* What the material does not say of it, the first declaration does. */
 static void describe_storage(Layouter *layouter, const Field *field)
 {
@@ -200,7 +211,8 @@ static void describe_storage(Layouter *layouter, const Field *field)
     Property *known = find(layouter, name);
     if (known && known->type->storage == uniform_stored_type(field->type)->storage) {
         known->writable |= object->writable;
-        known->format = known->format ? known->format : object->format;
+        if (!known->format || (object->format && format_is_open(layouter, known, object->format)))
+            known->format = object->format;
         if (!known->element && field->type.kind == TYPE_BUFFER)
             known->element = storage_element(layouter->arena, field->type, &fault);
     }

@@ -173,7 +173,8 @@ static void settle(Part *part, const Resources *resources, Symbol *uniform, cons
         refuse(part, uniform,
                text_format(part->arena,
                            "is a uniform of type '%s', which is unsupported: use scalars, vectors, "
-                           "matrices, arrays and structs of them, and textures",
+                           "matrices, arrays and structs of them, textures with their samplers, "
+                           "images and buffers",
                            type_text(part->arena, self->type)));
     else if (!fill_from_properties(part, resources, uniform, &flattener))
         refuse(part, uniform, absent);

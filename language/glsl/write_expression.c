@@ -121,16 +121,16 @@ static void index_into(Writer *writer, Steps *steps, Place *place, const Expr *e
     place->whole.type = type;
 }
 
-/* The place is a copy of the texel. Where all of it is replaced, the specialiser drops the load. */
-static void locate_texel(Writer *writer, Steps *steps, const Expr *texel, Place *place)
+/* The place is a copy of the texel; or without `loads`, what is to replace it. */
+static void locate_texel(Writer *writer, Steps *steps, const Expr *texel, bool loads, Place *place)
 {
     static const char *const PADDING[] = {", 0, 0, 1", ", 0, 1", ", 1", ""};
     const char *image = variable_name(writer, texel->operands[0]->symbol),
                *at = piece_copy(writer, steps, write_expression(writer, texel->operands[1])).text;
     Type type = texel->type;
-    place->whole = piece_copy(
-        writer, steps,
-        piece_format(writer, type, "%s(imageLoad(%s, %s))", glsl_type(writer, type), image, at));
+    Piece old =
+        piece_format(writer, type, "%s(imageLoad(%s, %s))", glsl_type(writer, type), image, at);
+    place->whole = loads ? piece_copy(writer, steps, old) : piece_temporary(writer, type, false);
     place->store = text_format(writer->arena, "imageStore(%s, %s, %s(%s%s))", image, at,
                                glsl_type(writer, type_vector(type.scalar, 4)), place->whole.text,
                                PADDING[type.columns - 1]);
@@ -141,7 +141,7 @@ static void locate_texel(Writer *writer, Steps *steps, const Expr *texel, Place 
 static void locate(Writer *writer, Steps *steps, const Expr *expr, bool fixed, Place *place)
 {
     if (fixed && expr_is_texel(expr)) {
-        locate_texel(writer, steps, expr, place);
+        locate_texel(writer, steps, expr, true, place);
         return;
     }
     if (expr->kind < EXPR_MEMBER || expr->kind > (fixed ? EXPR_CONVERT : EXPR_SWIZZLE)) {
@@ -180,10 +180,21 @@ static bool is_precise(const Expr *place)
     return place->symbol->self.qualifiers & IS_PRECISE;
 }
 
+static bool reads_target(const Expr *expr)
+{
+    bool reads = expr->kind == EXPR_TARGET;
+    for (size_t i = 0; i < expr->count && !reads; i++)
+        reads = reads_target(expr->operands[i]);
+    return reads;
+}
+
 static Piece write_assign(Writer *writer, Steps *steps, const Expr *expr)
 {
     Place *place = NEW(writer->arena, Place);
-    locate(writer, steps, expr->operands[0], true, place);
+    if (expr_is_texel(expr->operands[0]))
+        locate_texel(writer, steps, expr->operands[0], reads_target(expr), place);
+    else
+        locate(writer, steps, expr->operands[0], true, place);
     Piece old = expr->gives_old ? piece_copy(writer, steps, place_read(writer, place)) : (Piece){0};
     const Place *outer = writer->target;
     writer->target = place;

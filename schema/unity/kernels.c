@@ -6,14 +6,14 @@
 static const Node *read_macros(Lab *lab, const Nodes *words)
 {
     Buf text = {.arena = lab->arena};
-    for (size_t i = 2; i < words->count; i++) {
-        const char *name = words->items[i]->text;
-        const char *value = "1";
-        if (i + 1 < words->count && words->items[i + 1]->text[0] == '=')
-            value = words->items[++i]->text + 1;
-        if (!*value && i + 1 < words->count)
-            value = words->items[++i]->text;
-        buf_format(&text, "#define %s %s\n", name, value);
+    for (size_t i = 2; i < words->count;) {
+        /* A pragma's words end at any mark, and a macro only at a space. */
+        size_t start = words->items[i]->pos.offset, end = start;
+        for (; i < words->count && words->items[i]->pos.offset == end; i++)
+            end += strlen(words->items[i]->text);
+        Str value = {lab->source->text.ptr + start, end - start}, name = str_cut(&value, '=');
+        value = name.len == end - start ? str_from("1") : value;
+        buf_format(&text, "#define %.*s %.*s\n", STR_ARG(name), STR_ARG(value));
     }
     return text.len ? node_scalar(lab->arena, text.ptr, words->items[2]->pos) : NULL;
 }

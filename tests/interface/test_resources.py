@@ -134,6 +134,66 @@ def test_textures_of_one_state_share_a_sampler_in_glsl(project):
     assert Computer().dispatch(output, "run", dict(tiles, _Out=np.zeros((20, 4), np.float32)))["_Out"][:, 0].tolist() == list(range(1, 21))
 
 
+def test_an_image_has_the_channels_of_its_widest_declaration(project):
+    project.write("a.compute", """
+        #pragma kernel One TEXEL=float
+        #pragma kernel Four TEXEL=float4
+        RWTexture2D<TEXEL> _A;
+        [numthreads(1, 1, 1)] void One() { _A[uint2(0, 0)] = 1; }
+        [numthreads(1, 1, 1)] void Four() { _A[uint2(0, 0)] = 4; }
+        """)
+    project.build("-t", "essl310", "--debug")
+    assert project.output().material["storage"][0]["format"] == "rgba32f"
+    assert (Computer("essl310").dispatch(project.output(), "Four", {"_A": np.zeros((1, 1, 4), np.float32)})["_A"] == 4).all()
+
+
+def test_half_is_a_whole_word_in_a_buffer(project):
+    project.write("a.compute", KERNEL.format("struct S { half a; min16float2 b; }; RWStructuredBuffer<S> _A;", "_A[1].b = _A[0].a * _A[0].b;"))
+    project.build("-t", "essl310", "--precision", "half")
+    assert Computer("essl310").dispatch(project.output(), "Run", {"_A": np.float32([2, 3, 4, 0, 0, 0])})["_A"].tolist() == [2, 3, 4, 0, 6, 8]
+
+
+def test_unitys_cube_arrays_and_shadow_maps(project):
+    project.write("a.shader", """
+        Shader "a" { Properties { _Probes ("", CubeArray) = "" {} } SubShader { Pass { CGPROGRAM
+        #pragma vertex vert
+        #pragma fragment frag
+        UNITY_DECLARE_TEXCUBEARRAY(_Probes);
+        UNITY_DECLARE_SHADOWMAP(_Depth);
+        float4 vert(uint i : SV_VertexID) : SV_Position { return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }
+        float4 frag(float4 at : SV_Position) : SV_Target {
+            return UNITY_SAMPLE_TEXCUBEARRAY(_Probes, float4(-1, 0, 0, 1)) * UNITY_SAMPLE_SHADOW_PROJ(_Depth, float4(1, 1, at.x, 2));
+        }
+        ENDCG Cull Off } } }
+        """)
+    project.build("a.shader", "-t", "glsl450")
+    output, probes = project.output(), np.repeat(np.arange(12, dtype=np.float32), 4).reshape(12, 1, 1, 4)
+    pixels, _ = Computer().draw(output, output.material["passes"][0]["name"], {"_Probes": probes, "_Depth": np.float32([[[0.5]]])}, 2)
+    assert pixels[:, 0].tolist() == [7, 0]
+
+
+def test_each_of_eight_uv_sets_has_its_own_attribute(project):
+    names = ["uv_T"] + [f"uv{n}_T" for n in range(2, 9)]
+    project.write("a.mat.yaml", f"""
+        lighting: Unlit
+        passes: [forward_base]
+        keywords: [nofog, noinstancing, "vertex: cover"]
+        properties: {{_T: texture2d}}
+        code: |
+          struct Corner {{ float4 vertex : POSITION; uint i : SV_VertexID; }};
+          struct Input {{ float2 {", ".join(names)}; }};
+          void cover(inout Corner v) {{ v.vertex = float4(v.i == 1 ? 3 : -1, v.i == 2 ? 3 : -1, 0, 1); }}
+          void surf(Input IN, inout SurfaceOutput o) {{ o.Albedo = {" + ".join(f"IN.{name}.x * {4**i}" for i, name in enumerate(names))}; }}
+        """)
+    project.build("-t", "glsl450")
+    output, computer, same = project.output(), Computer(), np.eye(4, dtype=np.float32)
+    for attribute in output.interface["attributes"]:
+        if attribute["name"].startswith("texcoord"):
+            computer.call("glVertexAttrib1s", attribute["location"], int(attribute["name"][-1]) + 1)
+    pixels, _ = computer.draw(output, "forward_base", {"_T_ST": np.float32([1, 1, 0, 0]), "mg_ObjectToWorld": same, "mg_ViewProjection": same}, 1)
+    assert pixels[0, 0] == pytest.approx(sum((i + 1) * 4**i for i in range(8)), abs=0.1)
+
+
 def test_a_layout_can_rename_a_buffer(project):
     project.write("a.compute", KERNEL.format(OUT, "_Out[0] = 5;"))
     project.write("layouts/own.yaml", "format: 1\nextends: default\nnames: {_Out: results}\n")

@@ -12,7 +12,7 @@ BUFFERS = STRUCTS + """
 #pragma kernel Atomics
 #pragma kernel Cull
 #pragma kernel Drain
-#pragma kernel Reduce SCALE=3 NEGATE
+#pragma kernel Reduce SCALE=(1+2) NEGATE
 #pragma kernel Threads
 #pragma multi_compile _ DOUBLE
 

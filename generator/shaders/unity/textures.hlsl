@@ -40,6 +40,9 @@ float4 texCUBEproj(TextureCube t, float4 direction) { return t.Sample(mg_sampler
 #define UNITY_DECLARE_TEX3D_FLOAT(name) MG_DECLARE_TEXTURE(Texture3D, name)
 #define UNITY_DECLARE_TEXCUBE(name) MG_DECLARE_TEXTURE(TextureCube, name)
 #define UNITY_DECLARE_TEX2DARRAY(name) MG_DECLARE_TEXTURE(Texture2DArray, name)
+#define UNITY_DECLARE_TEXCUBEARRAY(name) MG_DECLARE_TEXTURE(TextureCubeArray, name)
+#define UNITY_DECLARE_SHADOWMAP(name) Texture2D name; SamplerComparisonState sampler##name
+#define UNITY_DECLARE_TEXCUBEARRAY_NOSAMPLER(name) TextureCubeArray name
 #define UNITY_DECLARE_TEX2D_NOSAMPLER(name) Texture2D name
 #define UNITY_DECLARE_TEX2D_NOSAMPLER_HALF(name) Texture2D name
 #define UNITY_DECLARE_TEX2D_NOSAMPLER_FLOAT(name) Texture2D name
@@ -63,6 +66,10 @@ float4 texCUBEproj(TextureCube t, float4 direction) { return t.Sample(mg_sampler
 #define UNITY_SAMPLE_TEX3D(name, uv) name.Sample(mg_sampler, (float3)(uv))
 #define UNITY_SAMPLE_TEXCUBE(name, direction) name.Sample(mg_sampler, (float3)(direction))
 #define UNITY_SAMPLE_TEX2DARRAY(name, uv) name.Sample(mg_sampler, (float3)(uv))
+#define UNITY_SAMPLE_TEXCUBEARRAY(name, place) name.Sample(mg_sampler, (float4)(place))
+#define UNITY_SAMPLE_TEXCUBEARRAY_LOD(name, place, level) name.SampleLevel(mg_sampler, (float4)(place), level)
+#define UNITY_SAMPLE_SHADOW(name, place) MG_SAMPLE_SHADOW(name, (place).xy, (place).z)
+#define UNITY_SAMPLE_SHADOW_PROJ(name, place) UNITY_SAMPLE_SHADOW(name, (place).xyz / (place).w)
 #define UNITY_SAMPLE_TEX2D_LOD(name, uv, level) name.SampleLevel(mg_sampler, (float2)(uv), level)
 #define UNITY_SAMPLE_TEX3D_LOD(name, uv, level) name.SampleLevel(mg_sampler, (float3)(uv), level)
 #define UNITY_SAMPLE_TEXCUBE_LOD(name, direction, level) name.SampleLevel(mg_sampler, (float3)(direction), level)
