@@ -1,14 +1,16 @@
 # libmatgen, the shared library. It is a client of the program, and links nothing but the C library.
 ABI := 1
 CLIENT_SOURCES := $(wildcard api/client*.c base/os/*_host.c)
+DLL_EXPORT := __declspec(dllexport)
+DLL_FLAGS = -shared -static -Wl,--out-implib,$@.a
 
 # SHARED is the file, which is installed in SHARED_FOLDER. Linkers look for SHARED_FOR_LINKING.
 ifeq ($(SYSTEM),windows)
 SHARED := libmatgen.dll
 SHARED_FOLDER := bin
 SHARED_FOR_LINKING := libmatgen.dll.a
-SHARED_EXPORT := __declspec(dllexport)
-SHARED_FLAGS = -shared -static -Wl,--out-implib,$(BUILD)/$(SHARED_FOR_LINKING)
+SHARED_EXPORT := $(DLL_EXPORT)
+SHARED_FLAGS = $(DLL_FLAGS)
 else ifeq ($(SYSTEM),macos)
 SHARED := libmatgen.$(ABI).dylib
 SHARED_FOR_LINKING := libmatgen.dylib

@@ -122,9 +122,8 @@ void workers_serve_if_asked(int argc, char **argv, WorkerHandler handler)
 static bool start(Workers *workers, Worker *worker)
 {
     threads_drain(workers->watch.threads);
-    *worker = (Worker){.child = os_child_start(NULL, ROLE, serve, &workers->handler),
-                       .outbox = {.arena = workers->arena},
-                       .inbox = {.arena = workers->arena}};
+    worker->child = os_child_start(ROLE, serve, &workers->handler);
+    worker->outbox.arena = worker->inbox.arena = workers->arena;
     return worker->child != NULL;
 }
 
@@ -132,7 +131,8 @@ static void stop(Worker *worker)
 {
     if (worker->child)
         os_child_stop(worker->child);
-    *worker = (Worker){0};
+    worker->outbox.len = worker->inbox.len = 0; /* their room serves the next one */
+    *worker = (Worker){.outbox = worker->outbox, .inbox = worker->inbox};
 }
 
 Workers *workers_create(int count, WorkerHandler handler)
@@ -157,10 +157,15 @@ void workers_destroy(Workers *workers)
 
 void workers_abandon(Workers *workers)
 {
-    for (int i = 0; i < workers->count; i++)
-        if (workers->all[i].assigned.count)
-            stop(&workers->all[i]);
-    workers->waiting = (Queue){0};
+    for (Worker *worker = workers->all; worker < workers->all + workers->count; worker++) {
+        if (!worker->assigned.count)
+            continue;
+        while (worker->assigned.count)
+            queue_push(&workers->spare, queue_pop(&worker->assigned));
+        stop(worker);
+    }
+    while (workers->waiting.count)
+        queue_push(&workers->spare, queue_pop(&workers->waiting));
     workers->pending = workers->cost = 0;
     workers->polled = 0;
     workers->watch = (WorkerWatch){0};

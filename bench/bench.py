@@ -11,6 +11,7 @@ from typing import Callable, Iterator
 import cases_examples
 import cases_large
 import cases_late
+import cases_library
 import cases_small
 import page
 from measure import machine
@@ -25,6 +26,7 @@ CASES: dict[str, Callable[[Rig], Iterator[Row]]] = {
     "late": cases_late.late,
     "small": cases_small.one_material,
     "watch": cases_small.watch,
+    "library": cases_library.library,
     "counting": cases_small.counting,
     "limits": cases_small.limits,
     "large": cases_large.large,

@@ -5,7 +5,7 @@ set -eu
 kit=$1/bench-kit
 rm -rf "$kit"
 mkdir -p "$kit/bin" "$kit/lib"
-cp "$1/matgen" "$1/pack_lookup" "$(command -v ninja)" "$(command -v glslc)" "$(command -v spirv-cross)" "$kit/bin"
+cp "$1/matgen" "$1/libmatgen.so" "$1/pack_lookup" "$(command -v ninja)" "$(command -v glslc)" "$(command -v spirv-cross)" "$kit/bin"
 cp "$2/build/matgen" "$kit/bin/matgen-release"
 strip "$kit"/bin/*
 cp -R "$2/examples" "$kit/examples"

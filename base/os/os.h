@@ -120,9 +120,9 @@ OsEnding os_process_check(Arena *arena, OsProcess process, bool stop);
 typedef struct OsChild OsChild;
 typedef void OsServe(int channel, void *context); /* for os_read and os_write */
 
-/* The child is a copy of this process that calls `serve`, where `program` is NULL and the system
- * can fork. Else it is that program, or this one, started as `PROGRAM --child ROLE CHANNEL`. */
-OsChild *os_child_start(const char *program, const char *role, OsServe *serve, void *context);
+/* The child is a copy of this process that calls `serve`, where the system can fork. Else it is
+ * this program started as `PROGRAM --child ROLE CHANNEL`. */
+OsChild *os_child_start(const char *role, OsServe *serve, void *context);
 /* For main(): where the arguments are those above, calls `serve` and exits. */
 void os_child_serve_if_asked(int argc, char **argv, const char *role, OsServe *serve,
                              void *context);

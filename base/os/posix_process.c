@@ -143,16 +143,6 @@ static pid_t start_copy(const int ends[2], OsServe *serve, void *context)
     become_child(ends[1], serve, context, true);
 }
 
-static pid_t start_program(const char *program, const char *role, int end)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, end, CHANNEL);
-    pid_t pid;
-    errno = spawn(&pid, (const char *[]){program, OS_CHILD_FLAG, role, "3", NULL}, &actions, true);
-    return errno ? -1 : pid;
-}
-
 static bool make_channel(int ends[2])
 {
 #ifdef __APPLE__
@@ -170,16 +160,17 @@ static bool make_channel(int ends[2])
     return true;
 }
 
-OsChild *os_child_start(const char *program, const char *role, OsServe *serve, void *context)
+OsChild *os_child_start(const char *role, OsServe *serve, void *context)
 {
+    (void)role;
     int ends[2];
     OsChild *child = malloc(sizeof *child);
     if (!child || !make_channel(ends)) {
         free(child);
         return NULL;
     }
-    *child = (OsChild){.fd = ends[0], .memory = program ? 0 : resident_bytes(getpid())};
-    child->pid = program ? start_program(program, role, ends[1]) : start_copy(ends, serve, context);
+    *child = (OsChild){.fd = ends[0], .memory = resident_bytes(getpid())};
+    child->pid = start_copy(ends, serve, context);
     close(ends[1]);
     if (child->pid > 0)
         return child;

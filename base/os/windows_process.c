@@ -198,7 +198,7 @@ OsEnding os_process_check(Arena *arena, OsProcess process, bool stop)
     return (OsEnding){ended, (int)status, NULL};
 }
 
-OsChild *os_child_start(const char *program, const char *role, OsServe *serve, void *context)
+OsChild *os_child_start(const char *role, OsServe *serve, void *context)
 {
     (void)serve, (void)context;
     OsChild *child = calloc(1, sizeof *child);
@@ -214,7 +214,7 @@ OsChild *os_child_start(const char *program, const char *role, OsServe *serve, v
     HANDLE end = child->pipe == INVALID_HANDLE_VALUE
                      ? child->pipe
                      : open_inherited(name, GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING);
-    program = os_native_path(arena, program ? program : os_own_path(arena));
+    const char *program = os_native_path(arena, os_own_path(arena));
     const char *words[] = {program, OS_CHILD_FLAG, role,
                            text_format(arena, "%d", (int)HandleToLong(end))};
     Creation creation = {

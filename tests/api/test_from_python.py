@@ -85,6 +85,16 @@ def test_a_build_takes_what_was_compiled_on_demand_from_the_cache(project, opene
     assert work(project.build("-t", "glsl")) == (0, 0, 0)
 
 
+def test_an_idle_project_keeps_no_other_matgen_waiting(project, opened):
+    project.write("a.mat.yaml", material())
+    editor = opened()
+    assert editor.build().status == lib.DONE and lib.children_of(editor.server())
+    for path in "matgen-out", ".matgen/cache.lock":
+        file = os.open(project.folder / path, os.O_RDONLY)
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        os.close(file)
+
+
 def test_a_variant_that_builds_lack_is_given_with_a_warning(project, opened):
     project.write("a.mat.yaml", toggles(3) + b"exclude: [K0 and K1]\n")
     project.write("used.txt", "matgen-usage 1\na\tforward_base\tK0\n")
