@@ -27,6 +27,15 @@ static void place_resources(Printer *printer, Arena *arena, const Target *target
     }
 }
 
+/* Also as its `un` form, but not as the end of a longer name. */
+static bool calls(const char *text, const char *call)
+{
+    for (const char *at = text; (at = strstr(at + 1, call));)
+        if (!char_is_word(at[-1]) || (at[-1] == 'n' && at[-2] == 'u' && !char_is_word(at[-3])))
+            return true;
+    return false;
+}
+
 /* SPIRV-Cross writes these functions for any version of GLSL, and no formula stands in. NULL when
  * the target has all that `text` calls. */
 static const char *missing_function(const char *text, const Target *target)
@@ -41,7 +50,7 @@ static const char *missing_function(const char *text, const Target *target)
         {"packSnorm4x8(", FEATURE_BIT_FUNCTIONS},    {"packUnorm4x8(", FEATURE_BIT_FUNCTIONS},
     };
     for (size_t i = 0; i < COUNT_OF(NEWER); i++)
-        if (!(target->can.features & NEWER[i].feature) && strstr(text, NEWER[i].call))
+        if (!(target->can.features & NEWER[i].feature) && calls(text, NEWER[i].call))
             return NEWER[i].call;
     return NULL;
 }

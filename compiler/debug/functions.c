@@ -1,8 +1,8 @@
 #include "compiler/debug/functions.h"
 
 #include "base/map.h"
+#include "compiler/debug/reads.h"
 #include "compiler/spirv/builder.h"
-#include "interface/names.h"
 
 typedef struct {
     Id id;
@@ -16,9 +16,9 @@ typedef struct {
     Insts code, notes;
     Inst **annotations;
     size_t *places;
-    Id *renamed; /* in the function being copied */
-    Id *held;    /* of a variable: the one value that it ever holds; else 0, or itself */
-    Id mark;     /* the type of SAMPLER_MARK_BLOCK, or 0 */
+    Id *renamed;     /* in the function being copied */
+    const Id *reads; /* see debug_known_reads */
+    Id mark;         /* see debug_sampler_mark */
     bool is_lost;
     Insts hoisted;
     Ids hoisted_ids;
@@ -96,11 +96,6 @@ static bool is_texture(const Module *module, const Inst *value)
     return type->op == SpvOpTypePointer && type->args[0] == SpvStorageClassUniformConstant;
 }
 
-static bool is_number(const Module *module, const Inst *value)
-{
-    return value->op == SpvOpConstant && module->defs[value->type]->op == SpvOpTypeInt;
-}
-
 static void redirect_call(Copier *copier, const Inst *old, Inst *call)
 {
     Ids wanted = {0};
@@ -108,9 +103,8 @@ static void redirect_call(Copier *copier, const Inst *old, Inst *call)
     VEC_PUSH(copier->module->arena, wanted, call->args[0]);
     for (size_t i = 1; i < call->count; i++) {
         const Inst *given = copier->module->defs[call->args[i]];
-        bool is_bound =
-            is_texture(copier->module, given) ||
-            (copier->mark && is_number(copier->module, given) && given->id != old->args[i]);
+        bool is_bound = is_texture(copier->module, given) ||
+                        (copier->mark && given->op == SpvOpConstant && given->id != old->args[i]);
         copier->is_lost |= is_bound && given->op == SpvOpAccessChain;
         VEC_PUSH(copier->module->arena, wanted, is_bound && !copier->is_lost ? given->id : 0);
         call->args[kept] = call->args[i];
@@ -181,9 +175,8 @@ static void copy_function(Copier *copier, const Copy *copy)
     copy_header(copier, copy, old);
     Insts body = {0};
     for (size_t i = copy->call.count; i < length; i++) {
-        Id held = old[i]->op == SpvOpLoad ? copier->held[old[i]->args[0]] : 0;
-        if (held && held != old[i]->args[0]) {
-            copier->renamed[old[i]->id] = rename_operand(copier, held);
+        if (copier->reads[old[i]->id]) {
+            copier->renamed[old[i]->id] = rename_operand(copier, copier->reads[old[i]->id]);
             continue;
         }
         Inst *inst = copy_inst(copier, old[i]);
@@ -211,31 +204,6 @@ static bool is_copied(const Copier *copier, const Inst *inst, size_t globals_end
            about->op == SpvOpSpecConstantOp || about->op == SpvOpSpecConstantComposite;
 }
 
-/* Reads are followed through two kinds of variable: a sampler, which is a static int, and a
- * temporary of the GLSL writer's, which is set before it is read and may hold keywords. */
-static void note_held(Copier *copier, const Inst *inst)
-{
-    const Module *module = copier->module;
-    if (inst->op == SpvOpName && text_equal((const char *)&inst->args[1], SAMPLER_MARK_BLOCK))
-        copier->mark = inst->args[0];
-    bool is_store = inst->op == SpvOpStore;
-    for (size_t i = 0; (is_store || inst->id) && inst->op != SpvOpLoad && i < inst->count; i++) {
-        const Inst *variable = inst->is_id[i] ? module->defs[inst->args[i]] : NULL;
-        if (!variable || variable->op != SpvOpVariable)
-            continue;
-        Id *held = &copier->held[variable->id];
-        Str name = name_of(copier, variable->id);
-        bool follows =
-            is_store && (variable->args[0] == SpvStorageClassFunction
-                             ? !*held && str_starts_with(name, "mg_t") &&
-                                   char_is_digit(name.ptr[strlen("mg_t")])
-                             : variable->args[0] == SpvStorageClassPrivate && copier->mark &&
-                                   is_number(module, module->defs[inst->args[1]]) &&
-                                   (!*held || *held == inst->args[1]));
-        *held = follows ? inst->args[1] : variable->id;
-    }
-}
-
 bool debug_copy_functions(Module *module)
 {
     Arena *arena = module->arena;
@@ -244,7 +212,8 @@ bool debug_copy_functions(Module *module)
                      .annotations = NEW_ARRAY(arena, Inst *, module->bound),
                      .places = NEW_ARRAY(arena, size_t, module->bound),
                      .renamed = NEW_ARRAY(arena, Id, module->bound),
-                     .held = NEW_ARRAY(arena, Id, module->bound),
+                     .reads = debug_known_reads(module),
+                     .mark = debug_sampler_mark(module),
                      .by_call = {.arena = arena}};
     size_t globals_end = 0;
     for (size_t place = module->insts.count; place-- > 0;) {
@@ -258,8 +227,6 @@ bool debug_copy_functions(Module *module)
             copier.annotations[inst->args[0]] = inst;
         }
     }
-    VEC_EACH (entry, module->insts)
-        note_held(&copier, *entry);
     for (size_t i = 0; i < copier.copies.count && !copier.is_lost; i++)
         copy_function(&copier, copier.copies.items[i]);
     size_t kept = 0;
