@@ -28,7 +28,7 @@ LIBRARY := $(BUILD)/libcore.a
 all: $(BUILD)/matgen
 
 # These goals work before the libraries are installed.
-ifneq ($(filter-out deps demo test test-windows bench fuzz format clean,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out deps demo test test-windows bench bench-kit bench-programs fuzz format clean,$(or $(MAKECMDGOALS),all)),)
 include $(BUILD)/config.mk
 endif
 

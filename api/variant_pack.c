@@ -108,5 +108,5 @@ void variant_pack(const CompileRun *run, MaterialJob *job, Answer *answer)
                                  .shaderc_calls = run->stats.shaderc_calls,
                                  .cross_compiled = run->stats.cross_compiled};
     VEC_EACH (module, material->modules)
-        answer->stats.compiled += map_get(&run->stats.specialised, hash_str(&module->id)) != NULL;
+        answer->stats.compiled += digests_find(&run->stats.specialised, module->id) != SIZE_MAX;
 }

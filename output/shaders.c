@@ -34,6 +34,8 @@ struct ShaderFolder {
         size_t capacity;
     } owners; /* for each of those, the check that sees to it */
 
+    bool some_absent; /* of those files, when they were checked */
+
     Chore listing;
     Arena *listing_arena;
     Names listed;
@@ -46,7 +48,7 @@ typedef struct {
 
 typedef struct {
     size_t written;
-    bool lost;
+    bool lost, some_absent;
     const Shader *failed; /* NULL when it is the folder that cannot be made */
     const char *error;
 } Slice;
@@ -167,7 +169,7 @@ static void write_shader(const ShaderCheck *check, Arena *scratch, CacheReader *
 static void check_slice(void *context, size_t index)
 {
     const ShaderCheck *check = context;
-    const Slice *slice = &check->slices[index];
+    Slice *slice = &check->slices[index];
     size_t first = index * FILES_PER_SLICE, count = check->shaders.count - first;
     count = count < FILES_PER_SLICE ? count : FILES_PER_SLICE;
     const Shader *shaders = check->shaders.items + first;
@@ -181,6 +183,7 @@ static void check_slice(void *context, size_t index)
     CacheReader *reader = NULL;
     for (size_t i = 0; i < count && !slice->lost && !slice->error; i++, arena_reset(scratch)) {
         bool exists = infos[i].kind != FS_ABSENT;
+        slice->some_absent |= !exists;
         if (exists ? is_intact(check, scratch, &shaders[i], infos[i])
                    : !(check->folder->project->emit & EMIT_FILES))
             continue;
@@ -242,6 +245,7 @@ static ShaderOutcome wait_for(ShaderCheck *check)
     for (const Slice *slice = check->slices; slice < check->slices + check->chore.count; slice++) {
         outcome.written += slice->written;
         outcome.lost |= slice->lost;
+        folder->some_absent |= slice->some_absent || slice->lost || slice->error;
         outcome.error = outcome.error ? outcome.error : slice->error;
     }
     check->sound = !outcome.lost && !outcome.error;
@@ -297,6 +301,8 @@ static void forget_checked(void *context, size_t index)
 Names shaders_unchecked(ShaderFolder *folder)
 {
     threads_wait(folder->threads, &folder->listing);
+    if (!folder->some_absent && folder->listed.count == folder->files.count)
+        return (Names){0};
     threads_run(folder->threads, (Chore){.run = forget_checked,
                                          .context = folder,
                                          .count = 1 + folder->listed.count / NAMES_PER_SLICE});

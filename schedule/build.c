@@ -38,8 +38,7 @@ typedef struct {
     compiled; /* in that order; those from `written` on are on their way to the output */
     size_t written;
     BuildProgress progress;
-    Map seen_modules;
-    VEC(Hash) modules;
+    Digests modules;
     BuildStats stats;
 } Build;
 
@@ -62,12 +61,6 @@ static void print_reports(Build *build, bool all)
     }
 }
 
-static void count_module(Build *build, const Hash *spirv)
-{
-    if (map_add(&build->seen_modules, hash_str(spirv)))
-        VEC_PUSH(build->workspace->reader.arena, build->modules, *spirv);
-}
-
 static void count_job(Build *build, const MaterialJob *job)
 {
     build->stats.materials++;
@@ -77,9 +70,9 @@ static void count_job(Build *build, const MaterialJob *job)
         build->stats.variants++;
         for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
             if (variant->modules[stage])
-                count_module(build, &variant->modules[stage]->id);
+                digests_add(&build->modules, variant->modules[stage]->id);
             if (variant->specialised[stage])
-                count_module(build, &variant->specialised[stage]->id);
+                digests_add(&build->modules, variant->specialised[stage]->id);
         }
     }
 }
@@ -89,7 +82,7 @@ static void count_hit(Build *build, const MaterialJob *job, const Built *built)
     build->stats.materials++;
     build->stats.variants += job->variants.count;
     VEC_EACH (module, built->modules)
-        count_module(build, &module->spirv);
+        digests_add(&build->modules, module->spirv);
     build->progress.cached += job->variants.count;
     note_progress(build, job->variants.count);
 }
@@ -325,9 +318,8 @@ static bool prepare(Build *build)
 
 BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *options)
 {
-    Build build = {.workspace = workspace,
-                   .options = options,
-                   .seen_modules = {.arena = workspace->reader.arena}};
+    Build build = {
+        .workspace = workspace, .options = options, .modules = {.arena = workspace->reader.arena}};
     build.run = (CompileRun){.workspace = workspace,
                              .cache = cache,
                              .trace = options->trace,
@@ -354,7 +346,7 @@ BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *opt
         finish_output(&build);
     build.stats.modules = build.modules.count;
     VEC_EACH (module, build.modules)
-        build.stats.compiled += map_get(&build.run.stats.specialised, hash_str(module)) != NULL;
+        build.stats.compiled += digests_find(&build.run.stats.specialised, *module) != SIZE_MAX;
     build.stats.shaderc_calls = build.run.stats.shaderc_calls;
     build.stats.cross_compiled = build.run.stats.cross_compiled;
     return build.stats;

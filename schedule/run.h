@@ -2,13 +2,14 @@
 #ifndef MATGEN_SCHEDULE_RUN_H
 #define MATGEN_SCHEDULE_RUN_H
 
+#include "base/digests.h"
 #include "schedule/job.h"
 #include "schedule/tasks.h"
 
 typedef struct {
     size_t shaderc_calls;
     size_t cross_compiled; /* one for each module and target */
-    Map specialised;       /* the hashes of the SPIR-V that this run made */
+    Digests specialised;   /* the hashes of the SPIR-V that this run made */
 } CompileStats;
 
 typedef struct {

@@ -70,7 +70,7 @@ static ShaderModule *find_module(Batch *batch, const Specialisation *from,
     Hash id = hash_mix(from->hash, hash_str(&bound->hash));
     id = lacks ? hash_mix_number(id, lacks) : id;
     if (from->fresh)
-        map_add(&batch->run->stats.specialised, hash_str(&id));
+        digests_add(&batch->run->stats.specialised, id);
     ShaderModule *module = map_get(&job->modules, hash_str(&id));
     if (module)
         return module;

@@ -6,6 +6,17 @@
 
 #include <assert.h>
 
+enum { BUCKETS = 4096 };
+
+/* The link to the running task with that key, or the NULL at the end of its list. */
+static Task **running_link(const Tasks *tasks, Hash key)
+{
+    Task **link = &tasks->running[(key.bytes[0] << 8 | key.bytes[1]) % BUCKETS];
+    while (*link && !hash_equal((*link)->key, key))
+        link = &(*link)->next_running;
+    return link;
+}
+
 static bool is_wanted(void *leader)
 {
     for (const Task *task = leader; task; task = task->next_waiting)
@@ -24,7 +35,8 @@ Tasks *tasks_create(Cache *cache, Trace *trace, Workers *workers, Threads *threa
 {
     Arena *arena = arena_create();
     Tasks *tasks = NEW(arena, Tasks);
-    *tasks = (Tasks){arena, cache, workers, trace, threads, .running = {.arena = arena}};
+    *tasks = (Tasks){arena, cache,   workers,
+                     trace, threads, .running = NEW_ARRAY(arena, Task *, BUCKETS)};
     workers_watch(workers, (WorkerWatch){.time_limit = time_limit,
                                          .memory_limit = (uint64_t)TASK_MEMORY_MB << 20,
                                          .threads = threads,
@@ -62,7 +74,8 @@ static void submit(Tasks *tasks, Task *task)
     bool compiles = kind == JOB_PROBE || kind == JOB_COMPILE;
     if (compiles)
         tasks_expect_compiles(tasks);
-    map_put(&tasks->running, hash_str(&task->key), task);
+    task->next_running = NULL;
+    *running_link(tasks, task->key) = task;
     workers_submit(tasks->workers, task->head, task->body,
                    compiles            ? COMPILE_COST
                    : kind == JOB_CROSS ? CROSS_COST
@@ -75,7 +88,7 @@ void tasks_start(Tasks *tasks, const TaskList *list)
     Arena *scratch = arena_create();
     cache_hold(tasks->cache, true);
     VEC_EACH (entry, *list) {
-        Task *task = *entry, *leader = map_get(&tasks->running, hash_str(&task->key));
+        Task *task = *entry, *leader = *running_link(tasks, task->key);
         WorkResult hit = {.outcome = WORK_DONE};
         arena_reset(scratch);
         if (leader) {
@@ -94,8 +107,9 @@ void tasks_start(Tasks *tasks, const TaskList *list)
 static void finish(Tasks *tasks, const WorkResult *result)
 {
     Task *leader = result->tag;
-    assert(map_get(&tasks->running, hash_str(&leader->key)) == leader);
-    map_put(&tasks->running, hash_str(&leader->key), NULL);
+    Task **link = running_link(tasks, leader->key);
+    assert(*link == leader);
+    *link = leader->next_running;
     if (result->outcome == WORK_DONE) {
         trace_add(tasks->trace, 1 + result->worker, leader->name, NULL, result->start, result->end);
         if (leader->stored && reply_is_ok(result->reply))

@@ -20,7 +20,7 @@ typedef struct Task {
     size_t order; /* the owner's to use */
     /* Asked before a worker starts on it. */
     bool (*is_wanted)(const struct Task *task);
-    struct Task *next_waiting;
+    struct Task *next_waiting, *next_running;
 } Task;
 
 typedef VEC(Task *) TaskList;
@@ -31,7 +31,7 @@ typedef struct {
     Workers *workers;
     Trace *trace; /* or NULL */
     Threads *threads;
-    Map running;
+    Task **running; /* lists, by key */
     Chore setting_up;
 } Tasks;
 
