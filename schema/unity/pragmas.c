@@ -220,7 +220,8 @@ static void read_pragma(PragmaReader *in, const Nodes *words)
         add_set(in, set_kind(word->text), words);
     } else if (str_is(name, "multi_compile_particles")) {
         read_particles(in, word);
-    } else if (str_starts_with(name, "multi_compile_") && look_up(word->text)) {
+    } else if ((str_starts_with(name, "multi_compile_") && look_up(word->text)) ||
+               str_in(name, "noskinning nomorphing")) {
         add_options(in, words, 0);
     } else if (str_is(name, "skip_variants")) {
         for (size_t i = 1; i < words->count; i++)

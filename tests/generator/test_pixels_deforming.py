@@ -87,6 +87,22 @@ def test_the_keywords_add_vertex_modules_only_and_a_material_can_opt_out(project
                 assert (vertex["files"] == old_vertex["files"]) == added.isdisjoint(variant["keywords"])
 
 
+def test_a_unity_pass_without_a_surface_gets_the_features_and_opts_out_by_a_pragma(project):
+    project.write("a.shader", """
+        Shader "a" { SubShader { Pass {
+            CGPROGRAM
+            #pragma vertex vert_img
+            #pragma fragment frag
+            #pragma nomorphing
+            fixed4 frag() : SV_Target { return 1; }
+            ENDCG
+        } } }""")
+    assert project.build("a.shader", "--features", "skinning,morphing,motion_vectors", "-t", "spirv", "-j1")["diagnostics"] == []
+    material = project.output().material
+    assert [set(each["keywords"]) for each in material["passes"]] == [{"SKINNING_ON"}, {"SKINNING_ON", "INSTANCING_ON"}]
+    assert "MatgenPreviousBones" in find_modules(material, "motion_vectors", "SKINNING_ON")[0]["blocks"]
+
+
 def test_each_instance_can_have_bones_of_its_own(project):
     studio = Studio(project)
     studio.material("a", "o.Emission = 1;", lighting="Unlit")
