@@ -50,13 +50,10 @@ static Str editor_write(const Editor *editor, uint32_t version)
     LineCursor cursor = {0};
     for (size_t place = 0; place < editor->module->insts.count; place++) {
         const Inst *line = line_before(editor->module, &cursor, editor_at(editor, place));
-        bool starts_function = editor_at(editor, place)->op == SpvOpFunction;
-        if (line && !starts_function)
+        if (line)
             write_inst(&out, line);
         VEC_EACH (inserted, editor->before[place])
             write_inst(&out, *inserted);
-        if (line && starts_function)
-            write_inst(&out, line);
         if (!editor_at(editor, place)->removed)
             write_inst(&out, editor_at(editor, place));
     }

@@ -1,5 +1,7 @@
-$(BUILD)/tests/specialise: $(BUILD)/obj/tests/support/specialise.o $(LIBRARY)
+SPIRV_PROGRAMS := $(BUILD)/tests/specialise $(BUILD)/tests/narrow
+
+$(SPIRV_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/support/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBRARY_LIBS)
 
-test-programs: $(BUILD)/tests/specialise
+test-programs: $(SPIRV_PROGRAMS)
