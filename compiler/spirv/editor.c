@@ -1,7 +1,5 @@
 #include "compiler/spirv/editor.h"
 
-#include "compiler/spirv/lines.h"
-
 enum { VERSION_WORD = 1, HEADER_WORDS = 5 };
 
 const uint32_t *spirv_next(Str spirv, const uint32_t *at)

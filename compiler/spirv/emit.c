@@ -1,6 +1,5 @@
 #include "compiler/spirv/emit.h"
 
-#include "compiler/spirv/lines.h"
 #include "interface/attribute.h"
 
 #include <assert.h>

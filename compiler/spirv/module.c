@@ -1,7 +1,5 @@
 #include "compiler/spirv/module.h"
 
-#include "compiler/spirv/lines.h"
-
 #include <assert.h>
 #include <spirv-tools/libspirv.h>
 
@@ -85,6 +83,24 @@ Module *module_from_spirv(Arena *arena, const uint32_t *words, size_t count)
     spv_result_t result = spvBinaryParse(context, module, words, count, NULL, add_parsed, NULL);
     spvContextDestroy(context);
     return result == SPV_SUCCESS ? module : NULL;
+}
+
+const Inst *line_before(const Module *module, LineCursor *cursor, const Inst *next)
+{
+    static const uint8_t FIRST_IS_ID[] = {1, 0, 0};
+    unsigned op = next->op;
+    if (op == SpvOpLabel || op == SpvOpFunctionEnd)
+        cursor->args[1] = 0;
+    if (!next->line || (op >= SpvOpPhi && op <= SpvOpSwitch) || op == SpvOpReturn ||
+        op == SpvOpUnreachable || (op >= SpvOpFunction && op <= SpvOpFunctionEnd) ||
+        op == SpvOpVariable)
+        return NULL;
+    Id file = module->files.items[next->file];
+    if (cursor->args[0] == file && cursor->args[1] == next->line)
+        return NULL;
+    *cursor = (LineCursor){{SpvOpLine, 3, .args = cursor->args, .is_id = FIRST_IS_ID},
+                           {file, next->line, 0}};
+    return &cursor->inst;
 }
 
 static void save_inst(const Inst *inst, Buf *out)

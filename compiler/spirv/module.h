@@ -38,6 +38,17 @@ Module *module_from_spirv(Arena *arena, const uint32_t *words,
 void module_save(const Module *module, Buf *out);
 Module *module_load(Arena *arena, Str saved);
 
+/* A module has no OpLine: each instruction has its line, so that no pass has to step over one.
+ * Whatever writes it out puts them back with a cursor, which starts as zero. */
+typedef struct {
+    Inst inst;
+    uint32_t args[3];
+} LineCursor;
+
+/* The OpLine that must precede the next instruction, or NULL. It lasts until the next call.
+ * None stands outside a function's blocks, where some readers of SPIR-V refuse it. */
+const Inst *line_before(const Module *module, LineCursor *cursor, const Inst *next);
+
 /* An instruction that is in no list yet. Its first `ids` operands are ids, and the rest literals.
  */
 Inst *inst_create(Module *module, SpvOp op, Id type, const uint32_t *args, size_t count,
