@@ -2,12 +2,13 @@
 
 import pytest
 
-from support import glsl_cases
+from support import glsl_cases, semantics
 from support.both_apis import BothApis
 from support.programs.direct3d import Direct3DDraw
-from support.programs.drawing import ProgramDraw
-from support.project import find_pass
+from support.programs.drawing import COLUMNS, ProgramDraw
+from support.project import find_modules, find_pass
 from support.tiny import material
+from support.windows import COVERING
 
 SAMPLED = "texture(_Flat, vec2(0.1 * float(i), x)).r"  # from 0.1 to 0.9
 # `x` and `n` are 2.
@@ -90,3 +91,15 @@ def test_the_level_of_detail_of_an_array_takes_two_coordinates(project, windows)
     (module,) = [module for module in output.material["modules"] if module["stage"] == "fragment"]
     assert "CalculateLevelOfDetail" in output.text(module, "hlsl50")
     assert windows.compile(output.text(module, "hlsl50"), "ps_5_0", "/WX") and windows.compile(output.text(module, "hlsl60"), "ps_6_0", "-WX")
+
+
+def test_direct3d_interpolates_and_clips_as_the_formulas_say(project, windows):
+    """Wine gives 1 / w where Windows gives w."""
+    project.write("a.mat.yaml", semantics.material())
+    project.build("-t", "hlsl50,hlsl60")
+    output, expected = project.output(), semantics.expected_row()
+    windows.attribute(0, "POSITION", 0, COVERING)
+    drawn = windows.draw(*(windows.compile_module(output, module) for module in find_modules(output.material, "programs")), COLUMNS, COLUMNS, 2)[:, 0]
+    drawn[1, :, 1] = 1 / drawn[1, :, 1]
+    assert drawn == pytest.approx(expected, abs=1e-4)
+    assert all(windows.compile_module(output, module, "hlsl60") for module in output.material["modules"])
