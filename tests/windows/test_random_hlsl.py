@@ -1,6 +1,5 @@
 """Random HLSL draws through matgen what it draws through fxc, and fxc takes what matgen makes of it."""
 
-import contextlib
 import os
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 from support.programs.direct3d import Direct3DDraw
 from support.programs.drawing import ProgramDraw, batches, differing, material
 from support.programs.statements import Program
+from support.programs.verdicts import explain
 from support.windows import Refused
 
 CHUNK = 100
@@ -32,15 +32,6 @@ def drawn_by_fxc(direct3d, programs):
         return [found for program in programs for found in drawn_by_fxc(direct3d, [program])] if len(programs) > 1 else []
 
 
-def fxc_is_of_two_minds(direct3d, program, ours):
-    """fxc has faults of its own. It counts as one of those when, alone or optimised, it gives our values."""
-    for options in (["/Od"], [], ["/Gis"]):
-        with contextlib.suppress(Refused):
-            if not differing([program], ours, direct3d.draw_source([program], options)):
-                return True
-    return False
-
-
 def test_values_are_those_of_fxc(project, windows, gl, start):
     direct3d = Direct3DDraw(windows, gl)
     expected = [found for programs in batches([Program(seed, for_fxc=True) for seed in range(start, start + CHUNK)], 5).values() for found in drawn_by_fxc(direct3d, programs)]
@@ -48,15 +39,15 @@ def test_values_are_those_of_fxc(project, windows, gl, start):
         project.write(f"m{i}.mat.yaml", material(programs))
     project.build("-t", "glsl450", "--no-cache")
     output = project.output()
-    wrong, excused = [], []
-    for i, (programs, picture) in enumerate(expected):
+    verdicts = {}
+    for i, (programs, theirs) in enumerate(expected):
         ours = gl.draw_variant(output, f"m{i}")
-        for program in differing(programs, ours, picture):
-            column = ours[:, programs.index(program) :]
-            (excused if fxc_is_of_two_minds(direct3d, program, column) else wrong).append(program.seed)
+        for program in differing(programs, ours, theirs):
+            at = programs.index(program)
+            verdicts[program.seed] = explain(direct3d, project, program, ours[:, at:], theirs[:, at:])
     compared = sum(len(programs) for programs, _ in expected)
-    print(f"\nfrom {start}: {compared} compared; fxc disagrees with itself on {excused}, and with matgen on {wrong}")
-    assert not wrong and compared - len(excused) > 0.9 * CHUNK
+    print(f"\nfrom {start}: {compared} compared; differences: {verdicts}")
+    assert all(verdicts.values()) and compared - len(verdicts) > 0.9 * CHUNK, verdicts
 
 
 def test_fxc_draws_matgens_hlsl_as_opengl_draws_its_glsl(project, windows, gl):

@@ -24,6 +24,7 @@ typedef struct DxcCompiler {
         IUnknownVtbl unknown;
         HRESULT(*compile)
         (struct DxcCompiler *, const DxcBuffer *, wchar_t **, UINT, void *, REFIID, DxcResult **);
+        HRESULT (*disassemble)(struct DxcCompiler *, const DxcBuffer *, REFIID, DxcResult **);
     } * methods;
 } DxcCompiler;
 
@@ -66,6 +67,14 @@ static const char *last_word(char **words)
     return words[0];
 }
 
+static void write_blob(ID3DBlob *blob, const char *path)
+{
+    FILE *out = fopen(path, "wb");
+    require(out, "the output file");
+    fwrite(ID3D10Blob_GetBufferPointer(blob), 1, ID3D10Blob_GetBufferSize(blob), out);
+    fclose(out);
+}
+
 static bool finish(Driver *driver, char **words, HRESULT status, ID3DBlob *code, ID3DBlob *errors)
 {
     if (errors) {
@@ -73,12 +82,8 @@ static bool finish(Driver *driver, char **words, HRESULT status, ID3DBlob *code,
                  (const char *)ID3D10Blob_GetBufferPointer(errors));
         ID3D10Blob_Release(errors);
     }
-    if (SUCCEEDED(status)) {
-        FILE *out = fopen(option_value(words, "Fo"), "wb");
-        require(out, "the output file");
-        fwrite(ID3D10Blob_GetBufferPointer(code), 1, ID3D10Blob_GetBufferSize(code), out);
-        fclose(out);
-    }
+    if (SUCCEEDED(status))
+        write_blob(code, option_value(words, "Fo"));
     if (code)
         ID3D10Blob_Release(code);
     return SUCCEEDED(status);
@@ -106,14 +111,29 @@ bool command_fxc(Driver *driver, char **words)
     return finish(driver, words, status, code, errors);
 }
 
-/* The DLL reads the options itself. */
+static void write_listing(DxcCompiler *compiler, ID3DBlob *code, REFIID kind, const char *path)
+{
+    DxcBuffer bytes = {ID3D10Blob_GetBufferPointer(code), ID3D10Blob_GetBufferSize(code), 0};
+    DxcResult *result;
+    ID3DBlob *text;
+    CHECK(compiler->methods->disassemble(compiler, &bytes, kind, &result));
+    CHECK(result->methods->get_result(result, &text));
+    write_blob(text, path);
+    ID3D10Blob_Release(text);
+    result->methods->unknown.Release((IUnknown *)result);
+}
+
+/* The DLL reads the options itself, but for -Fc. */
 bool command_dxc(Driver *driver, char **words)
 {
     wchar_t texts[MAX_WORDS][1024], *arguments[MAX_WORDS];
     UINT count = 0;
-    for (; words[count + 1]; count++) {
+    char **listing = find_option(words, "Fc");
+    for (char **word = words; word[1]; word++) {
+        if (listing && (word == listing || word == listing + 1))
+            continue;
         arguments[count] = texts[count];
-        MultiByteToWideChar(CP_ACP, 0, words[count], -1, texts[count], ARRAYSIZE(texts[count]));
+        MultiByteToWideChar(CP_ACP, 0, *word, -1, texts[count++], ARRAYSIZE(texts[0]));
     }
     GUID compiler_class = guid(L"{73e22d93-e6ce-47f3-b5bf-f0664f39c1b0}"),
          compiler3 = guid(L"{228b4687-5a6a-4730-900c-9702b2203f54}"),
@@ -130,6 +150,8 @@ bool command_dxc(Driver *driver, char **words)
     CHECK(result->methods->get_status(result, &status));
     result->methods->get_result(result, &code);
     result->methods->get_errors(result, &errors);
+    if (SUCCEEDED(status) && listing)
+        write_listing(compiler, code, &operation_result, listing[1]);
     bool ok = finish(driver, words, status, code, errors);
     result->methods->unknown.Release((IUnknown *)result);
     compiler->methods->unknown.Release((IUnknown *)compiler);
