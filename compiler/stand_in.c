@@ -3,20 +3,21 @@
 #include "base/source.h"
 #include "compiler/spirv/editor.h"
 
-/* What `call` starts is in the part of the file that has the line "// part". */
+/* What `call` starts is in the part of the file that has the line "// part". Where ESSL has
+ * the function but gives a result of low precision, the part `widened` wraps it. */
 static const struct {
     Feature feature;
-    const char *call, *part;
+    const char *call, *part, *widened;
 } FUNCTIONS[] = {
-    {FEATURE_BIT_FUNCTIONS, "bitCount(", "bits"},
-    {FEATURE_BIT_FUNCTIONS, "bitfieldReverse(", "bits"},
-    {FEATURE_BIT_FUNCTIONS, "findLSB(", "bits"},
-    {FEATURE_BIT_FUNCTIONS, "findMSB(", "bits"},
-    {FEATURE_PACK_HALF, "packHalf2x16(", "halves"},
-    {FEATURE_GATHER_ANYWHERE, "mg_gather(", "gather"},
-    {FEATURE_LEVEL_OF_DETAIL, "mg_level_of_detail(", "level"},
-    {0, "mg_half(", "half"}, /* these two are the printer's */
-    {0, "mg_full(", "full"},
+    {FEATURE_BIT_FUNCTIONS, "bitCount(", "bits", "wide bits"},
+    {FEATURE_BIT_FUNCTIONS, "bitfieldReverse(", "bits", NULL},
+    {FEATURE_BIT_FUNCTIONS, "findLSB(", "bits", "wide bits"},
+    {FEATURE_BIT_FUNCTIONS, "findMSB(", "bits", "wide bits"},
+    {FEATURE_PACK_HALF, "packHalf2x16(", "halves", "wide halves"},
+    {FEATURE_GATHER_ANYWHERE, "mg_gather(", "gather", NULL},
+    {FEATURE_LEVEL_OF_DETAIL, "mg_level_of_detail(", "level", NULL},
+    {0, "mg_half(", "half", NULL}, /* these two are the printer's */
+    {0, "mg_full(", "full", NULL},
 };
 
 static const struct {
@@ -247,9 +248,13 @@ static void add_without_stubs(Buf *out, Str functions)
 Str stand_in_text(Arena *arena, Str text, const Target *target)
 {
     Names parts = {0};
-    for (size_t i = 0; i < COUNT_OF(FUNCTIONS) && target->can.opengl; i++)
-        if (lacks(target, FUNCTIONS[i].feature) && strstr(text.ptr, FUNCTIONS[i].call))
-            names_add(arena, &parts, FUNCTIONS[i].part);
+    for (size_t i = 0; i < COUNT_OF(FUNCTIONS) && target->can.opengl; i++) {
+        const char *part = lacks(target, FUNCTIONS[i].feature) ? FUNCTIONS[i].part
+                           : target->family == FAMILY_ESSL     ? FUNCTIONS[i].widened
+                                                               : NULL;
+        if (part && strstr(text.ptr, FUNCTIONS[i].call))
+            names_add(arena, &parts, part);
+    }
     if (!parts.count)
         return text;
     const char *file = source_embedded(arena, "compiler/assets/stand_ins.glsl")->text.ptr;

@@ -2,6 +2,7 @@
 
 #include "generator/declare.h"
 #include "generator/engine_code.h"
+#include "generator/features.h"
 #include "generator/glue.h"
 #include "generator/uniforms.h"
 #include "language/glsl/write.h"
@@ -217,6 +218,9 @@ static StageSource *create(Arena *arena, MaterialCode *code, const Unit *unit, R
     if (unit->program->language == LANGUAGE_GLSL)
         reach_unused_glsl(code, unit, reach, whole);
     check_shared_memory(reach);
+    VEC_EACH (symbol, reach->symbols)
+        if (pos_is_users((*symbol)->self.pos))
+            features_check_symbol(code, code->diags, *symbol);
     diags_append(code->diags, unit->diags); /* of what only this stage reaches */
     if (errors != code->diags->errors)
         return NULL;

@@ -52,6 +52,17 @@ vec2 mg_unpackHalf2x16(uint bits) { return vec2(mg_from_half(bits), mg_from_half
 #define packHalf2x16 mg_packHalf2x16
 #define unpackHalf2x16 mg_unpackHalf2x16
 
+// part wide bits
+#define MG_WIDE(T) highp T mg_wide(highp T x) { return x; }
+MG_WIDE(int) MG_WIDE(ivec2) MG_WIDE(ivec3) MG_WIDE(ivec4)
+#define bitCount(x) mg_wide(bitCount(x))
+#define findMSB(x) mg_wide(findMSB(x))
+#define findLSB(x) mg_wide(findLSB(x))
+
+// part wide halves
+highp vec2 mg_unpackHalf2x16(uint bits) { return unpackHalf2x16(bits); }
+#define unpackHalf2x16 mg_unpackHalf2x16
+
 // part gather
 // Each of the four texels is read at its centre, where filtering changes nothing.
 vec4 mg_corners(vec2 uv, ivec2 offset, vec2 size) { return (floor(uv * size - 0.5).xyxy + vec4(offset.xyxy) + vec4(0.5, 0.5, 1.5, 1.5)) / size.xyxy; }

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from support.shader_values import read_picture
+
 # Each '@' stands before the token at fault, and the comment on its line is the message.
 CODE = """\
 struct Light { float3 colour; float range; };
@@ -68,13 +70,14 @@ def test_a_function_of_a_stage_that_is_not_built_may_stay(project):
     assert check(project, geometry + STAGES % "return p;", status=0) == []
 
 
-def test_a_uniform_of_a_pass_file_is_an_error(project):
+def test_a_uniform_of_a_pass_file_is_laid_out_and_read(project):
     project.write("matgen.yaml", "pass_files: [glow.yaml]\npasses: [glow]")
     project.write("glow.yaml", "format: 1\npasses: {glow: {source: glow.hlsl, default: true, outputs: [color]}}")
     project.write("glow.hlsl", "float4 _Glow;\nvoid mg_fragment() { mg_target0 = _Glow; }")
     project.write("a.mat.yaml", "code: 'struct Input { float2 uv_A; }; void surf(Input i, inout SurfaceOutputStandard o) {}'")
-    error = project.error("-t", "glsl")
-    assert (error["id"], error["file"], error["line"]) == ("uniform", "glow.hlsl", 1) and "'globals'" in error["message"]
+    project.write("scene.yaml", "{preset: empty, mesh: quad, size: 1, draw: [glow], buffer: gbuffer0, values: {_Glow: [1, 2, 3, 4]}}")
+    project.run("preview", "--scene", "scene.yaml", "-o", "a.pfm")
+    assert read_picture(project.folder / "a.pfm") == [[(1, 2, 3)]]
 
 
 @pytest.mark.parametrize("opening, closing", [("(", ")"), ("{", "}"), ("if (p.x) ", ""), ("-", ""), ("(float)", ""), ("abs(", ")"), ("p.x ? 1 : ", "")])

@@ -20,11 +20,12 @@ CASES = {
     "_Grid.Load(int3(_N, 1, 0), int2(-1, 1)) + _Grid[uint2(1, _N)] + _Grid.mips[0][uint2(0, 1)]": (3, 6, 63, 3),
     "float w; uint h; _Grid.GetDimensions(w, h); return float4(w, h, 0, 0);": (4, 4, 0, 0),
     "float4(countbits(_N * 5), firstbithigh(-_N * 16), firstbitlow(_N * 8), reversebits(_N) >> 28)": (4, 5, 3, 12),
+    "countbits(_N * 5) * 100000 + firstbitlow(_N * 8) * 70000": 610000,
     "float4(f32tof16(-_N / 2.0), f16tof32(0x3400 + _N * 0x400), f32tof16(_N * 1e9), f16tof32(_N) * 16777216)": (0xBE00, 2, 0x7C00, 3),
 }
 
 
-@pytest.fixture(scope="module", params=["glsl330", "essl300", "glsl450"])
+@pytest.fixture(scope="module", params=["glsl330", "essl300", "essl310", "glsl450"])
 def target(request):
     return request.param
 

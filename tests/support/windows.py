@@ -2,6 +2,7 @@
 
 import functools
 import os
+import select
 import subprocess
 from pathlib import Path
 
@@ -19,11 +20,12 @@ class Refused(Exception):
 
 
 class Windows:
-    """One process of tests/windows/driver, whose header describes the commands. `folder` is for its files."""
+    """One process of tests/windows/driver, whose header describes the commands. `folder` is for its files.
+    A command that takes more than `patience` seconds ends the process."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, patience=600):
         assert "d3dcompiler_47=n" in os.environ.get("WINEDLLOVERRIDES", ""), "run this through tests/windows/with-wine.sh"
-        self.folder, self.process = Path(folder), None
+        self.folder, self.process, self.patience = Path(folder), None, patience
 
     def __enter__(self):
         return self
@@ -36,6 +38,8 @@ class Windows:
         self.process = self.process or subprocess.Popen(DRIVER, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=self.folder)
         self.process.stdin.write("\t".join(map(str, words)).encode() + b"\n")
         self.process.stdin.flush()
+        if not select.select([self.process.stdout], [], [], self.patience)[0]:
+            self.process.kill()
         answer = self.process.stdout.readline()
         if not answer:
             status, self.process = self.process.wait(), None
