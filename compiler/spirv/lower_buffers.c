@@ -3,6 +3,8 @@
 #include "compiler/spirv/builder.h"
 #include "interface/names.h"
 
+#include <assert.h>
+
 enum { MOST_COPIED = 4096 }; /* elements of an array that is read or written whole */
 
 /* All the variables that have one binding. */
@@ -199,6 +201,7 @@ static Address address_of(Lowerer *lowerer, Buffer *buffer, Id pointer)
     Address at = {buffer,
                   .type = builder_pointee(builder, module_variable(builder->module, pointer))};
     Ids path = builder_path(builder, pointer);
+    assert(buffer->width);
     VEC_EACH (index, path) {
         bool is_constant = def(lowerer, *index)->op == SpvOpConstant;
         if (!is_constant) {

@@ -99,8 +99,9 @@ void Reduce(uint3 group : SV_GroupID, uint i : SV_GroupIndex, uint3 id : SV_Disp
             partial[i] += partial[i + step];
     }
 #ifdef NEGATE
-    if (i == 0)
-        _Ints[group.x] = -partial[0] * (DOUBLE ? 2 : 1);
+    if (i)
+        return;
+    _Ints[group.x] = -partial[0] * (DOUBLE ? 2 : 1);
 #endif
 }
 
