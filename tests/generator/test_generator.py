@@ -113,7 +113,7 @@ FAULTS = {
     "no_include": ("error", "include", '#include @"absent.cginc"\n' + SURF % ""),
     "terrain": ("error", "unsupported", '#include @"TerrainEngine.cginc"\n' + SURF % ""),
     "cycle": ("error", "cycle", '#include @"cycle.cginc"\n' + SURF % ""),
-    "buffer": ("error", "uniform", "StructuredBuffer<float> @_Data;\n" + SURF % "o.Albedo = _Data[0];"),
+    "buffer": ("error", "unsupported", "StructuredBuffer<float> @_Data;\n" + SURF % "o.Albedo = _Data[0];"),
     "matrix_vector": ("error", "matrix-operator", SURF % "o.Albedo = unity_ObjectToWorld @* IN.worldPos.xyzz;"),
     "double": ("warning", "precision", SURF % "@double d = IN.worldPos.x; o.Albedo = d;"),
     "inline_sampler": ("warning", "sampler", "Texture2D _A; SamplerState sampler_point_clamp;\n" + SURF % "o.Albedo = _A.Sample(@sampler_point_clamp, IN.worldPos);"),
