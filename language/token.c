@@ -194,9 +194,11 @@ void origin_explain(Diags *diags, const Origin *origin)
 bool tokens_check(Diags *diags, Language language, Span tokens)
 {
     size_t errors = diags->errors;
+    bool told = false; /* of this line: a second is most likely the other one of a pair */
     VEC_EACH (token, tokens) {
+        told &= !token->starts_line;
         bool is_character = token->text.len == 3 && token->text.ptr[0] == '\'';
-        if ((token->kind != TOKEN_INVALID && token->text.ptr[0] != '#') ||
+        if (told || (token->kind != TOKEN_INVALID && token->text.ptr[0] != '#') ||
             (is_character && language == LANGUAGE_HLSL))
             continue;
         if (str_starts_with(token->text, "/*"))
@@ -205,6 +207,7 @@ bool tokens_check(Diags *diags, Language language, Span tokens)
             diag_error(diags, token->pos, ID_SYNTAX, "stray '%.*s' in the code",
                        STR_ARG(token->text));
         origin_explain(diags, token->origin);
+        told = true;
     }
     return errors == diags->errors;
 }

@@ -11,9 +11,11 @@ import collections
 import json
 import os
 import re
+import select
 import subprocess
 import sys
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,8 +31,10 @@ SKIPPED_FOR_LINKING = (
     "UNITY_HDR_ON,SHADOWS_SOFT,DIRECTIONAL_COOKIE,POINT_COOKIE"
 )
 SKIPPED_WHEN_QUICK = SKIPPED_FOR_LINKING + ",SPOT,DIRLIGHTMAP_COMBINED,SHADOWS_SHADOWMASK,LIGHTMAP_SHADOW_MIXING"
-# A process of its own, so that a fault in the driver is counted and does not end the run.
-LINK_PROGRAM = """
+# Each is a process of its own, so that a fault in the driver is counted and does not end the run.
+# It answers a line that names two files with a line that is empty or holds the error.
+JUDGES = {
+    "link": """
 import sys
 from pathlib import Path
 from support.gl import Linker
@@ -38,22 +42,26 @@ linker = Linker(es=False)
 for line in sys.stdin:
     try:
         linker.link(*map(Path, line.rstrip("\\n").split("\\t")))
+        print(flush=True)
     except AssertionError as error:
-        sys.exit(str(error).split(": ", 1)[-1])
-"""
-FXC_PROGRAM = """
-import sys
+        print(" ".join(str(error).split(": ", 1)[-1].split()) or "no link", flush=True)
+""",
+    "fxc": """
+import sys, tempfile
 from pathlib import Path
 from support.windows import Refused, Windows
-with Windows(".") as windows:
+with tempfile.TemporaryDirectory() as folder, Windows(folder, float(sys.argv[1])) as windows:
     for line in sys.stdin:
         try:
             for path, profile in zip(line.rstrip("\\n").split("\\t"), ["vs_5_0", "ps_5_0"]):
                 windows.compile(Path(path).read_text(), profile)
+            print(flush=True)
         except Refused as error:
-            lines = [each for each in str(error).splitlines() if "error" in each] or [str(error)]
-            sys.exit(lines[0].split("): ", 1)[-1])
-"""
+            lines = [each for each in str(error).splitlines() if "error" in each] or [repr(error)]
+            print(lines[0].split("): ", 1)[-1], flush=True)
+""",
+}
+RUNNING = threading.local()  # each thread's judges, by stage
 
 
 @dataclass
@@ -107,21 +115,24 @@ def sample_pairs(output: Path, target: str, most: int) -> list[str]:
     return chosen
 
 
-def judge(options: argparse.Namespace, folder: Path, stage: str, program: str, pairs: list[str]) -> None:
-    try:
-        done = subprocess.run(
-            [sys.executable, "-B", "-c", program],
-            input="".join(pair + "\n" for pair in pairs).encode(),
-            cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(ROOT / "tests")},
-            capture_output=True,
-            timeout=options.timeout,
-        )
-    except subprocess.TimeoutExpired:
-        raise Failure(stage, "no result within the time limit") from None
-    if done.returncode:
-        lines = done.stderr.decode(errors="replace").strip().splitlines()
-        raise Failure(stage, lines[-1] if lines else f"status {done.returncode}")
+def judge(options: argparse.Namespace, stage: str, pairs: list[str]) -> None:
+    process: subprocess.Popen[bytes] | None = getattr(RUNNING, stage, None)
+    if not process or process.poll() is not None:
+        command = [sys.executable, "-B", "-c", JUDGES[stage], str(options.timeout)]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={**os.environ, "PYTHONPATH": str(ROOT / "tests")})
+        setattr(RUNNING, stage, process)
+    assert process.stdin and process.stdout
+    for pair in pairs:
+        process.stdin.write(os.fsencode(pair) + b"\n")
+        process.stdin.flush()
+        in_time = select.select([process.stdout], [], [], options.timeout)[0]
+        answer = process.stdout.readline() if in_time else b""
+        if not answer:
+            process.kill()
+            status = process.wait()
+            raise Failure(stage, f"status {status}" if in_time else "no result within the time limit")
+        if answer.strip():
+            raise Failure(stage, answer.decode(errors="replace").strip())
 
 
 def build_sample(options: argparse.Namespace, folder: Path, shader: Path, targets: str, skipped: str) -> None:
@@ -143,9 +154,9 @@ def measure(options: argparse.Namespace, shader: Path) -> Failure | None:
                 run_matgen(options, folder, "check", path, "-t", "glsl,hlsl,msl")
                 build_sample(options, folder, path, "glsl,hlsl" if options.fxc else "glsl", SKIPPED_FOR_LINKING)
             if options.links:
-                judge(options, folder, "link", LINK_PROGRAM, sample_pairs(folder / "out", "glsl410", options.links))
+                judge(options, "link", sample_pairs(folder / "out", "glsl410", options.links))
             if options.fxc:
-                judge(options, folder, "fxc", FXC_PROGRAM, sample_pairs(folder / "out", "hlsl50", 1)[: options.fxc])
+                judge(options, "fxc", sample_pairs(folder / "out", "hlsl50", 1)[: options.fxc])
         except Failure as failure:
             return failure
     return None

@@ -1,4 +1,4 @@
-// This pass writes no colour, only depth and stencil.
+// This pass has no program, so it draws white, as far as its colour mask lets it.
 float4 position_only_vertex(float4 vertex : POSITION) : SV_POSITION
 {
     return UnityObjectToClipPos(vertex);
@@ -6,5 +6,5 @@ float4 position_only_vertex(float4 vertex : POSITION) : SV_POSITION
 
 float4 position_only_fragment() : SV_Target
 {
-    return 0;
+    return 1;
 }

@@ -90,6 +90,12 @@ static bool writes_no_colour(Converter *in, const Draw *draw)
     return mask && text_equal(mask->text, "none");
 }
 
+/* Without any, a Pass that has no program draws white. */
+static bool has_fixed_function_commands(const Block *block)
+{
+    return block && (block->obsolete.count || has_fixed_function_commands(block->outer));
+}
+
 static void read_program(Converter *in, Stroke *stroke)
 {
     const Block *block = stroke->draw->block;
@@ -126,7 +132,7 @@ static void add_stroke(Converter *in, const Draw *draw)
                      .pragmas.keywords = node_create(in->arena, NODE_LIST, draw->block->pos)};
     if (draw->block->program)
         read_program(in, &stroke);
-    else if (!writes_no_colour(in, draw))
+    else if (has_fixed_function_commands(draw->block) && !writes_no_colour(in, draw))
         obstacle_set(in->obstacle, draw->block->pos, ID_UNSUPPORTED,
                      "a fixed-function pass is not supported; give this Pass a CGPROGRAM");
     VEC_PUSH(in->arena, in->strokes, stroke);

@@ -6,6 +6,7 @@ from support.shader_values import as_float4, draw, evaluate
 
 # The texel at (x, y) is (x, y, 10 y + x, 1). Rows are listed from the top, and y counts from the bottom.
 GRID = {"pixels": [[[x, y, 10 * y + x, 1] for x in range(4)] for y in reversed(range(4))], "filter": "nearest"}
+PROPERTIES = {"_N": {"type": "int", "default": 3}, "_RenderTargetSampleCount": {"type": "int", "default": 4}, "_Grid": "texture2d"}
 DECLARATIONS = """
 Texture2D _Grid; SamplerState sampler_Grid;
 #define AT(x, y) (float2(x, y) / 4 * _N / 3)
@@ -20,6 +21,7 @@ CASES = {
     "_Grid.Load(int3(_N, 1, 0), int2(-1, 1)) + _Grid[uint2(1, _N)] + _Grid.mips[0][uint2(0, 1)]": (3, 6, 63, 3),
     "float w; uint h; _Grid.GetDimensions(w, h); return float4(w, h, 0, 0);": (4, 4, 0, 0),
     "float4(countbits(_N * 5), firstbithigh(-_N * 16), firstbitlow(_N * 8), reversebits(_N) >> 28)": (4, 5, 3, 12),
+    "GetRenderTargetSampleCount()": 4,
     "countbits(_N * 5) * 100000 + firstbitlow(_N * 8) * 70000": 610000,
     "float4(f32tof16(-_N / 2.0), f16tof32(0x3400 + _N * 0x400), f32tof16(_N * 1e9), f16tof32(_N) * 16777216)": (0xBE00, 2, 0x7C00, 3),
 }
@@ -31,7 +33,7 @@ def target(request):
 
 
 def test_values(project, target):
-    values = evaluate(project, list(CASES), DECLARATIONS, {"_N": {"type": "int", "default": 3}, "_Grid": "texture2d"}, {"values": {"_Grid": GRID}}, ["-t", target])
+    values = evaluate(project, list(CASES), DECLARATIONS, PROPERTIES, {"values": {"_Grid": GRID}}, ["-t", target])
     assert {case: pytest.approx(as_float4(value), rel=1e-5) for case, value in CASES.items()} == values
 
 

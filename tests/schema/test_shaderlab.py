@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from support.project import FEW, MATGEN, ROOT, find_modules, find_pass
+from support.shader_values import read_picture
 from support.shaderlab import STAGES, SURF, built, hand_written, place, shader, surface
 
 BARK_CODE = """
@@ -211,6 +212,12 @@ def test_passes_come_in_draw_order_each_with_the_state_before_it(project):
     assert {p["state"]["depth_test"] for p in material["passes"]} == {"less"}
     assert material["editor"]["pass_tags"] == {"Rim_light": {"LightMode": "ForwardAdd", "A": "b"}}
     assert "gl_Position" in project.output().text(find_modules(material, "pass_1")[0])
+
+
+def test_a_pass_without_a_program_or_commands_draws_white(project):
+    project.write("a.shader", shader("Pass { ColorMask RB }"))
+    project.run("preview", "a.shader", "--preset", "empty", "--mesh", "quad", "--size", 1, "-o", "a.pfm")
+    assert read_picture(project.folder / "a.pfm") == [[(1, 0, 1)]]
 
 
 def test_a_hand_written_caster_replaces_the_plain_one_and_skips_only_its_own_variants(project):

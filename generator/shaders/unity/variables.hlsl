@@ -144,3 +144,7 @@ static const float4 unity_ColorSpaceGrey = float4(0.214041144, 0.214041144, 0.21
 static const float4 unity_ColorSpaceDouble = float4(4.59479342, 4.59479342, 4.59479342, 2.0);
 static const float4 unity_ColorSpaceDielectricSpec = float4(0.04, 0.04, 0.04, 0.96);
 static const float4 unity_ColorSpaceLuminance = float4(0.2126, 0.7152, 0.0722, 1.0);
+
+// Vulkan's shaders cannot ask, so the engine tells, through a property or a global of this name.
+uint _RenderTargetSampleCount = 1;
+uint GetRenderTargetSampleCount() { return _RenderTargetSampleCount; }
