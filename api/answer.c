@@ -63,6 +63,8 @@ bool answer_send(int channel, const Answer *answer, const Diags *diags)
         message_put_text(&message, answer->target->name);
         message_put_text(&message, answer->target->can.entry_point);
         message_put_bytes(&message, shader->code);
+        message_put_number(&message, shader->constant_count);
+        message_put_number(&message, shader->constants);
     }
     const BuildStats *stats = &answer->stats;
     const uint64_t summary[] = {answer->has_stats,     stats->materials,    stats->variants,

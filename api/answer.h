@@ -8,6 +8,8 @@
 typedef struct {
     Stage stage;
     Str code;
+    uint32_t constant_count;
+    uint64_t constants;
 } AnswerShader;
 
 typedef struct {

@@ -26,6 +26,8 @@ static void read_lists(matgen_reply *reply, Fields *fields)
         Str code = fields_bytes(fields);
         shader->code = code.ptr;
         shader->size = code.len;
+        shader->constant_count = (uint32_t)fields_number(fields);
+        shader->constants = fields_number(fields);
     }
 }
 

@@ -161,6 +161,9 @@ typedef struct {
     const char *target, *entry_point;
     const char *code; /* as the loader decodes it, so after `post`; aligned, and a NUL follows */
     size_t size;
+    /* With late keywords: bit N is the value to set for constant N. GLSL and HLSL have them set. */
+    uint32_t constant_count;
+    uint64_t constants;
 } matgen_shader;
 
 MATGEN_API const matgen_diagnostic *matgen_reply_diagnostic(const matgen_reply *reply,

@@ -9,6 +9,8 @@
 #include "runtime/matgen_pack.h"
 #include "schedule/result.h"
 
+_Static_assert((int)MATGEN_STAGE_COMPUTE == STAGE_COMPUTE, "the loader numbers stages alike");
+
 static const char JSON_FILE[] = "material.json";
 
 /* A tool works in a folder, where its failures also look for the material's JSON. */
@@ -50,17 +52,22 @@ static bool decode_shaders(Arena *arena, Str bytes, const MaterialJob *job, Answ
 {
     matgen_pack pack;
     matgen_material material;
+    matgen_pass pass;
+    matgen_variant variant;
     ZSTD_DCtx *context = ZSTD_createDCtx();
+    uint32_t index = (uint32_t)(job->variants.items[0].pass - job->item->plan->passes.items);
     bool ok = context && !matgen_pack_open(&pack, bytes.ptr, bytes.len) &&
-              !matgen_find_material(&pack, job->item->name, &material);
+              matgen_material_at(&pack, 0, &material) && matgen_pass_at(&material, index, &pass) &&
+              matgen_variant_at(&pass, 0, &(matgen_mask){{0}}, &variant);
     for (Stage stage = 0; ok && stage < STAGE_COUNT; stage++) {
-        const ShaderModule *own = job->variants.items[0].modules[stage];
         matgen_module module;
-        if (!own || !matgen_module_at(&material, (uint32_t)own->index, &module))
+        if (!matgen_variant_module(&material, &variant, stage, &module))
             continue;
         char *code = arena_alloc(arena, module.size);
         ok = !matgen_decode(&module, context, code, module.size);
-        VEC_PUSH(arena, answer->shaders, (AnswerShader){stage, {code, module.size}});
+        VEC_PUSH(
+            arena, answer->shaders,
+            (AnswerShader){stage, {code, module.size}, module.constant_count, module.constants});
     }
     ZSTD_freeDCtx(context);
     answer->shaders.count *= ok;

@@ -19,6 +19,14 @@ from support.tiny import endless, material, toggles, wait_until, work
 
 pytestmark = [pytest.mark.unsanitized, pytest.mark.xdist_group("library in Python")]
 TINTED = material("o.Albedo = TINT;", '#include "../include/Tint.hlsl"')
+COMPUTE = """
+passes:
+  - name: fill
+    compute: fill
+    code: |
+      RWStructuredBuffer<uint> _Cells;
+      [numthreads(8, 1, 1)] void fill(uint i : SV_DispatchThreadID) { _Cells[i] = i; }
+"""
 
 
 @pytest.fixture
@@ -106,6 +114,27 @@ def test_a_variant_that_builds_lack_is_given_with_a_warning(project, opened):
         assert variant.status == lib.DONE and [(d["severity"], d["id"]) for d in variant.diagnostics] == [(lib.WARNING, "not-built")]
     masked = editor.variant("a", keywords="K0 FOG_EXP OF_ANOTHER_MATERIAL")
     assert masked.code == editor.variant("a", keywords="K0").code and masked.ids == ["masked"] * 2
+
+
+def test_a_variant_with_late_keywords_has_its_constants(project, opened):
+    project.write("a.mat.yaml", toggles(3) + b"exclude: [K0 and K1, K2]\n")
+    project.write("matgen.yaml", "{targets: glsl spirv, late: all}")
+    editor = opened(settings="")
+    shown = project.run("show", "a.mat.yaml", "--pass", "forward_base", "-k", "K1", "-t", "glsl").stdout
+    assert editor.variant("a", keywords="K1").code["fragment"].decode() == shown and "_ID_1 true" in shown
+    for keywords in ["K0"], ["K1"], ["K0", "K1"]:
+        variant = editor.variant("a", keywords=" ".join(keywords), target="spirv")
+        names, fragment = json.loads(variant.material_json)["modules"][1]["constants"], variant.shaders[1]
+        assert [name for id, name in enumerate(names) if fragment["constants"] >> id & 1] == keywords
+        assert fragment["constant_count"] == len(names)
+    assert b"* 4.0" in editor.variant("a", keywords="K2").code["fragment"]
+
+
+def test_a_compute_variant_has_one_shader(project, opened):
+    editor = opened(settings="targets: spirv")
+    editor.set("a.mat.yaml", COMPUTE)
+    variant = editor.variant("a")
+    assert list(variant.code) == ["compute"] and variant.code["compute"].startswith(b"\x03\x02\x23\x07")
 
 
 def test_a_variant_goes_through_post(project, opened):

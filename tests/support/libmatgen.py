@@ -24,7 +24,7 @@ Diagnostic = struct(severity=c.c_int, id=TEXT, message=TEXT, file=TEXT, line=c.c
 Material = struct(name=TEXT, file=TEXT, variants=c.c_uint64)
 COUNTS = "materials variants modules compiled shaderc_calls cross_compiled files_written".split()
 Summary = struct(**dict.fromkeys(COUNTS, c.c_uint64))
-Shader = struct(stage=TEXT, target=TEXT, entry_point=TEXT, code=c.c_void_p, size=c.c_size_t)
+Shader = struct(stage=TEXT, target=TEXT, entry_point=TEXT, code=c.c_void_p, size=c.c_size_t, constant_count=c.c_uint32, constants=c.c_uint64)
 OUT = c.POINTER(HANDLE)
 FUNCTIONS = {
     "version": (TEXT,),
