@@ -51,10 +51,42 @@ size_t str_find(Str text, Str needle)
 
 bool str_in(Str word, const char *words)
 {
-    for (Str rest = str_from(words); rest.len;)
-        if (str_equal(str_cut(&rest, ' '), word))
+    if (!word.len || !word.ptr[0])
+        return false;
+    for (const char *at = words; (at = strchr(at, word.ptr[0])); at++) {
+        if (at > words && at[-1] != ' ')
+            continue;
+        size_t same = 0;
+        while (same < word.len && at[same] && at[same] != ' ' && at[same] == word.ptr[same])
+            same++;
+        if (same == word.len && (!at[same] || at[same] == ' '))
             return true;
+    }
     return false;
+}
+
+/* Most formats only join texts, which vsnprintf is slow at. SIZE_MAX for any other, or without
+ * room. */
+static size_t join_texts(char *out, size_t room, const char *format, va_list args)
+{
+    size_t size = 0;
+    while (*format && size < room) {
+        if (*format != '%') {
+            out[size++] = *format++;
+            continue;
+        }
+        bool counted = strncmp(format, "%.*s", 4) == 0;
+        if (!counted && format[1] != 's')
+            return SIZE_MAX;
+        size_t most = counted ? (size_t)va_arg(args, int) : SIZE_MAX;
+        const char *text = va_arg(args, const char *);
+        if (!text)
+            return SIZE_MAX;
+        for (; most && *text && size < room; most--)
+            out[size++] = *text++;
+        format += counted ? 4 : 2;
+    }
+    return size < room ? size : SIZE_MAX;
 }
 
 static void buf_vformat(Buf *buf, const char *format, va_list args) PRINTF_LIKE(2, 0);
@@ -63,8 +95,13 @@ static void buf_vformat(Buf *buf, const char *format, va_list args)
     char small[256];
     va_list again;
     va_copy(again, args);
-    int length = vsnprintf(small, sizeof small, format, args);
-    size_t size = length > 0 ? (size_t)length : 0;
+    size_t size = join_texts(small, sizeof small, format, again);
+    va_end(again);
+    va_copy(again, args);
+    if (size == SIZE_MAX) {
+        int length = vsnprintf(small, sizeof small, format, args);
+        size = length > 0 ? (size_t)length : 0;
+    }
     if (size < sizeof small)
         buf_add(buf, small, size);
     else

@@ -367,6 +367,11 @@ void workers_poll(Workers *workers, double seconds)
     }
 }
 
+void workers_dispatch(Workers *workers)
+{
+    assign(workers);
+}
+
 bool workers_take(Workers *workers, WorkResult *result)
 {
     for (int i = 0; i < workers->count; i++)

@@ -54,7 +54,8 @@ bool workers_will_inherit(const Workers *workers);
  * guess at its time, in which 1 is about a tenth of a millisecond. */
 void workers_submit(Workers *workers, Str head, Str body, size_t cost, void *tag);
 size_t workers_backlog(const Workers *workers); /* the cost of all whose results are not taken */
-/* A result that is at hand. When there is none, it gives the workers more to do and gives false. */
+void workers_dispatch(Workers *workers);        /* gives them what they have room for */
+/* A result that is at hand. When there is none, it dispatches, and gives false. */
 bool workers_take(Workers *workers, WorkResult *result);
 /* Waits for news, or an interrupt. Take all results before it. */
 void workers_poll(Workers *workers, double seconds);

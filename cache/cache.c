@@ -15,7 +15,7 @@
 
 /* Puts gather in memory and are saved in one short transaction, so a kill loses little and other
  * builds hardly wait. A use is recorded once an hour, so a warm build writes nothing. */
-enum { UNSAVED_BYTES = 8 << 20, USE_SECONDS = 3600, MOST_SPARE = 64 };
+enum { UNSAVED_BYTES = 8 << 20, USE_SECONDS = 3600, MOST_SPARE = 64, PUT_BITS = 1 << 22 };
 static const double UNSAVED_SECONDS = 0.5, POLL_SECONDS = 0.004;
 
 struct Cache {
@@ -39,6 +39,10 @@ struct Cache {
     Store *spare[MOST_SPARE]; /* more connections, which readers borrow under the mutex */
     size_t spare_count;
     Remote *remote; /* or NULL */
+
+    /* A new store has only what this build put: a key whose bit is clear is not in it. */
+    uint8_t *put_bits; /* NULL unless it is new */
+    bool held;
 
     int lock;
     int64_t opened;
@@ -74,7 +78,8 @@ bool cache_is_new(const Cache *cache)
 void cache_hold(Cache *cache, bool held)
 {
     mutex_lock(cache->mutex);
-    if (cache->store)
+    cache->held = held;
+    if (cache->store && !cache->put_bits)
         store_hold(cache->store, held);
     mutex_unlock(cache->mutex);
 }
@@ -120,8 +125,15 @@ static void start_save(Cache *cache)
         end_save(cache);
 }
 
+static size_t bit_of(Hash key)
+{
+    return ((size_t)key.bytes[0] << 16 | (size_t)key.bytes[1] << 8 | key.bytes[2]) % PUT_BITS;
+}
+
 static void keep(Cache *cache, Hash key, Entry entry, Str value, bool matters)
 {
+    if (cache->put_bits)
+        cache->put_bits[bit_of(key) / 8] |= 1U << bit_of(key) % 8;
     mutex_lock(cache->mutex);
     unsaved_add(cache->unsaved, key, entry, value);
     cache->unsaved->matters |= matters;
@@ -199,6 +211,8 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
         /* That it cannot be written matters only once there is something to write. */
         if (cache->store->fault != STORE_FAILED)
             report_fault(cache);
+        if (cache->store->is_new)
+            cache->put_bits = arena_alloc(arena, PUT_BITS / 8);
     }
     if (settings->remote.url)
         cache->remote = remote_create(&settings->remote, diags, receive, cache);
@@ -402,6 +416,9 @@ static bool find(Cache *cache, Arena *arena, Hash key, Bundled *item)
 
 static bool get(Cache *cache, Arena *arena, Hash key, Str *value)
 {
+    if (cache->held && cache->put_bits &&
+        !(cache->put_bits[bit_of(key) / 8] >> bit_of(key) % 8 & 1))
+        return false;
     Bundled item;
     bool found = find(cache, arena, key, &item);
     if (found)

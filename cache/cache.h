@@ -18,7 +18,8 @@ void cache_use_threads(Cache *cache, Threads *threads);
 void cache_poll(Cache *cache);
 
 bool cache_is_new(const Cache *cache); /* it held nothing when it was opened, and has no remote */
-/* Around a short run of many gets, to make them cheaper. */
+/* Around a short run of many gets of parts, to make them cheaper. They may miss what other builds
+ * have put since this one began. */
 void cache_hold(Cache *cache, bool held);
 
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value); /* a NUL follows the value */

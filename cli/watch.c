@@ -5,9 +5,9 @@
 #include "base/os/os.h"
 #include "project/changes.h"
 
-static const double SHORTEST_PAUSE = 0.015;
+static const double SHORTEST_PAUSE = 0.008;
 static const double PAUSE_PER_LOOK = 10; /* a large project is polled less often */
-static const double SETTLE_PAUSE = 0.02;
+static const double SETTLE_PAUSE = 0.01;
 
 /* A project that does not open gives no list of inputs, so its diagnostics stand in for them. */
 static Hash opening_state(const Selection *selection)

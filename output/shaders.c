@@ -8,7 +8,7 @@
 #include <assert.h>
 
 enum {
-    FILES_PER_SLICE = 256,
+    FILES_PER_SLICE = 128,
     NAMES_PER_SLICE = 8192,
     HEX_LENGTH = 2 * sizeof(Hash),
     NAME_SIZE = 64

@@ -84,10 +84,10 @@ static void start_round(Batch *batch)
     double start = os_seconds();
     batch->step += !batch->step_again;
     batch->step_again = false;
-    batch->new_tasks.count = 0;
+    batch->new_tasks.count = batch->started_tasks = 0;
     step_enter(batch);
     STEPS[batch->step - 1].start(batch);
-    tasks_start(batch->tasks, &batch->new_tasks);
+    step_start_tasks(batch);
     trace_step(batch->run->trace, STEPS[batch->step - 1].name, batch->job->item->name, start);
 }
 

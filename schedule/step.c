@@ -33,6 +33,14 @@ void step_add_task(Batch *batch, Task task)
         VEC_PUSH(batch->job->arena, batch->job->parts, task.key);
 }
 
+void step_start_tasks(Batch *batch)
+{
+    size_t first = batch->started_tasks;
+    batch->started_tasks = batch->new_tasks.count;
+    if (first < batch->started_tasks)
+        tasks_start(batch->tasks, batch->new_tasks.items + first, batch->started_tasks - first);
+}
+
 void step_add_finding(const Task *task, Diagnostic diagnostic)
 {
     Batch *batch = task->owner;

@@ -71,6 +71,7 @@ typedef struct Batch {
     bool step_again;      /* a step sets it to have another round once its tasks are done */
     size_t waiting;
     TaskList new_tasks;
+    size_t started_tasks; /* of those */
     VEC(Finding) findings;
     /* The earliest task to fail with a message that names a variant. One such is enough, and the
      * tasks after it are dropped: each of them might take the whole time limit. */
@@ -85,6 +86,8 @@ void step_note_errors(Batch *batch);
 
 /* The tasks of a round start together, once the step returns. Each one's `owner` is the batch. */
 void step_add_task(Batch *batch, Task task);
+/* Or at once, for a step that is slow to make its tasks. Some may be done before it returns. */
+void step_start_tasks(Batch *batch);
 /* Every task's `done` starts with it. False when the worker gave no reply. */
 bool step_arrived(const Task *task, const WorkResult *result, const Variant *variant);
 void step_add_finding(const Task *task, Diagnostic diagnostic);

@@ -71,6 +71,7 @@ static void add_compile_task(Batch *batch, Pipeline *pipeline, Compilation *comp
                              .subject = probe ? (void *)pipeline : compilation});
         if (compilation)
             compilation->source.constants = source->constants;
+        step_start_tasks(batch);
     }
     arena_destroy(scratch);
 }

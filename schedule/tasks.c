@@ -83,12 +83,12 @@ static void submit(Tasks *tasks, Task *task)
                    task);
 }
 
-void tasks_start(Tasks *tasks, const TaskList *list)
+void tasks_start(Tasks *tasks, Task *const *list, size_t count)
 {
     Arena *scratch = arena_create();
-    cache_hold(tasks->cache, true);
-    VEC_EACH (entry, *list) {
-        Task *task = *entry, *leader = *running_link(tasks, task->key);
+    cache_hold(tasks->cache, count > 1);
+    for (size_t i = 0; i < count; i++) {
+        Task *task = list[i], *leader = *running_link(tasks, task->key);
         WorkResult hit = {.outcome = WORK_DONE};
         arena_reset(scratch);
         if (leader) {
@@ -101,6 +101,7 @@ void tasks_start(Tasks *tasks, const TaskList *list)
         }
     }
     cache_hold(tasks->cache, false);
+    workers_dispatch(tasks->workers);
     arena_destroy(scratch);
 }
 
