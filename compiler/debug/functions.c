@@ -13,12 +13,13 @@ typedef struct {
 typedef struct {
     Module *module;
     Builder builder;
-    Insts code, notes;
+    Insts code, last, notes; /* `last` follows the copies */
     Inst **annotations;
     size_t *places;
     Id *renamed;     /* in the function being copied */
     const Id *reads; /* see debug_known_reads */
     Id mark;         /* see debug_sampler_mark */
+    Inst *discarder; /* the function that does nothing else; NULL until it is needed */
     bool is_lost;
     Insts hoisted;
     Ids hoisted_ids;
@@ -161,6 +162,44 @@ static bool is_lost_mark(const Copier *copier, const Inst *inst)
            module->defs[inst->args[1]]->op != SpvOpConstant;
 }
 
+static Inst *add_inst(Copier *copier, Insts *code, SpvOp op, Id type, const Id *args, size_t count)
+{
+    Inst *inst = inst_create(copier->module, op, type, args, count, count);
+    if (type || op == SpvOpLabel) {
+        inst->id = fresh_id(copier->module);
+        copier->module->defs[inst->id] = inst;
+    }
+    VEC_PUSH(copier->module->arena, *code, inst);
+    return inst;
+}
+
+static const Inst *discarder(Copier *copier)
+{
+    static const uint8_t SECOND_IS_ID[] = {0, 1};
+    if (copier->discarder)
+        return copier->discarder;
+    Id nothing = build_type(&copier->builder, SpvOpTypeVoid, NULL, 0, 0),
+       head[] = {SpvFunctionControlMaskNone,
+                 build_type(&copier->builder, SpvOpTypeFunction, &nothing, 1, 1)};
+    copier->discarder = add_inst(copier, &copier->last, SpvOpFunction, nothing, head, 2);
+    copier->discarder->is_id = SECOND_IS_ID;
+    build_name(&copier->builder, copier->discarder->id, -1, "mg_discard");
+    add_inst(copier, &copier->last, SpvOpLabel, 0, head, 0);
+    add_inst(copier, &copier->last, SpvOpKill, 0, head, 0);
+    add_inst(copier, &copier->last, SpvOpFunctionEnd, 0, head, 0);
+    return copier->discarder;
+}
+
+/* In text, a function with a result must return one even after it discards. */
+static void return_after_discard(Copier *copier, Insts *body, Inst *kill, Id result)
+{
+    const Inst *function = discarder(copier);
+    Inst *call = add_inst(copier, body, SpvOpFunctionCall, function->type, &function->id, 1);
+    call->line = kill->line;
+    Id zero = build_global(&copier->builder, SpvOpConstantNull, result, &result, 0, 0);
+    inst_rewrite(copier->module, kill, SpvOpReturnValue, &zero, 1, 1);
+}
+
 static void copy_function(Copier *copier, const Copy *copy)
 {
     Module *module = copier->module;
@@ -182,6 +221,8 @@ static void copy_function(Copier *copier, const Copy *copy)
         Inst *inst = copy_inst(copier, old[i]);
         if (inst->op == SpvOpFunctionCall)
             redirect_call(copier, old[i], inst);
+        if (inst->op == SpvOpKill && module->defs[old[0]->type]->op != SpvOpTypeVoid)
+            return_after_discard(copier, &body, inst, old[0]->type);
         copier->is_lost |= is_lost_mark(copier, inst);
         VEC_PUSH(module->arena, body, inst);
     }
@@ -234,7 +275,7 @@ bool debug_copy_functions(Module *module)
         if (!is_copied(&copier, module->insts.items[place], globals_end))
             module->insts.items[kept++] = module->insts.items[place];
     module->insts.count = kept;
-    const Insts *added[] = {&copier.notes, &copier.builder.added, &copier.code};
+    const Insts *added[] = {&copier.notes, &copier.builder.added, &copier.code, &copier.last};
     for (size_t i = 0; i < COUNT_OF(added); i++)
         VEC_EACH (inst, *added[i])
             VEC_PUSH(arena, module->insts, *inst);

@@ -110,8 +110,9 @@ static bool put_one_turn_loop(Buf *out, const Line *line)
 }
 
 /* fxc takes no `continue` in a switch (X3708), so there it sets a flag and breaks. A needless one
- * can make fxc fail its own validation (X8000). */
-static void put_line(Buf *out, const Line *line)
+ * can make fxc fail its own validation (X8000). So can a `discard` in each of two functions, which
+ * only a debug shader has. */
+static void put_line(Buf *out, const Line *line, bool is_debug)
 {
     bool continues = str_is(line->text, "continue;");
     if (str_starts_with(line->text, "for (") && put_one_turn_loop(out, line))
@@ -120,6 +121,8 @@ static void put_line(Buf *out, const Line *line)
         end_switch(out, line);
     else if (continues && in_switch(line))
         put(out, line, "mg_continue = true; break;");
+    else if (is_debug && str_is(line->text, "discard;"))
+        put(out, line, "clip(-1);");
     else if (!continues || !ends_the_turn(line))
         buf_format(out, "%.*s%.*s\n", STR_ARG(line->indent), STR_ARG(line->text));
     if (line->flagged && line->kind == BODY_LOOP)
@@ -128,7 +131,8 @@ static void put_line(Buf *out, const Line *line)
 
 Str fxc_reshape_text(Arena *arena, Str hlsl)
 {
-    if (!strstr(hlsl.ptr, " continue;") && !strstr(hlsl.ptr, " switch (") &&
+    bool is_debug = strstr(hlsl.ptr, "\n#line ");
+    if (!is_debug && !strstr(hlsl.ptr, " continue;") && !strstr(hlsl.ptr, " switch (") &&
         !strstr(hlsl.ptr, " for ("))
         return hlsl;
     Lines lines = read_lines(arena, hlsl);
@@ -137,6 +141,6 @@ Str fxc_reshape_text(Arena *arena, Str hlsl)
             breakable(at)->flagged = breakable(breakable(at))->flagged = true;
     Buf out = {.arena = arena};
     VEC_EACH (line, lines)
-        put_line(&out, line);
+        put_line(&out, line, is_debug);
     return buf_str(&out);
 }

@@ -110,6 +110,13 @@ def test_glsl_keeps_its_names_and_what_is_unset_is_zero(project):
         assert {"partly", "fill", "total", "pick_Flat", "lerp_", "float3_", "new_", "saturate_"} <= set(re.findall(r"\w+", output.text(fragment, target)))
 
 
+def test_a_function_that_a_keyword_makes_discard_still_returns(project):
+    before = "float shade(float x) { if (HIDDEN) discard; return x; }"
+    project.write("a.mat.yaml", tiny.material("o.Albedo = shade(IN.uv_MainTex.x);", before, ["_, HIDDEN"]))
+    project.build("-t", "essl", "--debug", "-j1")
+    assert gl.link_all(project.output(), "essl300") == 2
+
+
 @pytest.mark.parametrize("local, keeps_functions", [("", True), ("SamplerState s = given; given = s;", False)])
 def test_a_texture_is_read_through_the_sampler_that_a_function_is_given(project, local, keeps_functions):
     before = f"""Texture2D _A, _B; SamplerState sampler_A;

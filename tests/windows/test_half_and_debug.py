@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from support import rim
+from support import rim, tiny
 from support.both_apis import BothApis
 from support.project import ROOT, find_pass
 
@@ -39,3 +39,21 @@ def test_the_examples_compile(project, windows, mode, request):
             for module in (material["modules"][variant[stage]] for stage in ("vertex", "fragment")):
                 for target in ("hlsl50", "hlsl60"):
                     assert windows.compile_module(output, module, target).startswith(b"DXBC")
+
+
+def test_functions_that_leave_in_any_way_compile_and_draw(project, windows):
+    functions = """sampler2D _MainTex; int _Turns;
+        float ends_in_discard(float x) { if (x < 0.7) return x; discard; }
+        float either(float x) { if (x < 0.5) return x; else return -x; }
+        float or_discards(float x) { if (x < 0.75) { return x; } else { discard; } }
+        float from_a_loop(float x) { for (;;) { x *= 2; if (x > 3) return x; } }
+        float from_a_switch(int n) { switch (n) { case 1: return 2; default: return 3; } }
+        float taps(float2 uv, int turns) { float sum = 0; for (int i = 0; i < turns; i++) sum += tex2D(_MainTex, uv * i + 0.2).r; return sum; }"""
+    body = """float x = frac(IN.uv_MainTex.x * 20); clip(x - 0.2);
+        o.Albedo = float3(ends_in_discard(x) + either(x), or_discards(x) + from_a_loop(x), from_a_switch(_Turns) + taps(IN.uv_MainTex, _Turns));"""
+    project.write("a.mat.yaml", tiny.material(body, functions))
+    project.build("-t", TARGETS, "--debug")
+    output = project.output()
+    (variant,) = find_pass(output.material, "forward_base")["variants"]
+    assert (BothApis(windows, output).compare(output.material, variant) != -1).any()
+    assert windows.compile_module(output, output.material["modules"][variant["fragment"]], "hlsl60")
