@@ -12,6 +12,13 @@ static StageSource *make_source(Batch *batch, Arena *arena, const Pipeline *pipe
                        : stage_create_probe(arena, batch->job->code, pipeline->unit);
 }
 
+/* A warning about GLSL that matgen wrote is none of the user's concern. */
+static bool concerns_user(const StageSource *source, const CompilerMessage *message)
+{
+    return message->severity == DIAG_ERROR ||
+           (source->language == LANGUAGE_GLSL && !str_starts_with(message->word, "mg_"));
+}
+
 static Compiled receive_compiled(const Task *task, const Pipeline *pipeline,
                                  const Compilation *compilation, Str reply, bool fresh)
 {
@@ -21,7 +28,7 @@ static Compiled receive_compiled(const Task *task, const Pipeline *pipeline,
     const StageSource *source =
         compiled.messages.count ? make_source(batch, batch->arena, pipeline, compilation) : NULL;
     VEC_EACH (message, compiled.messages)
-        if (source)
+        if (source && concerns_user(source, message))
             step_add_finding(task, (Diagnostic){message->severity,
                                                 stage_locate(source, message->line, message->word),
                                                 ID_COMPILE, str_dup(batch->arena, message->text)});

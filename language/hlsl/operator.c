@@ -39,6 +39,8 @@ static const Operator BINARY[] = {
 static const Operation NEGATE = {"-", "(-$0)", NULL, OP_BY_COLUMN},
                        COMPLEMENT = {"~", "(~$0)", NULL, OP_BY_COLUMN},
                        NOT = {"!", "(!$0)", "not($0)", OP_BY_COLUMN},
+                       SAME = {"==", "($0 == $1)", NULL, 0},
+                       DIFFERENT = {"!=", "($0 != $1)", NULL, 0},
                        SELECT_WHOLE = {"?", "($0 ? $1 : $2)", NULL, OP_EAGER},
                        SELECT_EACH = {"?", "($0 ? $1 : $2)", NULL, LOGIC},
                        SELECT_FLOATS = {"?", "mix($2, $1, $0)", NULL, OP_BY_COLUMN};
@@ -107,6 +109,10 @@ Expr *check_binary(Checker *checker, const Token *at, const Operator *op, Expr *
     const char *mark = op->operation.name;
     if (!left->type.kind || !right->type.kind)
         return expr_failed(checker, at);
+    bool is_whole = left->type.kind == TYPE_ARRAY || left->type.kind == TYPE_STRUCT;
+    if (op->class == EQUALITY && is_whole && type_same(left->type, right->type))
+        return check_operation(checker, at, mark[0] == '=' ? &SAME : &DIFFERENT,
+                               type_vector(SCALAR_BOOL, 1), (Expr *[]){left, right}, 2);
     Type type = operand_type(op, left->type, right->type);
     if (!type.kind && mark[0] == '*' && type_is_number(left->type) && type_is_number(right->type))
         return check_error(checker, at, ID_MATRIX_OPERATOR,

@@ -65,6 +65,11 @@ def test_an_error_inside_one_of_unitys_macros_is_at_the_users_line(project):
     assert (error["file"], error["line"]) == ("a.hlsl", 4) and "'_Absent_ST'" in error["message"] and not re.search("mg_|vec[234]", error["message"])
 
 
+def test_the_glsl_compilers_warnings_are_not_passed_on(project):
+    """GLSL reserves names with two underscores."""
+    assert check(project, "float __dirty;\n" + STAGES % "float a__b = p.x; return a__b + __dirty;", status=0) == []
+
+
 def test_a_function_of_a_stage_that_is_not_built_may_stay(project):
     geometry = "[maxvertexcount(1)] void spread(point float4 p[1] : SV_Position, inout PointStream<float4> to) { to.Append(p[0]); }\n"
     assert check(project, geometry + STAGES % "return p;", status=0) == []

@@ -186,6 +186,7 @@ BEYOND_FXC = {
     "if (int k = _N - 3) return -1; else if (float j = _B) return j + k; return -2;": 0.5,
     "int n = _N, sum = 0; while (int left = n--) sum += left; return sum;": 6,
     "float3 v = {F4.xy, F4}; return float4(v, F4.stpq.q);": (1, 2, 1, 4),
+    "Mixed a = {F4, 1}, b = a; b.f[1] = _B; return float4(a == a, a == b, a.f != b.f, a != a);": (1, 0, 1, 0),
     "return GetRenderTargetSampleCount();": 1,
     "return float4((float3)M3, 0);": (1, 2, 3, 0),
     'printf("%f", _B); if (_B > 9) abort(); return _B;': 0.5,
