@@ -188,12 +188,12 @@ matgen_status matgen_project_set_buffer(matgen_project *project, const char *pat
     if (!project || !path || !*path || (size && !text))
         return MATGEN_STATUS_BAD_USAGE;
     size_t length = strlen(path);
-    Buffer *buffer = size < SIZE_MAX / 4 ? malloc(sizeof *buffer + length + size) : NULL;
+    Buffer *buffer = size < SIZE_MAX / 4 ? malloc(sizeof *buffer + length + 1 + size) : NULL;
     if (!buffer)
         return MATGEN_STATUS_NO_MEMORY;
     buffer->next = NULL;
-    buffer->path = (Str){memcpy(buffer->bytes, path, length), length};
-    buffer->text = (Str){memcpy(buffer->bytes + length, text ? text : "", size), size};
+    buffer->path = (Str){memcpy(buffer->bytes, path, length + 1), length};
+    buffer->text = (Str){memcpy(buffer->bytes + length + 1, text ? text : "", size), size};
     replace_buffer(project, path, buffer);
     return MATGEN_STATUS_DONE;
 }

@@ -49,15 +49,16 @@ MATGEN_API const char *matgen_status_text(matgen_status status);
 
 typedef struct {
     size_t struct_size;
-    /* A folder, or a project file in it. Default: the working folder. Every other relative path,
-     * here and below, starts from this folder. */
+    /* A folder, or a project file in it. Default: the working folder. Relative paths of
+     * materials, buffers, settings and the cache start from this folder. */
     const char *path;
     const char *profile;
     const char *settings; /* YAML with a profile's keys, laid over the project: "targets: spirv" */
     const char *cache;    /* as --cache */
     int no_cache;         /* as --no-cache */
     int jobs;             /* as --jobs */
-    const char *program;  /* the `matgen` to start. Default: beside the library, or in ../bin */
+    /* The `matgen` to start, from the working folder. Default: beside the library, or in ../bin. */
+    const char *program;
 } matgen_project_options;
 
 /* Sets `project`, which is yours to close, or NULL on failure. A project with errors opens, since

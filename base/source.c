@@ -30,8 +30,11 @@ void sources_add_buffer(Sources *sources, const char *path, Str text)
 
 const SourceBuffer *sources_buffer(Sources *sources, const char *path)
 {
+    enum { LONGEST_PATH = 4096 }; /* settling one takes time in the square of its length */
+    if (!sources->buffers.count || strlen(path) > LONGEST_PATH)
+        return NULL;
     const SourceBuffer *latest = NULL;
-    const char *settled = sources->buffers.count ? fs_settled_path(sources->arena, path) : NULL;
+    const char *settled = fs_settled_path(sources->arena, path);
     VEC_EACH (buffer, sources->buffers)
         latest = text_equal(buffer->path, settled) ? buffer : latest;
     return latest;

@@ -94,9 +94,8 @@ static void upload_blocks(GLuint program, const matgen_material *owner)
     matgen_member member;
     bool has_defaults = matgen_instance_at(owner, 0, &defaults);
     for (uint32_t i = 0; matgen_block_at(owner, i, &block); i++) {
-        GLuint index = glGetUniformBlockIndex(program, block.shader_name);
-        char *bytes =
-            index != GL_INVALID_INDEX && index < MOST_BLOCKS ? calloc(1, block.size) : NULL;
+        GLuint index = glGetUniformBlockIndex(program, block.shader_name); /* huge if unused */
+        char *bytes = index < MOST_BLOCKS && block.size ? calloc(1, block.size) : NULL;
         if (!bytes)
             continue;
         if (has_defaults)

@@ -103,7 +103,7 @@ static void check_variant(const matgen_reply *reply, const char *constant, int g
     matgen_material material;
     matgen_instance defaults;
     matgen_block block;
-    int32_t values[4];
+    int32_t values[4] = {0};
     CHECK(strstr(matgen_reply_shader(reply, 1)->code, constant) != NULL);
     CHECK(matgen_pack_open(&pack, bytes, size) == MATGEN_OK);
     CHECK(matgen_find_material(&pack, "a", &material) == MATGEN_OK);

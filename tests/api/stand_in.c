@@ -45,7 +45,7 @@ static void answer(int channel, Fields fields)
         _Exit(MATGEN_STATUS_ENVIRONMENT);
     if (text_equal(order, "crash"))
         __builtin_trap();
-    while (kind == REQUEST_BUILD) {
+    for (int i = 0; kind == REQUEST_BUILD && i < 600; i++) {
         send_message(channel, message_start(ANSWER_PROGRESS));
         os_sleep(0.1);
     }
