@@ -12,10 +12,10 @@ static StageSource *make_source(Batch *batch, Arena *arena, const Pipeline *pipe
                        : stage_create_probe(arena, batch->job->code, pipeline->unit);
 }
 
-/* A warning about GLSL that matgen wrote is none of the user's concern. */
+/* A warning about a line of GLSL that matgen wrote is none of the user's concern. */
 static bool concerns_user(const StageSource *source, const CompilerMessage *message)
 {
-    return message->severity == DIAG_ERROR ||
+    return message->severity == DIAG_ERROR || !message->line ||
            (source->language == LANGUAGE_GLSL && !str_starts_with(message->word, "mg_"));
 }
 

@@ -38,10 +38,9 @@ class Windows:
         self.process = self.process or subprocess.Popen(DRIVER, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=self.folder)
         self.process.stdin.write("\t".join(map(str, words)).encode() + b"\n")
         self.process.stdin.flush()
-        if not select.select([self.process.stdout], [], [], self.patience)[0]:
-            self.process.kill()
-        answer = self.process.stdout.readline()
+        answer = select.select([self.process.stdout], [], [], self.patience)[0] and self.process.stdout.readline()
         if not answer:
+            self.process.kill()
             status, self.process = self.process.wait(), None
             raise Refused(f"{words[0]} ended with status {status}")
         failed, length = map(int, answer.split())

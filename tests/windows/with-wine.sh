@@ -2,8 +2,8 @@
 # Runs a command with a display and a Wine prefix of its own, in which support/windows.py works.
 set -eu
 MATGEN_BUILD=${MATGEN_BUILD:-$PWD/build}
-# Microsoft's d3dcompiler in place of Wine's; no Mono, Gecko or desktop menus.
-export WINEDLLOVERRIDES='d3dcompiler_47=n;mscoree,mshtml,winemenubuilder.exe=d'
+# Microsoft's d3dcompiler in place of Wine's; no Mono, Gecko, desktop menus, or debugger to wait in after a crash.
+export WINEDLLOVERRIDES='d3dcompiler_47=n;mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d'
 export WINEPREFIX="$MATGEN_BUILD/windows/prefix" WINEDEBUG=-all MATGEN_BUILD
 # Without this Direct3D keeps a thread spinning.
 export WINE_D3D_CONFIG=csmt=0
