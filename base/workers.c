@@ -257,6 +257,9 @@ static WorkOutcome assign(Workers *workers)
         ahead = ahead < MOST_AHEAD ? ahead : MOST_AHEAD;
         if (best->assigned.cost > ahead / 2)
             break;
+        if (!best->child && workers->watch.set_up &&
+            !threads_done(workers->watch.threads, workers->watch.set_up))
+            break;
         if (!best->child && !start(workers, best))
             return workers->pending > workers->waiting.count ? WORK_DONE : WORK_NOT_STARTED;
         do

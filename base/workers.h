@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     double time_limit;            /* for one request, in seconds */
     Threads *threads;             /* this process's, which must sleep while a worker starts */
+    const Chore *set_up;          /* of those threads; while it runs, no worker starts */
     uint64_t memory_limit;        /* bytes by which a worker may grow */
     bool (*is_wanted)(void *tag); /* asked before a request goes to a worker */
 } WorkerWatch;

@@ -15,7 +15,7 @@
 
 /* Puts gather in memory and are saved in one short transaction, so a kill loses little and other
  * builds hardly wait. A use is recorded once an hour, so a warm build writes nothing. */
-enum { UNSAVED_BYTES = 8 << 20, USE_SECONDS = 3600, MOST_SPARE = 64, PUT_BITS = 1 << 22 };
+enum { UNSAVED_BYTES = 4 << 20, USE_SECONDS = 3600, MOST_SPARE = 64, PUT_BITS = 1 << 22 };
 static const double UNSAVED_SECONDS = 0.5, POLL_SECONDS = 0.004;
 
 struct Cache {
@@ -32,6 +32,7 @@ struct Cache {
      * takes the mutex. */
     Mutex *mutex;
     UnsavedBatch *unsaved, *saving;
+    size_t most_unsaved; /* bytes, beyond which a put waits for the save before */
     Overflow overflow;
     Store *store; /* NULL without a folder */
 
@@ -138,7 +139,9 @@ static void keep(Cache *cache, Hash key, Entry entry, Str value, bool matters)
     unsaved_add(cache->unsaved, key, entry, value);
     cache->unsaved->matters |= matters;
     mutex_unlock(cache->mutex);
-    if (cache->unsaved->bytes > UNSAVED_BYTES)
+    if (cache->unsaved->bytes > cache->most_unsaved ||
+        (cache->unsaved->bytes > UNSAVED_BYTES &&
+         threads_done(cache->threads, &cache->saving->writing)))
         start_save(cache);
 }
 
@@ -201,6 +204,7 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
                      .mutex = mutex_create(),
                      .unsaved = unsaved_create(),
                      .saving = unsaved_create(),
+                     .most_unsaved = UNSAVED_BYTES * (1 + (size_t)os_core_count() / 4),
                      .overflow = overflow_create(arena),
                      .lock = -1,
                      .opened = (int64_t)time(NULL)};
@@ -222,8 +226,10 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
 void cache_use_threads(Cache *cache, Threads *threads)
 {
     cache->threads = threads;
-    if (threads && cache->store && !cache->store->fault)
-        cache->writer = store_open(cache->store->path, true);
+    if (!threads || !cache->store || cache->store->fault)
+        return;
+    cache->writer = store_open(cache->store->path, true);
+    store_run(cache->store, "PRAGMA cache_size = -4096"); /* each save empties it anyway */
 }
 
 static void record_uses(Cache *cache, int64_t unless_since)

@@ -13,7 +13,7 @@
 namespace
 {
 
-constexpr size_t PAGE_SIZE = 16 << 10, PAGE_COUNT = 512, LARGEST = 1024,
+constexpr size_t PAGE_SIZE = 16 << 10, PAGE_COUNT = 256, LARGEST = 1024,
                  ALIGNMENT = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 
 struct Pool {

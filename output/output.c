@@ -223,5 +223,6 @@ void output_commit(Output *output, json_t *extra)
     if (output->diags->errors)
         spare_artifacts(output);
     if (!output->failed && !output->spare_all)
-        sweep_output(output->folder, &output->wanted, shaders_unchecked(output->shaders));
+        sweep_output(output->folder, &output->wanted, shaders_unchecked(output->shaders),
+                     output->threads);
 }

@@ -7,7 +7,7 @@
 #include "project/workspace.h"
 #include "runtime/matgen_pack.h"
 
-enum { HEX_LENGTH = 32 };
+enum { HEX_LENGTH = 32, NAMES_PER_SLICE = 128 };
 
 /* The last part of a name HASH.STAGE.ENDING, or NULL for any other name. */
 static const char *hashed_name_ending(const char *name, Hash *hash)
@@ -59,40 +59,69 @@ static bool is_our_artifact(const char *name, Str content)
            text_equal(name + strlen(pack.target), PACK_ENDING);
 }
 
-static const struct {
+typedef struct {
     const char *folder;  /* with its slash */
     const char *pattern; /* other files are not even read */
     bool (*is_ours)(const char *name, Str content);
-} PLACES[] = {{"materials/", "*.json", is_our_material}, /* first, for it leads to the others */
-              {"shaders/", "*", is_our_shader},
-              {"source/", "*", is_our_source},
-              {"", "*" PACK_ENDING, is_our_artifact},
-              {"", HEADER_FILE, is_our_artifact}};
+} Place;
 
-void sweep_output(const char *folder, const Map *wanted, Names shaders)
+static const Place PLACES[] = {
+    {"materials/", "*.json", is_our_material}, /* first, for it leads to the others */
+    {"shaders/", "*", is_our_shader},
+    {"source/", "*", is_our_source},
+    {"", "*" PACK_ENDING, is_our_artifact},
+    {"", HEADER_FILE, is_our_artifact}};
+
+typedef struct {
+    const Place *place;
+    const char *path; /* of that folder */
+    const Map *wanted;
+    Names names; /* one becomes NULL as its file goes */
+} Sweep;
+
+static bool is_stale(const Sweep *sweep, Arena *scratch, const char *name)
 {
-    Arena *arena = arena_create(), *scratch = arena_create();
-    for (size_t i = 0; i < COUNT_OF(PLACES); i++) {
-        const char *place = text_format(arena, "%s/%s", folder, PLACES[i].folder);
-        Names names = PLACES[i].is_ours == is_our_shader ? shaders : fs_list(arena, place);
-        size_t left = names.count;
-        VEC_EACH (name, names) {
-            char path[300];
-            int length = snprintf(path, sizeof path, "%s%s", PLACES[i].folder, *name);
-            if (length >= (int)sizeof path || map_get(wanted, str_from(path)) ||
-                (strlen(*name) > HEX_LENGTH && map_get(wanted, (Str){*name, HEX_LENGTH})))
-                continue;
-            const char *full = text_format(scratch, "%s%s", place, *name);
-            Str content;
-            if (str_starts_with(str_from(*name), FS_TEMPORARY_PREFIX) ||
-                (path_matches(PLACES[i].pattern, *name) &&
-                 !fs_read(scratch, full, SIZE_MAX, &content) && PLACES[i].is_ours(*name, content)))
-                left -= !fs_remove(full);
-            arena_reset(scratch);
-        }
-        if (names.count && !left && *PLACES[i].folder)
-            fs_remove(place);
+    const Place *place = sweep->place;
+    if (map_get(sweep->wanted, str_from(text_format(scratch, "%s%s", place->folder, name))) ||
+        (strlen(name) > HEX_LENGTH && map_get(sweep->wanted, (Str){name, HEX_LENGTH})))
+        return false;
+    Str content;
+    return str_starts_with(str_from(name), FS_TEMPORARY_PREFIX) ||
+           (path_matches(place->pattern, name) &&
+            !fs_read(scratch, text_format(scratch, "%s%s", sweep->path, name), SIZE_MAX,
+                     &content) &&
+            place->is_ours(name, content));
+}
+
+static void sweep_slice(void *context, size_t index)
+{
+    Sweep *sweep = context;
+    Arena *scratch = arena_create();
+    for (size_t i = index * NAMES_PER_SLICE; i < sweep->names.count && i / NAMES_PER_SLICE == index;
+         i++, arena_reset(scratch)) {
+        const char *name = sweep->names.items[i];
+        if (is_stale(sweep, scratch, name) &&
+            !fs_remove(text_format(scratch, "%s%s", sweep->path, name)))
+            sweep->names.items[i] = NULL;
     }
     arena_destroy(scratch);
+}
+
+void sweep_output(const char *folder, const Map *wanted, Names shaders, Threads *threads)
+{
+    Arena *arena = arena_create();
+    for (const Place *place = PLACES; place < PLACES + COUNT_OF(PLACES); place++) {
+        const char *path = text_format(arena, "%s/%s", folder, place->folder);
+        Sweep sweep = {place, path, wanted,
+                       place->is_ours == is_our_shader ? shaders : fs_list(arena, path)};
+        threads_run(threads, (Chore){.run = sweep_slice,
+                                     .context = &sweep,
+                                     .count = 1 + sweep.names.count / NAMES_PER_SLICE});
+        bool emptied = sweep.names.count && *place->folder;
+        VEC_EACH (name, sweep.names)
+            emptied &= !*name;
+        if (emptied)
+            fs_remove(path);
+    }
     arena_destroy(arena);
 }

@@ -5,9 +5,10 @@
 #define MATGEN_OUTPUT_SWEEP_H
 
 #include "base/map.h"
+#include "base/threads.h"
 
 /* `wanted` holds paths from `folder`, and the ids of variants whose sources stay. `shaders` are
  * the names in that folder that may be stale. */
-void sweep_output(const char *folder, const Map *wanted, Names shaders);
+void sweep_output(const char *folder, const Map *wanted, Names shaders, Threads *threads);
 
 #endif

@@ -9,8 +9,9 @@
 #include "schedule/shard.h"
 #include "schedule/sharing.h"
 
-/* Records are asked of a remote cache for this many materials, or variants, at a time. */
-enum { AHEAD_MATERIALS = 48, AHEAD_VARIANTS = 16384 };
+/* Records are asked of a remote cache for this many materials, or variants, at a time. Without one,
+ * a few are listed ahead so that threads can check their output meanwhile. */
+enum { AHEAD_MATERIALS = 48, AHEAD_VARIANTS = 16384, AHEAD_LOCALLY = 12 };
 
 typedef struct {
     const Workspace *workspace;
@@ -118,15 +119,15 @@ static bool take_from_cache(Build *build, Turn *turn, MaterialJob *job)
     return hit;
 }
 
-static void list_ahead(Build *build)
+static void list_ahead(Build *build, size_t most)
 {
     const Workspace *workspace = build->workspace;
     bool check = build->options->check_only;
     double start = os_seconds();
     Wanted wanted[AHEAD_MATERIALS];
     size_t count = 0;
-    for (Count variants = 0; build->listed < workspace->items.count && count < AHEAD_MATERIALS &&
-                             variants < AHEAD_VARIANTS;
+    for (Count variants = 0;
+         build->listed < workspace->items.count && count < most && variants < AHEAD_VARIANTS;
          build->listed++) {
         Share share = build->shares ? build->shares[build->listed] : (Share){.kind = SHARE_ALL};
         if (share.kind == SHARE_NONE)
@@ -203,20 +204,30 @@ static void write_compiled(Build *build, size_t most)
     }
 }
 
+static void keep_ahead(Build *build)
+{
+    const WorkItem *items = build->workspace->items.items;
+    bool remote = cache_has_remote(build->run.cache);
+    if (build->started == build->listed)
+        list_ahead(build, remote ? AHEAD_MATERIALS : AHEAD_LOCALLY);
+    else if (!remote && build->listed < build->workspace->items.count &&
+             build->listed - build->started < AHEAD_LOCALLY &&
+             items[build->listed].variants < AHEAD_VARIANTS / AHEAD_LOCALLY)
+        list_ahead(build, 1);
+}
+
 static MaterialJob *next_job(void *context)
 {
     Build *build = context;
-    while (build->started < build->workspace->items.count && !os_interrupted() &&
-           !(build->output && build->output->failed)) {
-        if (build->started == build->listed)
-            list_ahead(build);
-        Turn *turn = &build->turns[build->started++];
-        MaterialJob *job = turn->job;
-        if (job && (build->options->check_only || !take_from_cache(build, turn, job)))
-            return job;
-        end_turn(build, turn);
-        cache_poll(build->run.cache);
-    }
+    if (build->started == build->workspace->items.count || (build->output && build->output->failed))
+        return NULL;
+    keep_ahead(build);
+    Turn *turn = &build->turns[build->started++];
+    MaterialJob *job = turn->job;
+    if (job && (build->options->check_only || !take_from_cache(build, turn, job)))
+        return job;
+    end_turn(build, turn);
+    build->run.ask_again = true;
     return NULL;
 }
 

@@ -41,10 +41,13 @@ static void start_batch(Scheduler *scheduler)
 {
     assert(scheduler->count < scheduler->limit);
     CompileRun *run = scheduler->run;
+    run->ask_again = false;
     MaterialJob *job = scheduler->current ? scheduler->current : run->next(run->context);
-    scheduler->exhausted = !job;
-    if (!job)
+    scheduler->exhausted = !job && !run->ask_again;
+    if (!job) {
+        tasks_step(scheduler->tasks, 0);
         return;
+    }
     if (cache_is_new(run->cache))
         tasks_expect_compiles(scheduler->tasks);
     if (!scheduler->current) {

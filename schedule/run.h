@@ -21,7 +21,9 @@ typedef struct {
     Workers *workers; /* from tasks_create_workers, to outlast the run; or NULL */
 
     void *context;
-    MaterialJob *(*next)(void *context); /* NULL when there are no more */
+    /* NULL when there are no more, unless it sets `ask_again` to let the workers be served. */
+    MaterialJob *(*next)(void *context);
+    bool ask_again;
     /* The job has compiled, or has errors. The callee destroys it. */
     void (*finished)(void *context, MaterialJob *job);
     /* May be NULL. It is called often, with 0 while nothing finishes. */

@@ -40,6 +40,7 @@ Tasks *tasks_create(Cache *cache, Trace *trace, Workers *workers, Threads *threa
     workers_watch(workers, (WorkerWatch){.time_limit = time_limit,
                                          .memory_limit = (uint64_t)TASK_MEMORY_MB << 20,
                                          .threads = threads,
+                                         .set_up = &tasks->setting_up,
                                          .is_wanted = is_wanted});
     return tasks;
 }
@@ -58,7 +59,6 @@ static void set_up_compiler(void *context, size_t index)
     frontend_set_up();
 }
 
-/* No worker starts while a chore runs. */
 void tasks_expect_compiles(Tasks *tasks)
 {
     if (tasks->setting_up.count || !workers_will_inherit(tasks->workers))
@@ -130,6 +130,8 @@ static bool finish_all(Tasks *tasks)
 
 void tasks_step(Tasks *tasks, double seconds)
 {
+    if (seconds > 0)
+        threads_wait(tasks->threads, &tasks->setting_up);
     workers_poll(tasks->workers, finish_all(tasks) ? 0 : seconds);
     finish_all(tasks);
 }

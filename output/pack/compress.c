@@ -3,7 +3,7 @@
 #include "cache/module_key.h"
 #include "output/pack/filter.h"
 
-enum { MODULES_PER_SLICE = 64 };
+enum { MODULES_PER_SLICE = 32 };
 
 typedef struct {
     const ModuleSource *source;
