@@ -7,7 +7,7 @@ import pytest
 from support.programs.direct3d import Direct3DDraw
 from support.programs.drawing import ProgramDraw, batches, differing, material
 from support.programs.statements import Program
-from support.programs.verdicts import explain
+from support.programs.verdicts import Judge
 from support.windows import Refused
 
 CHUNK = 100
@@ -39,12 +39,8 @@ def test_values_are_those_of_fxc(project, windows, gl, start):
         project.write(f"m{i}.mat.yaml", material(programs))
     project.build("-t", "glsl450", "--no-cache")
     output = project.output()
-    verdicts = {}
-    for i, (programs, theirs) in enumerate(expected):
-        ours = gl.draw_variant(output, f"m{i}")
-        for program in differing(programs, ours, theirs):
-            at = programs.index(program)
-            verdicts[program.seed] = explain(direct3d, project, program, ours[:, at:], theirs[:, at:])
+    wrong = [program for i, (programs, theirs) in enumerate(expected) for program in differing(programs, gl.draw_variant(output, f"m{i}"), theirs)]
+    verdicts = {program.seed: Judge(project, direct3d, gl).explain(program) for program in wrong}
     compared = sum(len(programs) for programs, _ in expected)
     print(f"\nfrom {start}: {compared} compared; differences: {verdicts}")
     assert all(verdicts.values()) and compared - len(verdicts) > 0.9 * CHUNK, verdicts

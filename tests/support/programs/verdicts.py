@@ -18,16 +18,21 @@ FOR_DXC = "#define sampler2D Texture2D\n" + "".join(f"#define tex2D{form}(t, ...
 #define f16tof32(x) asfloat(((x) << 13) + 0x38000000u)
 #define f32tof16(x) (asuint(x) - 0x38000000u >> 13)
 """
-# None, switches as branches, and literals that it cannot fold, as `in3.x / 16` is 0.
-EQUAL = [("^", ""), (r"(?m)^switch", "[branch] switch"),
+# None; switches as branches; casts that it cannot merge with the next; and literals that it cannot fold, as `in3.x / 16` is 0.
+EQUAL = [("^", ""), (r"(?m)^switch", "[branch] switch"), (r"\(\((u?int|bool)\)", lambda found: f"({'!!' if found[1] == 'bool' else '~~'}({found[1]})"),
          (r"\((-?[\d.]+[fhu]?)\)", lambda found: f"({found[1]} + ({'float' if '.' in found[1] else 'uint' if 'u' in found[1] else 'int'})(in3.x / 16))")]
+
+
+def rewritten(program, text):
+    other = copy.copy(program)
+    other.text = text
+    return other
 
 
 def fxc_contradicts_itself(direct3d, program, ours):
     """It gives our values for the program alone, with other options, or written in an equal way."""
     for text, options in itertools.product(dict.fromkeys(re.sub(*change, program.text) for change in EQUAL), (["/Od"], [])):
-        each = copy.copy(program)
-        each.text = text
+        each = rewritten(program, text)
         with contextlib.suppress(Refused):
             if not differing([each], ours, direct3d.draw_source([each], options)):
                 return True
@@ -57,15 +62,47 @@ def dxc_gives_our_hash(folder, program, ours, theirs):
     return False
 
 
-def explain(direct3d, project, program, ours, theirs):
-    """The pictures start at the program's column. None when matgen may be at fault."""
-    if fxc_contradicts_itself(direct3d, program, ours):
-        return "fxc contradicts itself"
-    if dxc_gives_our_hash(project.folder, program, ours, theirs):
-        return "dxc agrees with matgen"
-    project.write("alone/alone.mat.yaml", material([program]))
-    project.build("alone", "-t", "hlsl50", "--no-cache", "-o", "alone-out")
-    with contextlib.suppress(Refused):
-        if not differing([program], direct3d.draw_variant(project.output("alone-out"), "alone"), theirs):
-            return "Mesa misdraws the GLSL, as matgen's HLSL draws fxc's values"
-    return None
+def without_each_statement(text):
+    """A statement is a line, or the lines from one that opens a brace to the one that closes it. The longest go first."""
+    lines, spans, opened = text.splitlines(keepends=True), [], []
+    for at, line in enumerate(lines):
+        balance = line.count("{") - line.count("}")
+        opened += [at] * (balance > 0)
+        if balance < 0 or not (balance or line.startswith("}")):
+            spans.append((opened.pop() if balance else at, at + 1))
+    return ["".join(lines[:start] + lines[end:]) for start, end in sorted(spans, key=lambda span: span[0] - span[1])]
+
+
+class Judge:
+    def __init__(self, project, direct3d, gl):
+        self.project, self.direct3d, self.gl = project, direct3d, gl
+
+    def build(self, program):
+        self.project.write("alone/alone.mat.yaml", material([program]))
+        self.project.build("alone", "-t", "glsl450,hlsl50", "--no-cache", "-o", "alone-out")
+        return self.project.output("alone-out")
+
+    def smaller(self, program):
+        """The program without a statement, if it still differs."""
+        for text in without_each_statement(program.text):
+            less = rewritten(program, text)
+            with contextlib.suppress(Refused):
+                theirs = self.direct3d.draw_source([less], ["/Od"])
+                if differing([less], self.gl.draw_variant(self.build(less), "alone"), theirs):
+                    return less
+        return None
+
+    def explain(self, program, whole=True):
+        """None when matgen may be at fault."""
+        output = self.build(program)
+        ours, theirs = self.gl.draw_variant(output, "alone"), self.direct3d.draw_source([program], ["/Od"])
+        if fxc_contradicts_itself(self.direct3d, program, ours):
+            return "fxc contradicts itself"
+        if dxc_gives_our_hash(self.project.folder, program, ours, theirs):
+            return "dxc agrees with matgen"
+        with contextlib.suppress(Refused):
+            if not differing([program], self.direct3d.draw_variant(output, "alone"), theirs):
+                return "Mesa misdraws the GLSL, as matgen's HLSL draws fxc's values"
+        while whole and (less := self.smaller(program)):
+            program = less
+        return self.explain(program, whole=False) if whole else None
