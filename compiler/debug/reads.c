@@ -4,6 +4,7 @@
 
 typedef struct {
     bool is_temporary; /* which is set before it is read */
+    bool is_ours;      /* the library's or the writer's */
     Id only;           /* the one value that it gets; else 0, or the variable itself */
     Id latest, block;  /* what it got last, and where */
 } Variable;
@@ -25,11 +26,16 @@ static bool names_temporary(const Module *module, const Inst *name)
            str_starts_with(str_from(text), "mg_t") && char_is_digit(text[strlen("mg_t")]);
 }
 
-static bool sets_sampler(const Module *module, const Inst *store)
+/* Of a flag of the library's, or of a sampler. */
+static bool sets_constant(const Module *module, const Inst *store, bool is_ours, bool has_samplers)
 {
     const Inst *into = module->defs[store->args[0]], *value = module->defs[store->args[1]];
-    return into->op == SpvOpVariable && into->args[0] == SpvStorageClassPrivate &&
-           value->op == SpvOpConstant && module->defs[value->type]->op == SpvOpTypeInt;
+    if (into->op != SpvOpVariable || into->args[0] != SpvStorageClassPrivate)
+        return false;
+    if (value->op == SpvOpConstantTrue || value->op == SpvOpConstantFalse)
+        return is_ours;
+    return has_samplers && value->op == SpvOpConstant &&
+           module->defs[value->type]->op == SpvOpTypeInt;
 }
 
 /* Whatever takes a variable's address, but a load, may change it. */
@@ -41,10 +47,10 @@ static void note_changes(const Module *module, const Inst *inst, Id block, bool 
         if (!inst->is_id[i] || module->defs[inst->args[i]]->op != SpvOpVariable)
             continue;
         Variable *variable = &variables[inst->args[i]];
-        Id value =
-            is_store && (variable->is_temporary || (has_samplers && sets_sampler(module, inst)))
-                ? inst->args[1]
-                : 0;
+        Id value = is_store && (variable->is_temporary ||
+                                sets_constant(module, inst, variable->is_ours, has_samplers))
+                       ? inst->args[1]
+                       : 0;
         variable->only =
             value && (!variable->only || variable->only == value) ? value : inst->args[i];
         variable->latest = variable->is_temporary ? value : 0;
@@ -61,7 +67,9 @@ const Id *debug_known_reads(const Module *module)
         const Inst *inst = *entry;
         block = inst->op == SpvOpLabel ? inst->id : block;
         if (inst->op == SpvOpName)
-            variables[inst->args[0]].is_temporary = names_temporary(module, inst);
+            variables[inst->args[0]] =
+                (Variable){names_temporary(module, inst),
+                           .is_ours = name_is_matgens((const char *)&inst->args[1])};
         else if (inst->op == SpvOpLoad && variables[inst->args[0]].block == block)
             reads[inst->id] = variables[inst->args[0]].latest;
         else

@@ -1,5 +1,6 @@
 /* The reads of variables that a debug module does without: those of a sampler, which is a static
- * int, and of the GLSL writer's temporaries, which would hide keywords and keep dead texels. */
+ * int; of a flag of the library's that never changes; and of the GLSL writer's temporaries, which
+ * would hide keywords and keep dead texels. */
 #ifndef MATGEN_COMPILER_DEBUG_READS_H
 #define MATGEN_COMPILER_DEBUG_READS_H
 

@@ -72,6 +72,11 @@ def test_an_engine_binds_the_same(built):
     assert gl.link_all(output, "essl300") == 1
 
 
+def test_only_the_pass_for_motion_reads_the_last_frame(project):
+    project.write("a.mat.yaml", tiny.material())
+    assert "MatgenPrevious" not in show(project, "glsl", "--stage", "vertex", "--features", "motion_vectors")
+
+
 @pytest.mark.unsanitized
 def test_it_draws_the_same_picture(built):
     studio = Studio(built[0])
