@@ -86,7 +86,7 @@ static bool read_request(int channel, Arena *arena, Buf *body, Str *request)
     if (!fs_take(channel, bytes, header.same_body ? header.head : request->len))
         return false;
     if (header.same_body) {
-        memcpy(bytes + header.head, body->ptr, body->len);
+        memcpy(bytes + header.head, buf_str(body).ptr, body->len);
     } else {
         body->len = 0;
         buf_add(body, bytes + header.head, header.body);
