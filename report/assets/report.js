@@ -130,10 +130,11 @@ function showPasses() {
 function showBranches() {
   const rows = (chosen ? [chosen] : report.materials).flatMap(({name, branches = []}) => branches.map((row) => ({...row, name})));
   const words = (row) => `${row.keywords.join(", ")} in ${row.name} (${where(row)})`;
-  fill("branches", ...(rows.length ? [table([
+  fill("branches", table([
     {title: "Late with if in place of #if", key: words},
     {title: "Saves modules", number: true, key: (row) => row.saves ?? -1, show: (row) => (row.saves === null ? "–" : text(row.saves))},
-  ], rows, {sortBy: 1, page: 5})] : []));
+  ], rows, {sortBy: 1, page: 5}));
+  $("branches").hidden = !rows.length;
 }
 
 function showScope() {
