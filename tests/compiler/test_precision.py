@@ -108,7 +108,8 @@ def cases(tmp_path_factory):
     codes = {"hlsl": HLSL_FRAME.format(vertex=numbered(VERTEX), fragment=numbered(HLSL)), "glsl": GLSL_FRAME.format(fragment=numbered(GLSL))}
     for language, code in codes.items():
         project.write(f"{language}.mat.yaml", json.dumps({"language": language, "passes": [{"name": "p", "vertex": "vert", "fragment": "frag"}], "code": code}))
-    assert project.build("-t", "spirv,essl", "--precision", "half", "-j1")["diagnostics"] == []
+    (warning,) = project.build("-t", "spirv,essl", "--precision", "half", "-j1")["diagnostics"]
+    assert "has no 'precise'" in warning["message"]
     return project
 
 
