@@ -53,7 +53,8 @@ def test_hashes_follow_their_formulas_and_every_field_is_documented(project):
         content = (output.folder / entry["file"]).read_bytes()
         assert (entry["hash"], entry["bytes"]) == (xxh3_128(content), len(content))
     documented = set(re.findall(r"`([a-z_]+)`", (ROOT / "docs/outputs.md").read_text()))
-    assert keys_in([output.manifest, output.interface, output.material]) - documented == {"spirv", "forward_base", "shadow_caster"}
+    names = {"spirv", "forward_base", "shadow_caster", "block", "texture", "attribute"}  # of a target, passes and kinds
+    assert keys_in([output.manifest, output.interface, output.material]) - documented == names
 
 
 def test_hlsl_has_the_registers_and_spaces_that_reflection_states(project):
