@@ -92,7 +92,10 @@ static Type operand_type(const Operator *op, Type left, Type right)
     Type type = type_common(left, right);
     if (!type.kind || ((op->class == BITWISE || op->class == SHIFT) && type.scalar == SCALAR_FLOAT))
         return (Type){0};
-    /* Beside a single number, a matrix of one row becomes a vector. */
+    /* Beside a scalar a vector of one is a scalar, and a matrix of one row is a vector. */
+    if (type.kind == TYPE_VECTOR && type.columns == 1 &&
+        (left.kind == TYPE_SCALAR || right.kind == TYPE_SCALAR))
+        type.kind = TYPE_SCALAR;
     if (type.kind == TYPE_MATRIX && type.rows == 1 && type_is_single(left) != type_is_single(right))
         type.kind = TYPE_VECTOR;
     if (op->class == SHIFT && left.precision != PRECISION_LITERAL)
