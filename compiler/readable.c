@@ -1,5 +1,7 @@
 #include "compiler/readable.h"
 
+#include "compiler/spirv/sidestep.h"
+
 #include <spirv_cross_c.h>
 
 enum { WITH_REGISTER_SPACES = 51 };
@@ -27,6 +29,7 @@ Str readable_hlsl(Arena *arena, Stage stage, Str text)
 {
     CompilerMessages messages = {0};
     Str spirv = frontend_spirv(frontend_create(), arena, stage, text, &messages);
+    spirv = spirv.len ? sidestep_constant_switch(arena, spirv) : spirv;
     spvc_context context;
     if (spvc_context_create(&context))
         return str_from("#error SPIRV-Cross did not start\n");

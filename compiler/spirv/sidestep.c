@@ -70,8 +70,25 @@ static void add_untaken_case(Editor *editor, size_t place)
     cases->removed = true;
 }
 
+static void copy_selector(Editor *editor, size_t place)
+{
+    Inst *cases = editor_at(editor, place);
+    const Inst *selector = cases->op == SpvOpSwitch ? editor->module->defs[cases->args[0]] : NULL;
+    if (selector && selector->op == SpvOpSpecConstantOp)
+        cases->args[0] =
+            editor_add(editor, place - 1, SpvOpCopyObject, selector->type, &selector->id, 1);
+}
+
+Str sidestep_constant_switch(Arena *arena, Str spirv)
+{
+    return spirv_has(spirv, SpvOpSpecConstantOp, 0) && spirv_has(spirv, SpvOpSwitch, 0)
+               ? editor_run(arena, spirv, copy_selector)
+               : spirv;
+}
+
 Str sidestep_cross(Arena *arena, Str spirv)
 {
+    spirv = sidestep_constant_switch(arena, spirv);
     return spirv_has(spirv, SpvOpSwitch, CASES_START + 1)
                ? editor_run(arena, spirv, add_untaken_case)
                : spirv;

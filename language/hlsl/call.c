@@ -136,10 +136,9 @@ Expr *check_textures(Checker *checker, Expr *call)
             continue;
         bool compares = call->kind == EXPR_CALL ? call->symbol->parameters.items[i]->is_compared
                                                 : call->operation->flags & OP_COMPARES;
-        Symbol *symbol = texture->kind == EXPR_VARIABLE ? texture->symbol : NULL;
-        if (symbol && symbol->kind == SYMBOL_PARAMETER) {
-            symbol->loose_uses--;
-            symbol->is_compared |= compares;
+        if (texture->kind == EXPR_VARIABLE && texture->symbol->kind == SYMBOL_PARAMETER) {
+            texture->symbol->loose_uses--;
+            texture->symbol->is_compared |= compares;
         } else if (compares && !expr_uniform_texture(texture)) {
             return check_error(checker, texture->at, ID_UNSUPPORTED,
                                "a texture that is read with a comparison must be named directly, "

@@ -5,7 +5,7 @@ import ctypes as c
 import numpy as np
 import pytest
 
-from support import gl, noise_draw, semantics
+from support import gl, noise_draw, semantics, spirv
 from support.programs.drawing import ProgramDraw
 from support.project import Project, find_modules
 
@@ -73,3 +73,11 @@ def test_an_array_of_matrices_is_held_by_column(project):
     project.build("-t", "glsl410")
     for path in files(project.output(), "a", "glsl410"):
         assert "mat4 _Bones[3];" in path.read_text() and "row_major" not in path.read_text()
+
+
+def test_the_source_of_a_switch_on_a_keyword_compiles(project):
+    project.write("a.mat.yaml", semantics.material("""
+        float4 vert(float4 p : POSITION) : SV_Position { return p; }
+        float4 frag(float4 p : SV_Position) : SV_Target { switch ((int)HOT + 1) { case 1: return p; default: return 2; } }""", keywords=[{"multi_compile": ["_", "HOT"]}]))
+    project.build("-t", "glsl", "--emit", "files,source")
+    assert len([spirv.glslc(path) for path in project.output().folder.glob("source/*.frag.hlsl")]) == 2

@@ -35,8 +35,8 @@ void frag(Link i, out float4 first : SV_Target0, out float4 second : SV_Target1)
 """
 
 
-def material(code=CODE):
-    return json.dumps({"passes": [{"name": "programs", "vertex": "vert", "fragment": "frag"}], "code": code})
+def material(code=CODE, **more):
+    return json.dumps({"passes": [{"name": "programs", "vertex": "vert", "fragment": "frag"}], "code": code, **more})
 
 
 def expected_row():
