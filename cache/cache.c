@@ -73,7 +73,7 @@ static void report_fault(Cache *cache)
 
 bool cache_is_new(const Cache *cache)
 {
-    return !cache->remote && (!cache->store || cache->store->is_new);
+    return !cache->remote && (!cache->store || cache->put_bits);
 }
 
 void cache_hold(Cache *cache, bool held)
@@ -293,6 +293,16 @@ static void tidy_store(Cache *cache)
     else
         shrink(cache);
     report_fault(cache);
+}
+
+void cache_sync(Cache *cache)
+{
+    mutex_lock(cache->mutex);
+    if (cache->put_bits && store_number(cache->store, "SELECT EXISTS (SELECT 1 FROM entries)"))
+        cache->put_bits = NULL;
+    mutex_unlock(cache->mutex);
+    start_save(cache);
+    end_save(cache);
 }
 
 void cache_close(Cache *cache)

@@ -16,8 +16,11 @@ void cache_close(Cache *cache); /* saves what was put; accepts NULL */
 void cache_use_threads(Cache *cache, Threads *threads);
 /* Call it often: it saves what was put a moment ago, and moves uploads on. */
 void cache_poll(Cache *cache);
+/* For builds that take turns: saves what was put, and from now on sees what others have saved. */
+void cache_sync(Cache *cache);
 
-bool cache_is_new(const Cache *cache); /* it held nothing when it was opened, and has no remote */
+bool cache_is_new(
+    const Cache *cache); /* it was empty at its opening and each sync, and has no remote */
 /* Around a short run of many gets of parts, to make them cheaper. They may miss what other builds
  * have put since this one began. */
 void cache_hold(Cache *cache, bool held);

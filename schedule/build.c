@@ -279,6 +279,7 @@ static void finish_output(Build *build)
     if (!os_interrupted() && !output->failed && build->stats.materials && output_settle(output))
         output_commit(output, artifacts_write(output, build->options->jobs));
     build->stats.files_written = output->files_written;
+    cache_sync(build->run.cache);
     output_close(output);
     trace_step(build->run.trace, "finish output", NULL, start);
 }
@@ -343,6 +344,7 @@ BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *opt
                              .progress = note_compiled};
     if (!workspace->items.count || !prepare(&build))
         return build.stats;
+    cache_sync(cache);
     compile_run(&build.run);
     write_compiled(&build, 0);
     print_reports(&build, true);
