@@ -111,10 +111,10 @@ def test_every_function_and_variable_compiles_and_links(project):
 
 
 def test_every_texture_macro_compiles(project):
-    kinds = {"TEX2D": "_Flat", "TEX3D": "_Volume", "TEXCUBE": "_Cube", "TEX2DARRAY": "_Layers"}
+    kinds = {"TEX2D": "_Flat", "TEX3D": "_Volume", "TEXCUBE": "_Cube", "TEX2DARRAY": "_Layers", "SHADOWMAP": "_Shadow"}
     lines = []
     for name, parameters in re.findall(r"^#define ((?:UNITY_)?SAMPLE_\w+)\((name[^)]*)\)", LIBRARY, re.M):
-        texture = next((t for kind, t in kinds.items() if re.search(kind + "(_|$)", name)), "_Cube" if "CUBE" in name else "_Flat")
+        texture = next((t for kind, t in kinds.items() if re.search(kind + "(_|$)", name)), "_Cube" if "CUBE" in name else "_Shadow" if "SHADOW" in name else "_Flat")
         given = {"name": texture, "owner": texture, "level": "1", "dx": "IN.worldPos.xy", "dy": "IN.worldPos.yz"}
         lines.append(f"o.Albedo += {name}({', '.join(given.get(p, 'IN.worldPos.xyzz') for p in parameters.split(', '))});")
     assert len(lines) > 20

@@ -129,7 +129,7 @@ def test_position_is_invariant(project, language):
 @pytest.mark.parametrize("call, old, new", [("unpackSnorm2x16", "glsl410", "glsl450"), ("unpackUnorm4x8", "essl300", "essl310")])
 def test_a_function_that_a_version_lacks_is_an_error(project, call, old, new):
     code = f"struct Input {{ vec2 uv_A; }}; void surf(Input i, inout SurfaceOutput o) {{ o.Albedo = {call}(uint(i.uv_A.x)).xyx; }}"
-    project.write("a.mat.yaml", f"passes: [meta]\nlanguage: glsl\ncode: {code}")
+    project.write("a.mat.yaml", f"passes: [meta]\nlighting: Lambert\nlanguage: glsl\ncode: {code}")
     assert f"{old} lacks" in project.error("-t", old)["message"]
     project.build("-t", new)
     assert gl.link_all(project.output(), new) == 1
