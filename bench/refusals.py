@@ -46,6 +46,7 @@ RUNAWAYS: dict[str, Callable[[], Files]] = {
     "definitions": lambda: code("".join(f"#define M{i}\n" for i in range(MANY // 3)) + DOUBLING + "A60"),
     "a long #if": lambda: code("#if " + "1+" * (MANY // 2) + "1\n#endif"),
     "code, then deep brackets": lambda: code("void f() {" + "f();" * (MANY // 4 - 5000) + "}\nstatic float x = " + "(" * 5000 + "1" + ")" * 5000 + ";"),
+    "the largest tree, then deep brackets": lambda: code("void f() {" + "".join(f"int a{i};" for i in range(195_000)) + "}\nstatic float x = " + "(" * 5000 + "1" + ")" * 5000 + ";"),
     "YAML values": lambda: {"a.mat.yaml": HEAD + "editor: {a: [" + "1," * 7_000_000 + "]}\n"},
     "ShaderLab words": lambda: {"a.shader": 'Shader "a" { SubShader {' + "Cull Off " * 1_700_000 + "CGPROGRAM\n#pragma surface surf Lambert\nENDCG } }"},
     "a long ShaderLab program": lambda: {"a.shader": 'Shader "a" { SubShader { CGPROGRAM\n#pragma surface surf Lambert\n' + ";\n" * 8_000_000 + "ENDCG } }"},

@@ -91,6 +91,7 @@ static Formulas *read_formulas(Part *root)
     Tokens tokens = tokens_from_code(arena, &(Code){.source = source, .text = source->text});
     for (Span rest = SPAN_OF(tokens); rest.count;) {
         Span one = span_slice(rest, 0, span_closing(rest, span_find(rest, 0, "{")) + 1);
+        assert(one.items && one.count > 1);
         map_put(&formulas->sources, one.items[1].text, arena_copy(arena, &one, sizeof one));
         rest = span_slice(rest, one.count, rest.count);
     }
@@ -141,7 +142,13 @@ static Symbol *formula(const Checker *user, const char *name, Type type)
 
 void hlsl_read(Part *part, Span tokens)
 {
+    enum { TOKEN_LIMIT = 600000 }; /* their tree takes up to 150 MB */
     Parser parser = parser_for(&part->globals, tokens);
+    if (tokens.count > TOKEN_LIMIT) {
+        check_error(&parser.checker, &tokens.items[TOKEN_LIMIT], ID_LIMIT,
+                    "the HLSL passes the limit of %d tokens", TOKEN_LIMIT);
+        return;
+    }
     while (parser_goes_on(&parser)) {
         parse_declarations(&parser);
         if (parser_goes_on(&parser))

@@ -93,3 +93,8 @@ def test_nesting_builds_within_the_limit_and_is_one_error_past_it(project, openi
 
     assert check(project, nested(250), status=0) == []
     assert [(d["id"], d["message"]) for d in check(project, nested(20000))] == [("limit", "this nests past the limit of 256 levels")]
+
+
+def test_code_whose_tree_would_be_huge_is_refused_before_it_is_parsed(project):
+    found = check(project, STAGES % ("{}" * 300_000))
+    assert [(d["id"], d["message"]) for d in found] == [("limit", "the HLSL passes the limit of 600000 tokens")]
