@@ -10,6 +10,7 @@
 #include "interface/names.h"
 
 #include <shaderc/shaderc.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* To one function in SSA form. The specialiser does the rest. */
@@ -35,6 +36,11 @@ _Static_assert(COUNT_OF(KINDS) == STAGE_COUNT, "a stage has no kind");
 Frontend *frontend_create(void)
 {
     return (Frontend *)shaderc_compiler_initialize();
+}
+
+void frontend_destroy(Frontend *frontend)
+{
+    shaderc_compiler_release((shaderc_compiler_t)frontend);
 }
 
 /* `s:LINE: error: 'WORD' : TEXT`, where the line and the word can be missing. */
@@ -128,12 +134,16 @@ Str frontend_spirv(Frontend *frontend, Arena *arena, Stage stage, Str text,
 
 void frontend_set_up(void)
 {
-    static Frontend *holder; /* of glslang's tables, which are the whole process's */
+    static _Atomic(Frontend *) holder; /* of glslang's tables, which are the whole process's */
     if (holder)
         return;
-    holder = frontend_create();
+    Frontend *none = NULL, *made = frontend_create();
+    if (!atomic_compare_exchange_strong(&holder, &none, made)) {
+        frontend_destroy(made);
+        return;
+    }
     Arena *arena = arena_create();
-    frontend_spirv(holder, arena, STAGE_FRAGMENT, str_from("#version 450\nvoid main() {}"),
+    frontend_spirv(made, arena, STAGE_FRAGMENT, str_from("#version 450\nvoid main() {}"),
                    &(CompilerMessages){0});
     arena_destroy(arena);
 }

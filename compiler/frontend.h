@@ -23,7 +23,8 @@ typedef struct {
     Str origins;       /* the text's stage_origins(), for a debug module; else empty */
 } CompileOptions;
 
-Frontend *frontend_create(void); /* lasts as long as the process */
+Frontend *frontend_create(void);
+void frontend_destroy(Frontend *frontend); /* the last one takes glslang's set-up with it */
 /* The first compile in a process takes twenty times as long as the next. This pays for it ahead,
  * for processes that are forked later. It may be a chore. */
 void frontend_set_up(void);

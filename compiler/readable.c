@@ -28,7 +28,10 @@ static spvc_result name_blocks(spvc_compiler compiler)
 Str readable_hlsl(Arena *arena, Stage stage, Str text)
 {
     CompilerMessages messages = {0};
-    Str spirv = frontend_spirv(frontend_create(), arena, stage, text, &messages);
+    frontend_set_up();
+    Frontend *frontend = frontend_create();
+    Str spirv = frontend_spirv(frontend, arena, stage, text, &messages);
+    frontend_destroy(frontend);
     spirv = spirv.len ? sidestep_constant_switch(arena, spirv) : spirv;
     spvc_context context;
     if (spvc_context_create(&context))
