@@ -119,10 +119,10 @@ static const char *modules_cause(const Judge *judge, const MaterialReport *mater
     Count most = 0;
     for (size_t i = 0; i < (material ? material->passes.count : judge->report->materials.count);
          i++) {
-        const MaterialReport *other = material ? NULL : &judge->report->materials.items[i];
-        Count modules = other ? other->sizes.modules : material->passes.items[i].sizes.modules;
+        const MaterialReport *other = material ? material : &judge->report->materials.items[i];
+        Count modules = material ? other->passes.items[i].sizes.modules : other->sizes.modules;
         if (modules > most) {
-            name = other ? other->item->name : material->passes.items[i].name;
+            name = material ? other->passes.items[i].name : other->item->name;
             most = modules;
         }
     }

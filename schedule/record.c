@@ -239,8 +239,8 @@ const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob
                         : "'%s' changed",
                     job->item->plan->material->source->path),
         "the targets changed",
-        "defines, include folders, globals, pass files, late keywords, precision, debug or the "
-        "profile's lighting changed",
+        ("defines, include folders, globals, pass files, late keywords, precision, debug or the "
+         "profile's lighting changed"),
         "its passes or variants changed",
     };
     Wire last = {0};

@@ -42,7 +42,7 @@ static void read_block(Reader *reader, const Node *node, EngineBlock *block)
     block->rate = read_choice(reader, node_get(node, "rate"), "rate", RATES, RATE_FRAME);
     if (!members || (members->kind == NODE_MAP && !members->entries.count))
         diag_error(reader->diags, block->pos, ID_MISSING_KEY, "'%s' needs 'members'", block->name);
-    if (read_mapping(reader, members, "'members'", NULL))
+    else if (read_mapping(reader, members, "'members'", NULL))
         VEC_EACH (entry, members->entries)
             read_member(reader, entry, block);
     if (read_mapping(reader, supplies, "'supplies'", NULL))

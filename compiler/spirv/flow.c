@@ -37,6 +37,7 @@ static size_t hash_inst(unsigned op, Id type, const uint32_t *args, size_t count
 
 bool flow_dominates(const Flow *flow, int earlier, int later)
 {
+    assert(later <= earlier || flow->blocks.items);
     while (later > earlier && flow->blocks.items[later].dominator != later)
         later = flow->blocks.items[later].dominator;
     return later == earlier;

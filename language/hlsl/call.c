@@ -2,6 +2,8 @@
 
 #include "language/hlsl/access.h"
 
+#include <assert.h>
+
 static int argument_cost(const Expr *argument, const Symbol *parameter)
 {
     const Field *wanted = &parameter->self;
@@ -136,6 +138,7 @@ Expr *check_textures(Checker *checker, Expr *call)
             continue;
         bool compares = call->kind == EXPR_CALL ? call->symbol->parameters.items[i]->is_compared
                                                 : call->operation->flags & OP_COMPARES;
+        assert(texture->kind != EXPR_VARIABLE || texture->symbol);
         if (texture->kind == EXPR_VARIABLE && texture->symbol->kind == SYMBOL_PARAMETER) {
             texture->symbol->loose_uses--;
             texture->symbol->is_compared |= compares;

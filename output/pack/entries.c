@@ -123,7 +123,10 @@ static bool read_materials(const ModuleSource *source, Reading *readings, size_t
                 (Chore){.run = read_material, .context = readings, .count = count});
     bool ok = true;
     for (const Reading *reading = readings; reading < readings + count; reading++) {
-        ok = ok && (reading->encoded || output_report_changed(output, reading->entry->material));
+        if (ok && !reading->encoded) {
+            output_report_changed(output, reading->entry->material);
+            ok = false;
+        }
         if (ok) {
             entries_store(output, reading->entry->material->json, reading->encoded);
             decode_entry(source->arena, reading->encoded[target], reading->entry);
