@@ -278,6 +278,30 @@ const BindingLayout *bindings_read(Reader *reader, const Node *setting)
     return layout;
 }
 
+/* Spaces by rate only group what registers tell apart. Those by stage are a root signature's. */
+static bool needs_register_spaces(const BindingLayout *layout)
+{
+    for (ResourceKind kind = 0; kind < KIND_COUNT; kind++) {
+        const NumberTable *set = &layout->kinds[kind].on[FAMILY_HLSL].set;
+        if (memcmp(set->at[STAGE_VERTEX], set->at[STAGE_FRAGMENT], sizeof set->at[0]) != 0)
+            return true;
+    }
+    return false;
+}
+
+void bindings_check_targets(Reader *reader, const BindingLayout *layout, const Node *setting,
+                            const Targets *targets)
+{
+    if (!setting || !needs_register_spaces(layout))
+        return;
+    VEC_EACH (target, *targets)
+        if ((*target)->family == FAMILY_HLSL && !(*target)->can.register_spaces)
+            diag_warning(reader->diags, setting->pos, ID_UNSUPPORTED,
+                         "the bindings '%s' need register spaces, which %s lacks; use the target "
+                         "hlsl60",
+                         layout->name, (*target)->name);
+}
+
 static const Block *find_block(const Resources *interface, const char *name)
 {
     VEC_EACH (block, interface->blocks)

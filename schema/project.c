@@ -184,6 +184,8 @@ Project *project_read(Reader *reader, const char *path, const char *profile, con
     project->vertex = read_vertex(reader, node_get(document, "vertex"));
     project->globals = properties_read(reader, node_get(document, "globals"), true);
     project->bindings = bindings_read(reader, node_get(document, "bindings"));
+    bindings_check_targets(reader, project->bindings, node_get(document, "bindings"),
+                           &project->targets);
     project->blocks = blocks_read(reader, node_get(document, "blocks"));
     project->half_precision =
         read_choice(reader, node_get(document, "precision"), "precision", "full half", 0);

@@ -149,3 +149,9 @@ def test_no_engines_name_is_in_the_code():
     presets = {path.stem for path in ROOT.glob("interface/bindings/*.yaml")} - {"default"}
     code = "".join(path.read_text().lower() for folder in "interface schema compiler output schedule cli runtime".split() for path in (ROOT / folder).rglob("*.[ch]"))
     assert len(presets) == 4 and [name for name in presets if name in code] == []
+
+
+@pytest.mark.parametrize("preset, target, ids", [("sdl3", "hlsl50", ["unsupported"]), ("sdl3", "hlsl60", []), ("sokol", "hlsl50", [])])
+def test_a_target_without_the_layouts_register_spaces_is_warned_of(project, preset, target, ids):
+    project.write("a.mat.yaml", material())
+    assert [each["id"] for each in project.build("--bindings", preset, "-t", target)["diagnostics"]] == ids
