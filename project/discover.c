@@ -79,6 +79,21 @@ void discover_add(Reader *reader, Discovery *discovery, const char *path, bool n
         VEC_PUSH(reader->arena, discovery->files, (MaterialFile){path, named});
 }
 
+bool discover_has(Reader *reader, const Discovery *discovery, const char *path)
+{
+    return map_get(&discovery->seen, str_from(fs_settled_path(reader->arena, path))) != NULL;
+}
+
+void discover_note_unasked(Reader *reader, const Discovery *discovery)
+{
+    VEC_EACH (path, discovery->unasked)
+        if (!discover_has(reader, discovery, *path))
+            diag_note(reader->diags, (Pos){0}, ID_SKIPPED,
+                      "skipping '%s': to build it, name it, or add a glob that ends in .compute to "
+                      "the project's 'materials'",
+                      *path);
+}
+
 void discover_warn(Diags *diags, const FsTree *tree)
 {
     VEC_EACH (obstacle, tree->obstacles)
@@ -114,7 +129,12 @@ static size_t add_folder(Reader *reader, Discovery *discovery, const char *folde
     VEC_EACH (obstacle, tree.obstacles)
         doubts_add_place(&discovery->doubts, obstacle->path, obstacle->error);
     VEC_EACH (file, tree.files) {
-        if (!pattern || path_matches(pattern, path_within(folder, *file))) {
+        if (pattern && !path_matches(pattern, path_within(folder, *file)))
+            continue;
+        /* A folder of Unity's holds kernels that the engine may never run. */
+        if (material_is_kernels(*file) && !(pattern && material_is_kernels(pattern))) {
+            names_add(reader->arena, &discovery->unasked, *file);
+        } else {
             discover_add(reader, discovery, *file, false);
             found++;
         }

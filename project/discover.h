@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     VEC(MaterialFile) files; /* each once */
+    Names unasked;           /* .compute files that only lie in a searched folder */
     Names folders;
     Map seen;
     Doubts doubts; /* the places that could not be searched */
@@ -22,6 +23,8 @@ typedef struct {
 const char *discover_project(Reader *reader, Names *paths);
 /* For a run without a project file: a note if there is one above the materials. */
 void discover_note_project(Reader *reader, const Discovery *discovery);
+bool discover_has(Reader *reader, const Discovery *discovery, const char *path);
+void discover_note_unasked(Reader *reader, const Discovery *discovery);
 void discover_warn(Diags *diags, const FsTree *tree); /* of folders that could not be read */
 /* Adds one file, unless it is there under any spelling. */
 void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named);

@@ -15,7 +15,7 @@ typedef struct {
     Doubts doubts;
 } Materials;
 
-/* A folder of Unity's may hold them whether or not the project's targets can run them. */
+/* One glob serves profiles whose targets can run them and others. */
 static bool skip_kernels(Reader *reader, const Project *project, const Source *source)
 {
     VEC_EACH (target, project->targets) {
@@ -276,6 +276,17 @@ static void list_failed_files(Workspace *workspace, const Discovery *discovery)
             VEC_PUSH(arena, workspace->failed_files, file->path);
 }
 
+/* A folder of a project builds the kernels in it that the whole would. */
+static void add_projects_kernels(Workspace *workspace, Discovery *discovery)
+{
+    Reader *reader = &workspace->reader;
+    Reader quiet = {reader->arena, diags_create(reader->arena, NULL), reader->sources};
+    Discovery all = search_project(workspace, &quiet);
+    VEC_EACH (path, discovery->unasked)
+        if (discover_has(reader, &all, *path))
+            discover_add(reader, discovery, *path, false);
+}
+
 Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection)
 {
     size_t errors = diags->errors;
@@ -293,13 +304,15 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
         paths.count ? discover_paths(reader, &paths) : discover_project_materials(reader, project);
     if (!project_path)
         discover_note_project(reader, &discovery);
+    else if (paths.count && discovery.unasked.count)
+        add_projects_kernels(workspace, &discovery);
+    discover_note_unasked(reader, &discovery);
     Materials materials = read_materials(reader, project, &discovery);
     bool partial = workspace->partial = (project_path || selection->of_folder) && paths.count;
     if (errors == diags->errors && !materials.all.count) {
-        diag_error(
-            diags, (Pos){0}, ID_NO_MATERIALS,
-            "no materials here; they are files that end in .mat.yaml, .shader or .compute, and "
-            "'matgen init' makes one");
+        diag_error(diags, (Pos){0}, ID_NO_MATERIALS,
+                   "no materials here; they are files that end in .mat.yaml or .shader, and "
+                   "'matgen init' makes one");
         return NULL;
     }
     size_t errors_in_materials = diags->errors;

@@ -1,5 +1,5 @@
 format: 1
-materials: [materials]
+materials: [materials, "materials/*.compute"]
 bindings: sdl3
 targets: [spirv]
 emit: [pack, header]

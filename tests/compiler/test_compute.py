@@ -33,7 +33,7 @@ def output(tmp_path_factory):
     project.write("buffers.compute", kernels.BUFFERS)
     project.write("images.compute", kernels.IMAGES)
     project.write("bodies.mat.yaml", kernels.GLSL)
-    assert project.build("-t", "glsl450,essl310,spirv,hlsl50,msl")["diagnostics"] == []
+    assert project.build(".", "buffers.compute", "images.compute", "-t", "glsl450,essl310,spirv,hlsl50,msl")["diagnostics"] == []
     return project.output()
 
 
@@ -154,7 +154,7 @@ def test_the_spirv_needs_no_extension(output):
 
 def test_what_only_desktop_targets_have(project):
     project.write("rest.compute", kernels.DESKTOP)
-    project.build("-t", "glsl450")
+    project.build("rest.compute", "-t", "glsl450")
     probes = np.repeat(np.arange(12, dtype=np.float32), 4).reshape(12, 1, 1, 4)
     data = dict(_Counts=texel(10, dtype=np.uint32), _Picture=np.ones((1, 4, 4), np.float32), _Points=np.zeros((7, 3), np.float32), _Probes=probes)
     result = Computer().dispatch(project.output(), "Rest", dict(data, _Out=np.zeros((5, 4), np.float32)))
@@ -175,7 +175,7 @@ def test_passes_draw_with_what_a_compute_pass_wrote(project):
 
 def test_separate_samplers_mean_what_they_say_and_serve_twenty_textures(project):
     project.write("a.compute", kernels.SHARED_SAMPLERS)
-    built = project.build("-t", "glsl450,spirv", "--bindings", "sokol")
+    built = project.build("a.compute", "-t", "glsl450,spirv", "--bindings", "sokol")
     assert built["diagnostics"] == []
     output = project.output()
     (module,) = output.material["modules"]

@@ -81,7 +81,7 @@ def test_it_takes_what_other_settings_make(project, flags):
 def test_reflection_describes_every_kind_of_resource_as_webgpu_wants_it(project):
     for name, text in ("a.compute", kernels.BUFFERS), ("b.compute", kernels.IMAGES), ("c.mat.yaml", kernels.GLSL), ("d.mat.yaml", kernels.DRAWN):
         project.write(name, text)
-    survey(project, project.build(*FLAGS), 1)
+    survey(project, project.build(".", "a.compute", "b.compute", *FLAGS), 1)
 
 
 def test_it_refuses_the_default_layouts_combined_samplers(project):

@@ -95,14 +95,24 @@ def test_rules_and_the_cache_apply_to_compute_passes(project):
 
 
 def test_a_projects_passes_leave_kernels_in_and_the_flag_picks_among_them(project):
-    project.write("matgen.yaml", "targets: [spirv]\npasses: [forward_base]\n")
+    project.write("matgen.yaml", "materials: [a.compute]\ntargets: [spirv]\npasses: [forward_base]\n")
     project.write("a.compute", "#pragma kernel Other\n[numthreads(1, 1, 1)] void Other() {}\n" + KERNEL.format("", ""))
     for flags, passes in ([], ["Other", "Run"]), (["--pass", "Run"], ["Run"]):
         project.build(*flags)
         assert [each["name"] for each in project.output().material["passes"]] == passes
 
 
-def test_a_folders_kernels_are_skipped_when_a_target_cannot_run_them(project):
+def test_kernels_are_built_only_when_asked_for(project):
+    project.write("m/a.compute", KERNEL.format("", ""))
+    project.write("m/b.mat.yaml", "lighting: Unlit\npasses: [meta]\ncode: 'struct Input { float x; }; void surf(Input i, inout SurfaceOutput o) {}'\n")
+    for materials, paths, built in [("m", [], "b"), ("m/*", [], "b"), ("m", ["m"], "b"), ("m, m/*.compute", ["m"], "ab"), ("m, m/a.compute", [], "ab"), ("'**/*.compute', m", [], "ab")]:
+        project.write("matgen.yaml", f"materials: [{materials}]\ntargets: [spirv]\n")
+        assert [note["id"] for note in project.build(*paths)["diagnostics"]] == ["skipped"] * (built == "b")
+        assert "".join(project.output().materials) == built
+
+
+def test_a_globs_kernels_are_skipped_when_a_target_cannot_run_them(project):
+    project.write("matgen.yaml", "materials: [., '*.compute']\n")
     project.write("a.compute", KERNEL.format("", ""))
     project.write("b.mat.yaml", "lighting: Unlit\npasses: [meta]\ncode: 'struct Input { float x; }; void surf(Input i, inout SurfaceOutput o) {}'\n")
     assert [note["id"] for note in project.build("-t", "glsl410")["diagnostics"]] == ["skipped"]
@@ -142,14 +152,14 @@ def test_an_image_has_the_channels_of_its_widest_declaration(project):
         [numthreads(1, 1, 1)] void One() { _A[uint2(0, 0)] = 1; }
         [numthreads(1, 1, 1)] void Four() { _A[uint2(0, 0)] = 4; }
         """)
-    project.build("-t", "essl310", "--debug")
+    project.build("a.compute", "-t", "essl310", "--debug")
     assert project.output().material["storage"][0]["format"] == "rgba32f"
     assert (Computer("essl310").dispatch(project.output(), "Four", {"_A": np.zeros((1, 1, 4), np.float32)})["_A"] == 4).all()
 
 
 def test_half_is_a_whole_word_in_a_buffer(project):
     project.write("a.compute", KERNEL.format("struct S { half a; min16float2 b; }; RWStructuredBuffer<S> _A;", "_A[1].b = _A[0].a * _A[0].b;"))
-    project.build("-t", "essl310", "--precision", "half")
+    project.build("a.compute", "-t", "essl310", "--precision", "half")
     assert Computer("essl310").dispatch(project.output(), "Run", {"_A": np.float32([2, 3, 4, 0, 0, 0])})["_A"].tolist() == [2, 3, 4, 0, 6, 8]
 
 

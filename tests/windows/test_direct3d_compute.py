@@ -32,7 +32,7 @@ def output(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("compute"))
     for name, text in kernels.FILES.items():
         project.write(name, text)
-    project.build("-t", "glsl450,hlsl50,hlsl60")
+    project.build(*kernels.FILES, "-t", "glsl450,hlsl50,hlsl60")
     return project.output()
 
 
@@ -44,7 +44,7 @@ def test_fxc_and_dxc_take_every_module(output, windows):
 
 def test_separate_samplers_past_sixteen_textures(project, windows):
     project.write("a.compute", kernels.SHARED_SAMPLERS)
-    project.build("-t", "hlsl50", "--bindings", "sokol")
+    project.build("a.compute", "-t", "hlsl50", "--bindings", "sokol")
     output = project.output()
     assert windows.compile_module(output, output.material["modules"][0])
 
