@@ -120,7 +120,7 @@ static void keep_block(Reader *reader, const EngineBlock *given, Resources *inte
         VEC_PUSH(reader->arena, known, block->name);
         block->is_dropped &= !text_equal(block->name, given->name);
     }
-    if (names_find(&known, given->name) < 0)
+    if (names_find(&known, given->name) < 0 && names_find(&interface->absent, given->name) < 0)
         diag_error(reader->diags, given->pos, ID_UNKNOWN_VALUE,
                    "no built-in block is called '%s'%s", given->name,
                    names_suggest(reader->arena, &known, given->name));
@@ -131,6 +131,8 @@ static void add_supply(Reader *reader, Supply supply, Resources *interface)
     Str name = str_from(supply.name->text);
     const Block *owner;
     supply.value = resources_uniform(interface, name, &owner);
+    if (!supply.value && names_find(&interface->absent, name.ptr) >= 0)
+        return; /* it comes with a feature that this profile leaves off */
     if (!supply.value || !owner->is_builtin) {
         Names known = {0};
         VEC_EACH (block, interface->blocks)

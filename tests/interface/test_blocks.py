@@ -243,3 +243,14 @@ def test_a_layout_renames_a_member(project):
     project.write("a.mat.yaml", material())
     project.build()
     assert "uniform mat4 mvp;" in project.output().text(find_modules(project.output().material, "forward_base")[0])
+
+
+def test_blocks_may_name_what_a_feature_that_is_off_would_bring(project):
+    project.write("a.mat.yaml", "lighting: Unlit\npasses: [depth_only]\nkeywords: [noinstancing]\ncode: 'struct Input { float x; }; void surf(Input i, inout SurfaceOutput o) {}'\n")
+    project.write("matgen.yaml", """
+        blocks:
+          camera: {members: {now: mat4, last: mat4}, supplies: {mg_ViewProjection: now, mg_PreviousViewProjection: last}}
+          MatgenObject: builtin
+          MatgenBones: builtin
+        """)
+    assert project.build("-t", "spirv")["diagnostics"] == []
