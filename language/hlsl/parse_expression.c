@@ -3,42 +3,11 @@
 #include "language/hlsl/access.h"
 #include "language/hlsl/intrinsics.h"
 #include "language/hlsl/operator.h"
-
-#include <math.h>
-#include <stdlib.h>
+#include "language/hlsl/parse_numeral.h"
+#include "language/hlsl/resolve.h"
 
 static Expr *parse_unary(Parser *parser);
 static Expr *parse_binary(Parser *parser, int loosest);
-
-static Symbol *find(const Checker *checker, const SymbolTable *scope, const Token *name,
-                    unsigned wanted)
-{
-    if (!scope)
-        return table_look_up(checker->table, name, wanted, checker->horizon);
-    Symbol *symbol = table_find(scope, name->text, wanted, SIZE_MAX);
-    return symbol || scope->enclosing
-               ? symbol
-               : table_look_up(&checker->part->globals, name, wanted, checker->horizon);
-}
-
-static Expr *unknown(Checker *checker, const SymbolTable *scope, const Token *name, unsigned wanted)
-{
-    if (!scope && table_look_up(checker->table, name, wanted, SIZE_MAX))
-        return check_error(checker, name, ID_COMPILE, "'%.*s' is used before its declaration",
-                           STR_ARG(name->text));
-    Names known = {0};
-    table_list_names(checker->arena, scope ? scope : checker->table, wanted, &known);
-    if (wanted & (WANT_TYPE | WANT_FUNCTION))
-        type_builtin_names(checker->arena, &known);
-    if (wanted & WANT_FUNCTION)
-        intrinsic_list_names(checker->arena, NULL, &known);
-    return check_error(checker, name, ID_COMPILE, "unknown %s '%.*s'%s",
-                       wanted == WANT_TYPE       ? "type"
-                       : wanted == WANT_FUNCTION ? "function"
-                                                 : "name",
-                       STR_ARG(name->text),
-                       names_suggest(checker->arena, &known, str_dup(checker->arena, name->text)));
-}
 
 /* scope = "::"? (name "::")* */
 SymbolTable *parse_scope(Parser *parser)
@@ -46,7 +15,7 @@ SymbolTable *parse_scope(Parser *parser)
     Checker *checker = &parser->checker;
     SymbolTable *scope = parser_accept(parser, "::") ? &checker->part->globals : NULL;
     while (parser_sees_name(parser, 0) && parser_sees(parser, 1, "::")) {
-        const Symbol *symbol = find(checker, scope, parser_peek(parser, 0), WANT_SCOPE);
+        const Symbol *symbol = resolve_name(checker, scope, parser_peek(parser, 0), WANT_SCOPE);
         bool is_struct = symbol && symbol->self.type.kind == TYPE_STRUCT;
         if (!symbol || !(is_struct || symbol->inner))
             break;
@@ -207,7 +176,7 @@ bool parse_type_if_any(Parser *parser, Field *field)
         unsigned wanted = !checker->owner || parser_sees_name(parser, 1) ? WANT_TYPE
                           : parser_sees(parser, 1, "(")                  ? WANT_TYPE | WANT_FUNCTION
                                                                          : WANT_ANY;
-        Symbol *symbol = find(checker, scope, parser_peek(parser, 0), wanted);
+        Symbol *symbol = resolve_name(checker, scope, parser_peek(parser, 0), wanted);
         if (symbol && symbol->kind == SYMBOL_TYPE) {
             checker->complete(checker, symbol);
             field->type = symbol->faults ? (Type){0} : symbol->self.type;
@@ -233,7 +202,7 @@ void parse_type(Parser *parser, Field *field)
         parser_fail(parser, "a type");
         return;
     }
-    unknown(&parser->checker, scope, parser_take(parser), WANT_TYPE);
+    report_unknown_name(&parser->checker, scope, parser_take(parser), WANT_TYPE);
     if (parser_accept(parser, "<")) {
         parser_skip_to(parser, ">;");
         parser_accept(parser, ">");
@@ -267,58 +236,6 @@ Type parse_dimensions(Parser *parser, Type element)
     return type_array(checker->arena, element, (uint32_t)count);
 }
 
-/* `plain` is the scalar of a number without one. */
-static bool read_suffix(const char *suffix, ScalarKind plain, Type *type)
-{
-    static const struct {
-        const char *words;
-        ScalarKind scalar;
-        Precision precision;
-    } SUFFIXES[] = {
-        {"f F lf LF", SCALAR_FLOAT, PRECISION_FULL},
-        {"h H", SCALAR_FLOAT, PRECISION_HALF},
-        {"u U ul UL uL lu LU", SCALAR_UINT, PRECISION_FULL},
-        {"l L", SCALAR_INT, PRECISION_FULL},
-    };
-    *type = type_vector(plain, 1);
-    type->precision = PRECISION_LITERAL;
-    for (size_t i = 0; i < COUNT_OF(SUFFIXES) && *suffix; i++) {
-        if (str_in(str_from(suffix), SUFFIXES[i].words)) {
-            type->scalar = plain == SCALAR_FLOAT ? plain : SUFFIXES[i].scalar;
-            type->precision = SUFFIXES[i].precision;
-            return true;
-        }
-    }
-    return !*suffix;
-}
-
-/* number = digits suffix? ("." swizzle)?, which is all one token in `0.5.xxx` */
-static Expr *parse_number(Parser *parser)
-{
-    Checker *checker = &parser->checker;
-    const Token *token = parser_take(parser);
-    char *text = str_dup(checker->arena, token->text), *dot = strrchr(text, '.'), *end;
-    Token *swizzle = NULL;
-    if (dot && dot[1] && strspn(dot + 1, "xr") == strlen(dot + 1)) {
-        swizzle = arena_copy(checker->arena, token, sizeof *token);
-        swizzle->text = str_from(dot + 1);
-        *dot = 0;
-    }
-    bool is_real = char_lower(text[1]) != 'x' && strpbrk(text, ".eEfFhH");
-    double value = is_real ? strtod(text, &end) : (double)strtoull(text, &end, 0);
-    if (is_real && str_starts_with(str_from(end), "#INF")) {
-        value = INFINITY;
-        end += strlen("#INF");
-    }
-    /* Hexadecimal and octal numbers are unsigned, and so is arithmetic with them. */
-    bool is_unsigned = text[0] == '0' && end > text + 1;
-    Type type;
-    if (!read_suffix(end, is_real ? SCALAR_FLOAT : is_unsigned ? SCALAR_UINT : SCALAR_INT, &type))
-        return check_error(checker, token, ID_SYNTAX, "'%.*s' is no number", STR_ARG(token->text));
-    Expr *number = expr_number(checker, token, type, value);
-    return swizzle ? check_member(checker, swizzle, number) : number;
-}
-
 /* arguments = "(" (assignment ("," assignment)*)? ")" */
 static Exprs parse_arguments(Parser *parser)
 {
@@ -333,31 +250,6 @@ static Exprs parse_arguments(Parser *parser)
     if (!parser_expect(parser, ")"))
         VEC_PUSH(parser->checker.arena, arguments, parser_fail(parser, "')'"));
     return arguments;
-}
-
-/* A declared function is meant in place of an intrinsic where it takes the arguments' shapes. */
-static Expr *resolve_call(Checker *checker, const Call *call, Symbol *function, bool is_intrinsic)
-{
-    bool is_own = function && function->table->part == checker->part;
-    Symbols named =
-        symbol_overloads(checker->arena, function, is_own ? checker->horizon : SIZE_MAX);
-    Symbols overloads = {0};
-    VEC_EACH (overload, named)
-        if (!is_intrinsic || *overload != checker->owner)
-            VEC_PUSH(checker->arena, overloads, *overload);
-    if (exprs_failed(call->arguments.items, call->arguments.count)) {
-        if (overloads.count == 1) /* it may have errors of its own */
-            checker->complete(checker, overloads.items[0]);
-        return expr_failed(checker, call->name);
-    }
-    Choice choice = call_choose(call, overloads);
-    Expr *expr = is_intrinsic && !choice.keeps_shapes ? check_intrinsic(checker, call) : NULL;
-    if (expr || choice.function)
-        return expr ? expr : check_call(checker, call, choice.function);
-    if (!is_intrinsic)
-        return call_refuse(checker, call, overloads);
-    return check_error(checker, call->name, ID_COMPILE, "'%.*s' does not take (%s)",
-                       STR_ARG(call->name->text), call_argument_types(checker, call));
 }
 
 static Expr *skip_debugging(Parser *parser, const Token *name)
@@ -378,13 +270,13 @@ static Expr *parse_name_use(Parser *parser)
         return parser_fail(parser, "a name");
     bool is_call = parser_sees(parser, 0, "(");
     unsigned wanted = is_call ? WANT_FUNCTION : WANT_VARIABLE;
-    Symbol *symbol = find(checker, scope, name, wanted);
+    Symbol *symbol = resolve_name(checker, scope, name, wanted);
     bool is_intrinsic = is_call && !(scope && scope->enclosing) && intrinsic_exists(name->text);
     Expr *this = !symbol && str_is(name->text, "this") ? check_this(checker, name) : NULL;
     if (!symbol && is_call && str_in(name->text, "printf errorf abort"))
         return skip_debugging(parser, name);
     if (!symbol && !is_intrinsic && !this) {
-        Expr *failure = unknown(checker, scope, name, wanted);
+        Expr *failure = report_unknown_name(checker, scope, name, wanted);
         while (parser_sees(parser, 0, "::") && parser_sees_name(parser, 1))
             parser->at += 2;
         if (parser_sees(parser, 0, "("))
@@ -405,7 +297,7 @@ static Expr *parse_primary(Parser *parser)
     const Token *token = parser_peek(parser, 0);
     Field type = {0};
     if (token->kind == TOKEN_NUMBER)
-        return parse_number(parser);
+        return parse_numeral(parser);
     if (token->text.len == 3 && token->text.ptr[0] == '\'')
         return expr_number(checker, parser_take(parser), type_vector(SCALAR_INT, 1),
                            token->text.ptr[1]);
@@ -420,28 +312,6 @@ static Expr *parse_primary(Parser *parser)
     if (token->kind == TOKEN_NAME || parser_sees(parser, 0, "::"))
         return parse_name_use(parser);
     return parser_fail(parser, "a value");
-}
-
-static Expr *resolve_method(Checker *checker, const Call *call)
-{
-    Type type = call->object->type;
-    Str name = call->name->text;
-    Names known = {0};
-    if (!type.kind)
-        return call->object;
-    if (type.kind == TYPE_STRUCT) {
-        Symbol *method = table_find(type.structure->table, name, WANT_FUNCTION, SIZE_MAX);
-        if (method)
-            return resolve_call(checker, call, method, false);
-        table_list_names(checker->arena, type.structure->table, WANT_FUNCTION, &known);
-    } else if (type.kind == TYPE_TEXTURE || type_is_storage(type)) {
-        intrinsic_list_names(checker->arena, &type, &known);
-        if (names_find(&known, str_dup(checker->arena, name)) >= 0)
-            return resolve_call(checker, call, NULL, true);
-    }
-    return check_error(checker, call->name, ID_COMPILE, "%s has no method '%.*s'%s",
-                       one_of(checker, type), STR_ARG(name),
-                       names_suggest(checker->arena, &known, str_dup(checker->arena, name)));
 }
 
 /* texel = ("." ("mips" | "sample") "[" expression "]")? "[" expression "]" */
