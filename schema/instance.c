@@ -2,9 +2,7 @@
 
 static const char INSTANCE_KEYS[] = "keywords values state";
 
-typedef VEC(const KeywordSet *) SetList;
-
-static SetList all_sets(Arena *arena, const Material *material)
+SetList material_own_sets(Arena *arena, const Material *material)
 {
     SetList sets = {0};
     VEC_EACH (program, material->programs)
@@ -27,7 +25,7 @@ static void declare_driven_keywords(Arena *arena, Material *material)
     VEC_EACH (property, material->properties) {
         if (!property->keywords.count)
             continue;
-        SetList sets = all_sets(arena, material);
+        SetList sets = material_own_sets(arena, material);
         Names declared = all_keywords(arena, &sets);
         DeclaredSet driven = {SET_SHADER_FEATURE, {.pos = property->pos}};
         bool known = false;
@@ -119,7 +117,7 @@ void instances_read(Reader *reader, const Node *node, Material *material)
     declare_driven_keywords(arena, material);
     if (!read_mapping(reader, node, "instances", NULL))
         return;
-    SetList sets = all_sets(arena, material);
+    SetList sets = material_own_sets(arena, material);
     Names known = all_keywords(arena, &sets);
     VEC_EACH (entry, node->entries) {
         if (entry->value->kind != NODE_NULL &&

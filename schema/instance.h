@@ -8,7 +8,12 @@
  * shader_feature set of its own. */
 void instances_read(Reader *reader, const Node *node, Material *material);
 
-/* Those that the properties' defaults turn on, and the first of each other set without "_". */
+typedef VEC(const KeywordSet *) SetList;
+
+/* The keyword sets that the material's programs declare. */
+SetList material_own_sets(Arena *arena, const Material *material);
+/* The keywords that the properties' defaults turn on, and the first of each other set without "_".
+ */
 Names material_default_keywords(Arena *arena, const Material *material);
 
 #endif

@@ -8,8 +8,6 @@ static const char DRAWN_KINDS[] = "forward_base forward_add forward_single shado
 static const char SCENE_KEYWORDS[] = "DIRECTIONAL POINT SPOT SHADOWS_SCREEN SHADOWS_DEPTH "
                                      "SHADOWS_CUBE LIGHTPROBE_SH _ADDITIONAL_LIGHTS";
 
-typedef VEC(const KeywordSet *) Sets;
-
 static bool has_any(const Names *names, const Names *wanted)
 {
     VEC_EACH (name, *wanted)
@@ -18,19 +16,10 @@ static bool has_any(const Names *names, const Names *wanted)
     return false;
 }
 
-static Sets own_sets(Arena *arena, const Material *material)
-{
-    Sets sets = {0};
-    VEC_EACH (program, material->programs)
-        VEC_EACH (declared, (*program)->keywords.sets)
-            VEC_PUSH(arena, sets, &declared->set);
-    return sets;
-}
-
 Names viewer_start_keywords(Arena *arena, const Material *material, const Names *asked)
 {
     Names defaults = material_default_keywords(arena, material), start = {0};
-    Sets sets = own_sets(arena, material);
+    SetList sets = material_own_sets(arena, material);
     VEC_EACH (set, sets) {
         const Names *chosen = has_any(&(*set)->keywords, asked) ? asked : &defaults;
         VEC_EACH (keyword, (*set)->keywords)
@@ -41,7 +30,7 @@ Names viewer_start_keywords(Arena *arena, const Material *material, const Names 
 }
 
 /* The sets have just the keywords `on`, but for the set `unbound`, which may be NULL. */
-static const Condition *matching(Arena *arena, const Sets *sets, const Names *on,
+static const Condition *matching(Arena *arena, const SetList *sets, const Names *on,
                                  const KeywordSet *unbound)
 {
     Condition *all = condition_create(arena, COND_AND, NULL);
@@ -52,7 +41,7 @@ static const Condition *matching(Arena *arena, const Sets *sets, const Names *on
     return all;
 }
 
-static const Condition *near_start(Arena *arena, const Material *material, const Sets *sets,
+static const Condition *near_start(Arena *arena, const Material *material, const SetList *sets,
                                    const Names *start)
 {
     Condition *any = condition_create(arena, COND_OR, NULL);
@@ -70,7 +59,7 @@ static void add_limit(Arena *arena, PlannedPass *pass, const Condition *keep, co
 
 static void choose_in_pass(Arena *arena, const Plan *plan, PlannedPass *pass, const Names *start)
 {
-    Sets declared = own_sets(arena, plan->material), own = {0};
+    SetList declared = material_own_sets(arena, plan->material), own = {0};
     Condition *of_scene = condition_create(arena, COND_AND, NULL);
     double combinations = 1;
     VEC_EACH (set, pass->space.sets) {
