@@ -17,7 +17,7 @@ static uint32_t integer_at(const json_t *object, const char *key)
     return (uint32_t)json_integer_value(json_object_get(object, key));
 }
 
-bool json_has_text(const json_t *array, const char *text)
+static bool json_has_text(const json_t *array, const char *text)
 {
     JSON_EACH (item, array)
         if (text_equal(json_string_value(item), text))
@@ -25,7 +25,7 @@ bool json_has_text(const json_t *array, const char *text)
     return false;
 }
 
-Names json_to_names(Arena *arena, const json_t *array)
+static Names json_to_names(Arena *arena, const json_t *array)
 {
     Names names = {0};
     JSON_EACH (item, array)

@@ -75,8 +75,6 @@ const Uniform *uniforms_find(const Uniforms *uniforms, const char *name);
 const json_t *pass_find_variant(const BuiltPass *pass, const Names *keywords);
 
 const char *json_text_at(const json_t *object, const char *key); /* "" when absent */
-bool json_has_text(const json_t *array, const char *text);
-Names json_to_names(Arena *arena, const json_t *array);
 Value json_to_value(Arena *arena, const json_t *json);
 
 #endif
