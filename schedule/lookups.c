@@ -46,10 +46,15 @@ Lookups lookups_start(Arena *arena, const Workspace *workspace, const Plan *plan
     return lookups;
 }
 
-/* The file's own name counts because of __FILE__. */
-static Hash answer(const Source *found)
+/* The file's own name counts because of __FILE__, and its path where debug shaders show that. */
+static Hash answer(const Lookups *lookups, const Source *found)
 {
-    return found ? hash_mix(found->hash, str_from(path_name(found->path))) : (Hash){{0}};
+    if (!found)
+        return (Hash){{0}};
+    const Project *project = lookups->workspace->project;
+    const char *shown =
+        project->debug ? path_within(project->root, found->path) : path_name(found->path);
+    return hash_mix(found->hash, str_from(shown ? shown : found->path));
 }
 
 void lookups_put(Lookups *lookups, const Includes *includes, Buf *record)
@@ -59,7 +64,7 @@ void lookups_put(Lookups *lookups, const Includes *includes, Buf *record)
         wire_put_u32(record, number_of(lookups, lookup->from));
         wire_put_str(record, str_from(lookup->name));
         wire_put_u32(record, number_found(lookups, lookup->found));
-        wire_put_hash(record, answer(lookup->found));
+        wire_put_hash(record, answer(lookups, lookup->found));
     }
 }
 
@@ -75,7 +80,7 @@ const char *lookups_check(Lookups *lookups, Wire *record)
         const char *name = str_dup(arena, wire_str(record));
         uint32_t number = wire_u32(record);
         const Source *found = from ? includes_find(includes, from, name) : NULL;
-        Hash then = wire_hash(record), now = answer(found);
+        Hash then = wire_hash(record), now = answer(lookups, found);
         lookups->answers = hash_mix(lookups->answers, hash_str(&now));
         bool same = number_found(lookups, found) == number && hash_equal(then, now) && from;
         if (same || change)

@@ -31,6 +31,10 @@ static Hash hash_settings(const Workspace *workspace, Arena *scratch)
         "bindings targets include_dirs pass_files passes skip exclude require usage";
     const Project *project = workspace->project;
     Hash hash = hash_files(workspace, (Hash){{0}}, &workspace->setting_files);
+    /* Debug shaders give the lines and the text of its defines and supplies. */
+    if (project->debug && project->source)
+        hash = hash_mix(mix_path(workspace, hash, project->source->path),
+                        hash_str(&project->source->hash));
     hash = hash_mix(hash, hash_str(&project->bindings->hash));
     hash = hash_mix_number(hash,
                            (uint64_t)project->late.specialised << 1 | late_is_on(&project->late));
