@@ -12,9 +12,12 @@ static StageSource *make_source(Batch *batch, Arena *arena, const Pipeline *pipe
                        : stage_create_probe(arena, batch->job->code, pipeline->unit);
 }
 
-/* A warning about a line of GLSL that matgen wrote is none of the user's concern. */
+/* A warning about a line of GLSL that matgen wrote is none of the user's concern, nor is it that a
+ * float without a qualifier has full precision. */
 static bool concerns_user(const StageSource *source, const CompilerMessage *message)
 {
+    if (str_starts_with(message->text, "all default precisions are highp"))
+        return false;
     return message->severity == DIAG_ERROR || !message->line ||
            (source->language == LANGUAGE_GLSL && !str_starts_with(message->word, "mg_"));
 }

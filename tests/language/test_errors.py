@@ -70,6 +70,11 @@ def test_the_glsl_compilers_warnings_are_not_passed_on(project):
     assert check(project, "float __dirty;\n" + STAGES % "float a__b = p.x; return a__b + __dirty;", status=0) == []
 
 
+def test_mediump_in_glsl_earns_no_warning(project):
+    project.write("a.mat.yaml", "language: glsl\nlighting: Lambert\npasses: [meta]\ncode: 'struct Input { vec2 x; }; void surf(Input i, inout SurfaceOutput o) { mediump float c = 1.0; o.Alpha = c; }'\n")
+    assert project.build("-t", "spirv", "--precision", "half")["diagnostics"] == []
+
+
 def test_a_function_of_a_stage_that_is_not_built_may_stay(project):
     geometry = "[maxvertexcount(1)] void spread(point float4 p[1] : SV_Position, inout PointStream<float4> to) { to.Append(p[0]); }\n"
     assert check(project, geometry + STAGES % "return p;", status=0) == []
