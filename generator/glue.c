@@ -137,6 +137,16 @@ void glue_interface(Glue *glue, unsigned target_count, size_t first_of_pass)
     glue_define(glue, (Pos){0}, "MG_TARGET_COUNT", text_format(glue->arena, "%u", target_count));
 }
 
+const char *glue_facing(Glue *glue, const Leaf *leaf, bool as_vface)
+{
+    if (as_vface || leaf_has_semantic(leaf, "VFACE", 0))
+        return glue_convert(glue, "(mg_front_facing ? 1.0 : -1.0)", type_named("float"),
+                            leaf->type);
+    if (leaf_has_semantic(leaf, "SV_IsFrontFace", 0))
+        return glue_convert(glue, "mg_front_facing", type_named("bool"), leaf->type);
+    return NULL;
+}
+
 const char *glue_frag_coord(const Glue *glue)
 {
     return glue->unit->program->language == LANGUAGE_HLSL ? "mg_pixel_position()" : "mg_frag_coord";

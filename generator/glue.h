@@ -61,6 +61,8 @@ int leaf_attribute(const Resources *interface, const Leaf *leaf); /* that feeds 
 /* Statements that fill `path` from the vertex attributes, and that write it back to them. */
 void glue_attributes(Glue *glue, const Field *field, const char *path, Buf *read, Buf *write_back);
 
+/* What a VFACE or an SV_IsFrontFace leaf receives. NULL for any other, unless `as_vface`. */
+const char *glue_facing(Glue *glue, const Leaf *leaf, bool as_vface);
 /* SV_POSITION in a fragment stage. Its w is as each language has it. */
 const char *glue_frag_coord(const Glue *glue);
 /* Defines the lists of varyings and of `target_count` render targets. The links from

@@ -173,11 +173,9 @@ static const char *fragment_input(Stages *stages, const Leaf *leaf)
 {
     Glue *glue = stages->glue;
     const Varying *varying = find_varying(stages, leaf);
-    if (leaf_has_semantic(leaf, "VFACE", 0))
-        return glue_convert(glue, "(mg_front_facing ? 1.0 : -1.0)", type_named("float"),
-                            leaf->type);
-    if (leaf_has_semantic(leaf, "SV_IsFrontFace", 0))
-        return glue_convert(glue, "mg_front_facing", type_named("bool"), leaf->type);
+    const char *facing = glue_facing(glue, leaf, false);
+    if (facing)
+        return facing;
     const SystemValue *system = system_value(glue, leaf, PIXEL_INPUT);
     if (system)
         return glue_convert(glue, system->variable, type_named(system->type), leaf->type);

@@ -26,12 +26,10 @@ static const char *pixel_input(Glue *glue, const Leaf *leaf, bool from_vertex_fu
         if (str_is(field->name, PIXEL_INPUTS[i].member))
             return glue_convert(glue, PIXEL_INPUTS[i].expression, type_named(PIXEL_INPUTS[i].type),
                                 leaf->type);
-    if (leaf_has_semantic(leaf, "VFACE", 0) ||
-        (!from_vertex_function && !field->semantic.len && str_is(field->name, "facing")))
-        return glue_convert(glue, "(mg_front_facing ? 1.0 : -1.0)", type_named("float"),
-                            leaf->type);
-    if (leaf_has_semantic(leaf, "SV_IsFrontFace", 0))
-        return glue_convert(glue, "mg_front_facing", type_named("bool"), leaf->type);
+    bool by_name = !from_vertex_function && !field->semantic.len && str_is(field->name, "facing");
+    const char *facing = glue_facing(glue, leaf, by_name);
+    if (facing)
+        return facing;
     if (leaf_has_semantic(leaf, "SV_Position VPOS", 0))
         return glue_convert(glue, glue_frag_coord(glue), type_named("vec4"), leaf->type);
     return NULL;
