@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from support.lavapipe import as_srgb, assert_alike
 from support.project import BUILD, ROOT, Project
 
 pytestmark = pytest.mark.unsanitized  # the drivers are not ours to check
@@ -26,8 +27,7 @@ def example(tmp_path_factory):
 def preview(example):
     """The reference picture, encoded as an sRGB target would hold it."""
     example.run("preview", "--scene", "scene.yaml", "-o", "preview.npy")
-    linear = np.load(example.folder / "preview.npy")[..., :3].clip(0, 1)
-    return 255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+    return as_srgb(np.load(example.folder / "preview.npy"))
 
 
 def run_example(example, pack):
@@ -49,13 +49,6 @@ def draw(example, pack):
     assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in result.stderr
     assert result.stdout == ""  # the layer reports here
     return np.asarray(Image.open(example.folder / "picture.png").convert("RGB"), dtype=float)
-
-
-def assert_alike(picture, reference):
-    """Two roundings to 8 bits are allowed everywhere, and more on a few edges of triangles and shadows."""
-    assert reference.std() > 20
-    error = np.abs(picture - reference).max(axis=2)
-    assert (error > 2).mean() < 0.0005 and error.mean() < 0.75, ((error > 2).mean(), error.mean())
 
 
 def test_its_picture_matches_the_preview(example, preview):

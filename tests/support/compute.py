@@ -65,11 +65,6 @@ class Computer(gl.Linker):
         self.call("glDrawArrays", 4, 0, 3)
         return self.read_texels(target, picture)[0], self.results()
 
-    def create(self, kind):
-        name = c.c_uint()
-        self.call(f"glGen{kind}s", 1, c.byref(name))
-        return name.value
-
     def prepare(self, output, material, stages, data, states):
         self.program, self.readers, self.units = self.call("glCreateProgram"), {}, 0
         for stage, module in stages.items():

@@ -27,6 +27,11 @@ class Linker:
     def call(self, name, *arguments):
         return c.CFUNCTYPE(c.c_int)(self.egl.eglGetProcAddress(name.encode()))(*arguments)
 
+    def create(self, kind):
+        name = c.c_uint()
+        self.call(f"glGen{kind}s", 1, c.byref(name))
+        return name.value
+
     def check(self, kind, handle, what, context):
         status, log = c.c_int(), c.create_string_buffer(4096)
         self.call(f"glGet{kind}iv", handle, what, c.byref(status))

@@ -30,11 +30,6 @@ class NoiseDraw(gl.Linker):
         self.make_textures()
         self.make_triangle()
 
-    def create(self, kind):
-        name = c.c_uint()
-        self.call(f"glGen{kind}s", 1, c.byref(name))
-        return name.value
-
     def noise(self, *shape):
         return self.random.uniform(0.1, 0.9, shape).astype(np.float32)
 
