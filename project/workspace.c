@@ -378,7 +378,7 @@ Count workspace_variants(const Workspace *workspace)
     return total;
 }
 
-const char *material_slug(Arena *arena, const char *name)
+static const char *material_slug(Arena *arena, const char *name)
 {
     enum { LONGEST = 64 };
     /* Windows takes these for devices, whatever follows the first dot. */
