@@ -38,7 +38,7 @@ class Series:
     def __str__(self) -> str:
         unit, scale = ("ms", 1e3) if self.median < 1 else ("s", 1.0)
         low, middle, high = (f"{float(f'{value * scale:.3g}'):g}" for value in (min(self.values), self.median, max(self.values)))
-        return f"{middle} {unit} ({low}–{high})" if len(self.values) > 1 else f"{middle} {unit} (one run)"
+        return f"{middle} {unit} ({low}–{high})" if len(self.values) > 1 else f"{middle} {unit}"
 
 
 def note_peaks(pid: int, peaks: dict[int, int]) -> None:

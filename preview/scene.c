@@ -102,7 +102,7 @@ static void read_lights(Reader *reader, const Node *node, Scene *scene)
  * equator + linear y + quadratic y^2, and y^2 is (1 - z^2 - (x^2 - y^2)) / 2. */
 static void read_ambient(Reader *reader, const Node *node, Scene *scene)
 {
-    const vec4s black = GLMS_VEC4_BLACK;
+    const vec4s black = (vec4s){{0, 0, 0, 1}};
     scene->has_probe = node && node->kind == NODE_MAP;
     if (!scene->has_probe) {
         scene->ambient = read_color(reader, node, black);
@@ -172,7 +172,7 @@ static void read_settings(Reader *reader, const Node *node, Film film, Scene *sc
     scene->buffer =
         read_choice(reader, node_get(node, "buffer"), "buffer",
                     "color gbuffer0 gbuffer1 gbuffer2 gbuffer3 gbuffer4 light depth", 0);
-    scene->background = read_color(reader, node_get(node, "background"), GLMS_VEC4_BLACK);
+    scene->background = read_color(reader, node_get(node, "background"), (vec4s){{0, 0, 0, 1}});
     scene->floor = read_color(reader, node_get(node, "floor"), glms_vec4_zero());
 }
 
