@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(sdl3_example C)
 
-find_package(matgen 1.0 REQUIRED)
+find_package(matgen 1.1 REQUIRED)
 find_package(SDL3 3.4 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libzstd cglm)
