@@ -24,8 +24,8 @@ def test_the_guides_code_draws_a_mesh_lit_by_a_sun_and_a_lamp(project):
     assert project.build()["diagnostics"] == []
     project.write("main.c", (EXAMPLE / "main.c").read_bytes())
     (commands,) = [block for block in blocks("guide.md", "sh") if "main.c" in block]
-    environment = project.environment(CPATH=str(ROOT / "runtime"))
-    pixel = subprocess.run(["sh", "-ec", commands], cwd=project.folder, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    project.write("matgen_pack.h", (ROOT / "runtime/matgen_pack.h").read_bytes())
+    pixel = subprocess.run(["sh", "-ec", commands], cwd=project.folder, env=project.environment(), stdout=subprocess.PIPE, check=True).stdout
 
     ambient, sun, lamp = 0.1, 0.6, (1 - (2 / 10) ** 4) ** 2 / 2**2
     expected = [0.5 * color * (ambient + sun + lamp) for color in (1, 0.5, 0.25)]
