@@ -464,6 +464,8 @@ CacheReader *cache_reader_open(Cache *cache, Arena *arena)
         store_close(reader.store);
         reader.store = NULL;
     }
+    if (reader.store) /* what is saved meanwhile, cache_read finds through the shared one */
+        store_hold(reader.store, true);
     return arena_copy(arena, &reader, sizeof reader);
 }
 
@@ -471,6 +473,8 @@ void cache_reader_close(CacheReader *reader)
 {
     Cache *cache = reader->cache;
     ZSTD_freeDCtx(reader->unpacker);
+    if (reader->store)
+        store_hold(reader->store, false);
     mutex_lock(cache->mutex);
     bool kept = reader->store && cache->spare_count < MOST_SPARE;
     if (kept)
