@@ -119,9 +119,13 @@ Expr *check_member(Checker *checker, const Token *name, Expr *object)
     if (type.kind == TYPE_ARRAY && str_is(name->text, "Length"))
         return expr_number(checker, name, type_vector(SCALAR_UINT, 1), type.count);
     uint8_t picks[4];
-    size_t count = type.kind == TYPE_MATRIX ? read_matrix_swizzle(name->text, type, picks)
-                   : type_is_number(type)   ? read_vector_swizzle(name->text, type, picks)
-                                            : 0;
+    /* Whether fxc takes a result of one row for a matrix depends even on its operands' `const`. */
+    bool either = type.rows == 1 && (object->kind == EXPR_OPERATION || object->kind == EXPR_CALL ||
+                                     object->kind == EXPR_CONSTANT);
+    bool as_matrix = either ? name->text.ptr[0] == '_' : type.kind == TYPE_MATRIX;
+    size_t count = !type_is_number(type) ? 0
+                   : as_matrix           ? read_matrix_swizzle(name->text, type, picks)
+                                         : read_vector_swizzle(name->text, type, picks);
     if (!count)
         return check_error(checker, name, ID_COMPILE, "%s has no '.%.*s'", one_of(checker, type),
                            STR_ARG(name->text));

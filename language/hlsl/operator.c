@@ -86,18 +86,23 @@ Expr *check_unary(Checker *checker, const Token *mark, Expr *operand)
     return sign == '+' ? operand : check_operation(checker, mark, operation, type, &operand, 1);
 }
 
+/* A result of one row is a plain vector or scalar, unless it is like both operands. */
+static Type result_of(Type left, Type right, bool is_truth)
+{
+    Type type = type_common(left, right);
+    bool alike = !is_truth && left.scalar == right.scalar && left.precision == right.precision &&
+                 (left.kind == right.kind || (!type_is_single(left) && !type_is_single(right)));
+    return type.kind && type.rows == 1 && !alike
+               ? type_in_shape(type, type_vector(type.scalar, type.columns))
+               : type;
+}
+
 /* What both operands become; the error type when the operator does not take them. */
 static Type operand_type(const Operator *op, Type left, Type right)
 {
-    Type type = type_common(left, right);
+    Type type = result_of(left, right, op->class >= ORDER);
     if (!type.kind || ((op->class == BITWISE || op->class == SHIFT) && type.scalar == SCALAR_FLOAT))
         return (Type){0};
-    /* Beside a scalar a vector of one is a scalar, and a matrix of one row is a vector. */
-    if (type.kind == TYPE_VECTOR && type.columns == 1 &&
-        (left.kind == TYPE_SCALAR || right.kind == TYPE_SCALAR))
-        type.kind = TYPE_SCALAR;
-    if (type.kind == TYPE_MATRIX && type.rows == 1 && type_is_single(left) != type_is_single(right))
-        type.kind = TYPE_VECTOR;
     if (op->class == SHIFT && left.precision != PRECISION_LITERAL)
         return counted(type_in_shape(left, type));
     if (op->class == SHIFT)
@@ -139,7 +144,7 @@ Expr *check_select(Checker *checker, const Token *at, Expr *test, Expr *then, Ex
     if (exprs_failed((Expr *[]){test, then, otherwise}, 3))
         return expr_failed(checker, at);
     bool whole = type_is_single(test->type);
-    Type type = type_common(then->type, otherwise->type);
+    Type type = result_of(then->type, otherwise->type, false);
     if (!whole)
         type = type_in_shape(type, type_common(type, test->type));
     else if (!type.kind && then->type.kind != TYPE_VOID && type_same(then->type, otherwise->type))

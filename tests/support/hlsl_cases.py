@@ -92,6 +92,8 @@ CASES = {
     "float1x3 r = F4.xyz; float3x1 c = F4.yzw; return float4(mul(r, c), mul(c, r)[2]);": (20, 4, 8, 12),
     "float1x3 r = F4.xyz; float3x1 c = transpose(r); c[1] = 7; return float4(c._m00, c[1].x, c[_N - 1][0], r[0][_N - 2]);": (1, 7, 3, 2),
     "float1x2 r = F4.yz; return float4((r * 2).y, (r * r)._m01, mul((float1)_N, r));": (6, 9, 6, 9),
+    "float1x2 r = F4.yz; float s = F4.w; return float4((r + s)._11, (s % r)._12, (r * F4.w).y, (r + _N)[1]);": (6, 1, 12, 6),
+    "float1x2 r = F4.yz; int1x2 n = r; return float4((r + n)[1], (r < r + r)[1], (_N > 0 ? r : 0)[1], (_N > 0 ? r : r)._11);": (6, 1, 3, 2),
     "return mul((float1)_B + 1, F4) + mul((float1)_B, F4);": (2, 3.5, 5, 6.5),
     "float1 one = _B; float1x1 lone = one * 4; return float4(one.x, one[0], lone[0][0], determinant(lone));": (0.5, 0.5, 2, 2),
     "return float4(((float2x3)M3)[1], ((float3x2)M3)[2].y);": (4, 5, 6, 8),

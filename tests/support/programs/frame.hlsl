@@ -9,8 +9,8 @@ void see(int4 v) { hash = hash.yzwx * 31u + uint4(v); }
 void add(float4 v) { total += dot(v, float4(1.0, 0.8, 0.6, 0.4)); tolerance += 0.001 * (2.0 + length(v)); }
 float blend(float a, float b, float c) { return a + 2.0 * b - 4.0 * c; }
 #ifdef MESA // It too reads a variable that is passed only after the other arguments.
-float first, second;
-#define blend(a, b, c) (first = (a), second = (b), blend(first, second, c))
+float now(float x) { return x; }
+#define blend(a, b, c) blend(now(a), now(b), c)
 #endif
 int tick() { ticks++; return ticks & 7; }
 
