@@ -2,6 +2,7 @@
 
 #include "compiler/debug/debug.h"
 #include "compiler/spirv/lower_buffers.h"
+#include "compiler/spirv/lower_selects.h"
 #include "compiler/spirv/lower_textures.h"
 #include "compiler/spirv/normalise.h"
 #include "compiler/spirv/optimise.h"
@@ -102,6 +103,7 @@ static Str run_shaderc(Frontend *frontend, Arena *arena, Stage stage, Str text, 
         shaderc_result_get_compilation_status(result) == shaderc_compilation_status_success) {
         spirv.len = shaderc_result_get_length(result);
         spirv.ptr = arena_copy(arena, shaderc_result_get_bytes(result), spirv.len);
+        spirv = lower_selects(arena, spirv);
     } else if (!failed) {
         fail(arena, messages, text_format(arena, "the compiler failed: %s", log));
     }

@@ -32,7 +32,7 @@ Str readable_hlsl(Arena *arena, Stage stage, Str text)
     Frontend *frontend = frontend_create();
     Str spirv = frontend_spirv(frontend, arena, stage, text, &messages);
     frontend_destroy(frontend);
-    spirv = spirv.len ? sidestep_constant_switch(arena, spirv) : spirv;
+    spirv = spirv.len ? sidestep_constants(arena, sidestep_optimiser(arena, spirv)) : spirv;
     spvc_context context;
     if (spvc_context_create(&context))
         return str_from("#error SPIRV-Cross did not start\n");

@@ -13,8 +13,9 @@ typedef struct {
     Inst *merge, *exit; /* `merge` is NULL unless the block heads a construct */
     Inst **function;    /* of a function's first block: its OpFunction, then the parameters */
     bool reached;
-    bool required; /* a merge block or continue target: it must exist even if never reached */
-    int edges;     /* into it, from reached blocks */
+    bool required;  /* a merge block or continue target: it must exist even if never reached */
+    bool continues; /* it is in a loop's continue construct; known once the fold has passed */
+    int edges;      /* into it, from reached blocks */
     int dominator;
     int parent; /* the header of the innermost construct that it is in, or -1; a loop is in itself
                  */

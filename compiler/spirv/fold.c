@@ -42,6 +42,9 @@ static bool is_relaxed(const Flow *flow, const Inst *inst)
 
 static bool is_repeatable(const Flow *flow, const Inst *inst)
 {
+    /* SPIRV-Cross can abort on an access chain that a continue block shares with another. */
+    if (inst->op == SpvOpAccessChain && flow->blocks.items[inst->block].continues)
+        return false;
     return !inst_effects(flow, inst) &&
            (inst->op == SpvOpLoad || !flow->annotations[inst->id] || is_relaxed(flow, inst));
 }
@@ -121,7 +124,13 @@ static void fold_block(Flow *flow, BasicBlock *block)
 
 void flow_fold(Flow *flow)
 {
-    VEC_EACH (block, flow->blocks)
-        if (block->reached)
-            fold_block(flow, block);
+    VEC_EACH (block, flow->blocks) {
+        if (!block->reached)
+            continue;
+        if (block_is_loop(block))
+            for (BasicBlock *later = flow_block(flow, block->merge->args[1]);
+                 later < flow_block(flow, block->merge->args[0]); later++)
+                later->continues = true;
+        fold_block(flow, block);
+    }
 }

@@ -79,16 +79,27 @@ static void copy_selector(Editor *editor, size_t place)
             editor_add(editor, place - 1, SpvOpCopyObject, selector->type, &selector->id, 1);
 }
 
-Str sidestep_constant_switch(Arena *arena, Str spirv)
+static void copy_result(Editor *editor, size_t place)
 {
-    return spirv_has(spirv, SpvOpSpecConstantOp, 0) && spirv_has(spirv, SpvOpSwitch, 0)
-               ? editor_run(arena, spirv, copy_selector)
-               : spirv;
+    Inst *store = editor_at(editor, place), **defs = editor->module->defs;
+    if (store->op != SpvOpStore || defs[store->args[0]]->op != SpvOpFunctionParameter)
+        return;
+    const Inst *value = defs[store->args[1]];
+    if (editor->places[value->id] < editor->globals_end && defs[value->type]->op == SpvOpTypeArray)
+        store->args[1] = editor_add(editor, place, SpvOpCopyObject, value->type, &value->id, 1);
+}
+
+Str sidestep_constants(Arena *arena, Str spirv)
+{
+    if (spirv_has(spirv, SpvOpSpecConstantOp, 0) && spirv_has(spirv, SpvOpSwitch, 0))
+        spirv = editor_run(arena, spirv, copy_selector);
+    return spirv_has(spirv, SpvOpFunctionParameter, 0) ? editor_run(arena, spirv, copy_result)
+                                                       : spirv;
 }
 
 Str sidestep_cross(Arena *arena, Str spirv)
 {
-    spirv = sidestep_constant_switch(arena, spirv);
+    spirv = sidestep_constants(arena, spirv);
     return spirv_has(spirv, SpvOpSwitch, CASES_START + 1)
                ? editor_run(arena, spirv, add_untaken_case)
                : spirv;

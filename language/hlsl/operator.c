@@ -86,13 +86,13 @@ Expr *check_unary(Checker *checker, const Token *mark, Expr *operand)
     return sign == '+' ? operand : check_operation(checker, mark, operation, type, &operand, 1);
 }
 
-/* A result of one row is a plain vector or scalar, unless it is like both operands. */
+/* Operands of one row give a plain vector or scalar, unless they are alike. */
 static Type result_of(Type left, Type right, bool is_truth)
 {
     Type type = type_common(left, right);
     bool alike = !is_truth && left.scalar == right.scalar && left.precision == right.precision &&
                  (left.kind == right.kind || (!type_is_single(left) && !type_is_single(right)));
-    return type.kind && type.rows == 1 && !alike
+    return type.kind && left.rows == 1 && right.rows == 1 && !alike
                ? type_in_shape(type, type_vector(type.scalar, type.columns))
                : type;
 }
@@ -144,7 +144,8 @@ Expr *check_select(Checker *checker, const Token *at, Expr *test, Expr *then, Ex
     if (exprs_failed((Expr *[]){test, then, otherwise}, 3))
         return expr_failed(checker, at);
     bool whole = type_is_single(test->type);
-    Type type = result_of(then->type, otherwise->type, false);
+    Type type = whole ? result_of(then->type, otherwise->type, false)
+                      : type_common(then->type, otherwise->type);
     if (!whole)
         type = type_in_shape(type, type_common(type, test->type));
     else if (!type.kind && then->type.kind != TYPE_VOID && type_same(then->type, otherwise->type))

@@ -4,7 +4,7 @@ import random
 
 from support.programs import intrinsics
 from support.programs.types import (ANY_INTEGER, BITS, FLOATS, INTEGERS, LARGEST, RANKS, Array, Numeric, Struct, Value, fit,
-                                    flat_size, leaves, ready_for, vector)
+                                    flat_size, leaves, ready_for, still_matrix, vector)
 
 INT, BOOL = Numeric("int"), Numeric("bool")
 
@@ -302,6 +302,7 @@ class Expressions:
             self.converting_intrinsic, self.algebra, self.call, self.call, self.overwrite, self.comma]
         while not (value := self.pick(*rules)(kind, depth)):
             pass
+        value = value if self.for_fxc else still_matrix(value)  # fxc's refusal leaves such a program out
         return value if kind.base in FLOATS else fit(value, ANY_INTEGER)
 
     def inexact(self, derivatives):

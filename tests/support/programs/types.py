@@ -93,15 +93,20 @@ def flat_size(kind):
     return sum(leaf.type.size for leaf in leaves(kind))
 
 
+def still_matrix(value):
+    """An operator makes a vector of most matrices of one row."""
+    return value.written(f"(({value.type}){value})") if value.type.is_matrix and value.type.shape[0] == 1 else value
+
+
 def fit(value, largest=32, bits=4):
     """Cuts a value down. Two that have the default bounds multiply exactly."""
     if value.type.base == "bool":
         return value.written(value.text, largest=1, bits=0)
     if value.type.base in INTEGERS:
         mask = "7u" if value.type.base == "uint" else "7"
-        return value.written(value.text, bits=0) if value.largest <= largest else Value(f"({value} & {mask})", value.type, 7, 0)
+        return value.written(value.text, bits=0) if value.largest <= largest else still_matrix(Value(f"({value} & {mask})", value.type, 7, 0))
     if value.bits > bits:
-        value = value.written(f"(floor({value} * {2.0**bits}) * {0.5**bits})", largest=math.ceil(value.largest), bits=bits)
+        value = still_matrix(value.written(f"(floor({value} * {2.0**bits}) * {0.5**bits})", largest=math.ceil(value.largest), bits=bits))
     return value if value.largest <= largest else value.written(f"fmod({value}, 8.0)", largest=8)
 
 
