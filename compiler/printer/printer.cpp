@@ -114,6 +114,10 @@ class QuickGlsl : public Quick<CompilerGLSL>
     void emit_instruction(const Instruction &instruction) override
     {
         const uint32_t *words = stream(instruction);
+        /* Mesa 22 gives the wrong component for `block.member.zw[i]`. */
+        if (instruction.op == spv::OpVectorExtractDynamic && expression_is_forwarded(words[2]) &&
+            !forced_temporaries.count(words[2]))
+            force_temporary_and_recompile(words[2]);
         if (instruction.op == spv::OpFConvert &&
             get<SPIRType>(words[0]).width == expression_type(words[2]).width)
             emit_unary_func_op(

@@ -1,4 +1,4 @@
-"""HLSL on which glslang or SPIRV-Cross, left to itself, gives invalid code, a wrong value or a crash."""
+"""HLSL on which glslang, SPIRV-Cross or Mesa, left to itself, gives invalid code, a wrong value or a crash."""
 
 import json
 import subprocess
@@ -12,6 +12,7 @@ from support.project import find_modules, find_pass
 DECLARATIONS = f"""
 #define TWO (_Inputs[0].x - ({INPUTS[0, 0] - 2}))
 void fill(out float values[3]) {{ values = (float[3])5; }}
+float pick(const float2 v, uint i) {{ return v[i]; }}
 static int4 counts;
 float early(float x) {{ if (!K) return 1; return x * counts.y + counts.z; }}
 """
@@ -20,6 +21,7 @@ CASES = {
     "a keyword selects a matrix of integers": ("int2x2 m = K ? int2x2(1, 2, 3, 4) : int2x2(5, 6, 7, 8); return m[int(TWO) - 1].y;", 4),
     "a value selects an array of arrays": ("int2 a[2][2] = {1, 2, 3, 4, 5, 6, 7, TWO}, b[2][2] = (int2[2][2])9, v[2][2] = TWO > 1 ? a : b; return v[1][int(TWO) - 1].y;", 2),
     "a constant array is given out": ("float v[3]; fill(v); return v[int(TWO)];", 5),
+    "a uniform's swizzle is indexed": ("return pick(_Inputs[int(TWO)].zw, uint(TWO) - 1);", INPUTS[2, 3]),
     "an unsigned quotient is negated": ("return -(1u / (uint(TWO) | 1u)) & 7u;", 0),
 }
 
