@@ -1,6 +1,8 @@
 #include "compiler/frontend.h"
 
 #include "compiler/debug/debug.h"
+#include "compiler/spirv/forward.h"
+#include "compiler/spirv/inline.h"
 #include "compiler/spirv/lower_buffers.h"
 #include "compiler/spirv/lower_selects.h"
 #include "compiler/spirv/lower_textures.h"
@@ -164,6 +166,18 @@ static bool lower_resources(Module *module, Stage stage, Str text, CompilerMessa
     return !fault;
 }
 
+/* The plain part of the optimiser's work, which leaves it a third of the instructions. */
+static Str prepared(Arena *arena, Str spirv)
+{
+    enum { VERSION_WORD = 1 };
+    const uint32_t *words = (const uint32_t *)spirv.ptr;
+    Module *module = module_from_spirv(arena, words, spirv.len / 4);
+    if (!module || !inline_simple_calls(module))
+        return spirv;
+    forward_variables(module);
+    return module_to_spirv(module, words[VERSION_WORD]);
+}
+
 static Module *optimised(Arena *arena, Str spirv, bool keeps_halves)
 {
     spirv = sidestep_optimiser(arena, keeps_halves ? shield_put_on(arena, spirv) : spirv);
@@ -184,6 +198,8 @@ static Module *normalised(Arena *arena, Str spirv, CompileOptions options)
                          : NULL;
     if (module && debug_prepare(module, options.origins, options.keeps_halves))
         return module;
+    if (!options.origins.len && !options.keeps_halves)
+        spirv = prepared(arena, spirv);
     module = optimised(arena, spirv, options.keeps_halves);
     if (module && options.origins.len)
         debug_prepare(module, options.origins, options.keeps_halves);

@@ -31,15 +31,6 @@ static Editor editor_open(Module *module)
     return editor;
 }
 
-static void write_inst(Buf *out, const Inst *inst)
-{
-    uint32_t first = (1U + (inst->type != 0) + (inst->id != 0) + inst->count) << 16 | inst->op;
-    buf_add(out, &first, sizeof first);
-    buf_add(out, &inst->type, inst->type ? sizeof(Id) : 0);
-    buf_add(out, &inst->id, inst->id ? sizeof(Id) : 0);
-    buf_add(out, inst->args, inst->count * sizeof *inst->args);
-}
-
 static Str editor_write(const Editor *editor, uint32_t version)
 {
     Buf out = {.arena = editor->module->arena};
@@ -49,11 +40,11 @@ static Str editor_write(const Editor *editor, uint32_t version)
     for (size_t place = 0; place < editor->module->insts.count; place++) {
         const Inst *line = line_before(editor->module, &cursor, editor_at(editor, place));
         if (line)
-            write_inst(&out, line);
+            inst_write(line, &out);
         VEC_EACH (inserted, editor->before[place])
-            write_inst(&out, *inserted);
+            inst_write(*inserted, &out);
         if (!editor_at(editor, place)->removed)
-            write_inst(&out, editor_at(editor, place));
+            inst_write(editor_at(editor, place), &out);
     }
     return buf_str(&out);
 }

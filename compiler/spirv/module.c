@@ -103,25 +103,63 @@ const Inst *line_before(const Module *module, LineCursor *cursor, const Inst *ne
     return &cursor->inst;
 }
 
-static void save_inst(const Inst *inst, Buf *out)
+void inst_write(const Inst *inst, Buf *out)
 {
-    uint32_t header[SAVED_HEADER_WORDS] = {(uint32_t)inst->op << 16 | inst->count, inst->type,
-                                           inst->id};
+    uint32_t first = (1U + (inst->type != 0) + (inst->id != 0) + inst->count) << 16 | inst->op;
+    buf_add(out, &first, sizeof first);
+    buf_add(out, &inst->type, inst->type ? sizeof(Id) : 0);
+    buf_add(out, &inst->id, inst->id ? sizeof(Id) : 0);
+    buf_add(out, inst->args, inst->count * sizeof *inst->args);
+}
+
+Str module_to_spirv(const Module *module, uint32_t version)
+{
+    Buf out = {.arena = module->arena};
+    uint32_t header[] = {SpvMagicNumber, version, 0, module->bound, 0};
+    buf_add(&out, header, sizeof header);
+    VEC_EACH (entry, module->insts)
+        inst_write(*entry, &out);
+    return buf_str(&out);
+}
+
+static void save_inst(const Inst *inst, const Id *numbers, Buf *out)
+{
+    uint32_t header[SAVED_HEADER_WORDS] = {(uint32_t)inst->op << 16 | inst->count,
+                                           numbers[inst->type], numbers[inst->id]};
     buf_add(out, header, sizeof header);
-    buf_add(out, inst->args, inst->count * 4U);
+    for (size_t i = 0; i < inst->count; i++)
+        buf_add(out, inst->is_id[i] ? &numbers[inst->args[i]] : &inst->args[i], sizeof(Id));
     buf_add(out, inst->is_id, inst->count);
     buf_add(out, "\0\0\0", (4U - inst->count % 4) % 4);
+}
+
+/* Most ids are gone by now, and each specialisation would clear tables with room for them all. */
+static Id number_densely(const Module *module, Id *numbers)
+{
+    VEC_EACH (entry, module->insts) {
+        const Inst *inst = *entry;
+        numbers[inst->id] = numbers[inst->type] = 1;
+        for (size_t i = 0; i < inst->count; i++)
+            numbers[inst->is_id[i] ? inst->args[i] : 0] = 1;
+    }
+    Id bound = 1;
+    numbers[0] = 0;
+    for (Id id = 1; id < module->bound; id++)
+        numbers[id] = numbers[id] ? bound++ : 0;
+    return bound;
 }
 
 void module_save(const Module *module, Buf *out)
 {
     LineCursor cursor = {0};
-    buf_add(out, &module->bound, sizeof module->bound);
+    Id *numbers = NEW_ARRAY(module->arena, Id, module->bound),
+       bound = number_densely(module, numbers);
+    buf_add(out, &bound, sizeof bound);
     VEC_EACH (entry, module->insts) {
         const Inst *line = line_before(module, &cursor, *entry);
         if (line)
-            save_inst(line, out);
-        save_inst(*entry, out);
+            save_inst(line, numbers, out);
+        save_inst(*entry, numbers, out);
     }
 }
 

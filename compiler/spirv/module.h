@@ -33,7 +33,9 @@ typedef struct {
 } Module;
 
 Module *module_from_spirv(Arena *arena, const uint32_t *words,
-                          size_t count); /* NULL when malformed */
+                          size_t count);                     /* NULL when malformed */
+Str module_to_spirv(const Module *module, uint32_t version); /* without lines */
+void inst_write(const Inst *inst, Buf *out);
 /* The stored form is in the machine's byte order, and only this build of matgen reads it. */
 void module_save(const Module *module, Buf *out);
 Module *module_load(Arena *arena, Str saved);
