@@ -77,7 +77,7 @@ static char *add_chunk(Arena *arena, size_t size)
     return chunk->bytes;
 }
 
-static void *take(Arena *arena, size_t size)
+void *arena_take(Arena *arena, size_t size)
 {
     if (size > LARGEST_SHARED)
         return add_chunk(arena, size);
@@ -96,12 +96,12 @@ static void *take(Arena *arena, size_t size)
 
 void *arena_alloc(Arena *arena, size_t size)
 {
-    return memset(take(arena, size), 0, size);
+    return memset(arena_take(arena, size), 0, size);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
 {
-    void *memory = take(arena, size);
+    void *memory = arena_take(arena, size);
     return size ? memcpy(memory, data, size) : memory;
 }
 
@@ -109,7 +109,7 @@ void *arena_grow(Arena *arena, const void *items, size_t *capacity, size_t item_
 {
     size_t old = items ? *capacity : 0;
     *capacity = old ? old * 2 : 8;
-    void *memory = take(arena, *capacity * item_size);
+    void *memory = arena_take(arena, *capacity * item_size);
     return old ? memcpy(memory, items, old * item_size) : memory;
 }
 

@@ -17,6 +17,8 @@ void arena_reset(Arena *arena);   /* frees the contents; the arena stays usable 
 
 /* Zeroed memory, aligned for any type. */
 __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t size);
+/* The same, not zeroed. */
+__attribute__((returns_nonnull)) void *arena_take(Arena *arena, size_t size);
 __attribute__((returns_nonnull)) void *arena_copy(Arena *arena, const void *data, size_t size);
 
 /* A copy of `items` with room for more. Updates `*capacity`. */

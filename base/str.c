@@ -236,7 +236,7 @@ char *buf_extend(Buf *buf, size_t size)
 {
     if (!buf->ptr || buf->len + size >= buf->capacity) {
         buf->capacity = buf->len * 2 + size + 1;
-        char *bigger = arena_alloc(buf->arena, buf->capacity);
+        char *bigger = arena_take(buf->arena, buf->capacity);
         buf->ptr = buf->ptr ? memcpy(bigger, buf->ptr, buf->len) : bigger;
     }
     buf->len += size;

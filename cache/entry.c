@@ -54,7 +54,8 @@ bool entry_value(Arena *arena, ZSTD_DCtx *unpacker, const Entry *entry, Str *val
     unsigned long long size = ZSTD_getFrameContentSize(entry->frame.ptr, entry->frame.len);
     if (size > UINT32_MAX)
         return false;
-    char *bytes = arena_alloc(arena, size + 1);
+    char *bytes = arena_take(arena, size + 1);
+    bytes[size] = '\0';
     if (ZSTD_decompressDCtx(unpacker, bytes, size, entry->frame.ptr, entry->frame.len) != size)
         return false;
     *value = (Str){bytes, size};

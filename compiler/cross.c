@@ -58,73 +58,105 @@ static const char *missing_function(const char *text, const Target *target)
 /* The module in the shape that some of the targets share. */
 typedef struct {
     Str spirv;
-    ParsedModule *parsed; /* NULL until a target needs it */
+    Str printable; /* this and the rest are empty until a target needs them */
+    ThinModule thin;
+    ParsedModule *parsed; /* of the thin one */
 } Shape;
 
-static bool parse(PrintShop *shop, Arena *arena, Shape *shape)
+/* One target's turn. */
+typedef struct {
+    Arena *arena;
+    PrintShop *shop;
+    Declarations *known;
+    const Recipe *recipe;
+    const Target *target;
+    BindSites sites;
+} Turn;
+
+static ParsedModule *parse(const Turn *turn, Str spirv)
 {
-    if (shape->parsed)
-        return true;
-    Str spirv = sidestep_cross(arena, shape->spirv);
-    shape->parsed = printer_parse(shop, (const uint32_t *)spirv.ptr, spirv.len / 4);
-    return shape->parsed != NULL;
+    return printer_parse(turn->shop, (const uint32_t *)spirv.ptr, spirv.len / 4);
 }
 
-static bool translate(PrintShop *shop, Shape *shape, bool last, Arena *arena, const Recipe *recipe,
-                      const Target *target, Str *text)
+/* Empty after a failure, as when `parsed` is NULL. */
+static Str print(const Turn *turn, ParsedModule *parsed, bool last)
 {
     static const PrintLanguage LANGUAGES[] = {[FAMILY_GLSL] = PRINT_GLSL,
                                               [FAMILY_ESSL] = PRINT_ESSL,
                                               [FAMILY_HLSL] = PRINT_HLSL,
                                               [FAMILY_MSL] = PRINT_MSL};
-    Shape own = {target->family == FAMILY_HLSL ? fxc_reshape_module(arena, shape->spirv)
-                                               : shape->spirv,
-                 NULL};
+    const Target *target = turn->target;
+    PrintSettings settings = {LANGUAGES[target->family], target->version, target->ios};
+    Printer *printer = parsed ? printer_create(turn->shop, parsed, last, settings) : NULL;
+    if (!printer)
+        return (Str){0};
+    if (target->family == FAMILY_HLSL)
+        VEC_EACH (attribute, turn->recipe->attributes)
+            printer_set_semantic(printer, attribute->location, attribute->semantic);
+    place_resources(printer, turn->arena, target, &turn->sites);
+    const char *source = printer_print(turn->shop, printer);
+    return source ? str_from(source) : (Str){0};
+}
+
+/* The text always comes from the thin module where it can, so that it cannot depend on what the
+ * worker printed before. */
+static Str print_shape(const Turn *turn, Shape *shape, bool last)
+{
+    if (!shape->parsed) {
+        shape->printable = sidestep_cross(turn->arena, shape->spirv);
+        shape->thin = thin_module(turn->arena, shape->printable);
+        shape->parsed = parse(turn, shape->thin.spirv);
+    }
+    Str text = print(turn, shape->parsed, last);
+    if (!text.len || !shape->thin.blocks.count)
+        return text;
+    if (!declarations_know(turn->known, &shape->thin, turn->target)) {
+        Str whole = print(turn, parse(turn, shape->printable), true);
+        if (!whole.len)
+            return whole;
+        declarations_learn(turn->known, &shape->thin, turn->target, whole);
+    }
+    text = declarations_restore(turn->known, turn->arena, &shape->thin, turn->target, text);
+    return text.len ? text : print(turn, parse(turn, shape->printable), true);
+}
+
+static Str translate(Turn *turn, Shape *shape, bool last)
+{
+    Arena *arena = turn->arena;
+    const Target *target = turn->target;
+    Shape own = {.spirv = target->family == FAMILY_HLSL ? fxc_reshape_module(arena, shape->spirv)
+                                                        : shape->spirv};
     own.spirv = stand_in_module(arena, own.spirv, target);
     own.spirv = spirv_narrow(arena, own.spirv, target->can.halves);
     shape = own.spirv.ptr == shape->spirv.ptr ? shape : &own;
-    BindSites sites = bind_sites(arena, shape->spirv, recipe, target->family);
-    if (target->can.binary) {
-        *text = bind_place(arena, shape->spirv, &sites);
-        return true;
-    }
-    if (!parse(shop, arena, shape))
-        return false;
-    Printer *printer =
-        printer_create(shop, shape->parsed, last || shape == &own,
-                       (PrintSettings){LANGUAGES[target->family], target->version, target->ios});
-    if (!printer)
-        return false;
+    turn->sites = bind_sites(arena, shape->spirv, turn->recipe, target->family);
+    if (target->can.binary)
+        return bind_place(arena, shape->spirv, &turn->sites);
+    Str text = print_shape(turn, shape, last || shape == &own);
+    if (!text.len)
+        return text;
+    text = stand_in_text(arena, (Str){str_dup(arena, text), text.len}, target);
     if (target->family == FAMILY_HLSL)
-        VEC_EACH (attribute, recipe->attributes)
-            printer_set_semantic(printer, attribute->location, attribute->semantic);
-    place_resources(printer, arena, target, &sites);
-    const char *source = printer_print(shop, printer);
-    if (!source)
-        return false;
-    *text = stand_in_text(arena, str_from(str_dup(arena, str_from(source))), target);
-    if (target->family == FAMILY_HLSL)
-        *text = fxc_reshape_text(arena, *text);
-    else if (target->can.opengl)
-        *text = debug_plain_directives(arena, *text);
-    return true;
+        return fxc_reshape_text(arena, text);
+    return target->can.opengl ? debug_plain_directives(arena, text) : text;
 }
 
-const char *cross_compile(Arena *arena, Str spirv, const Recipe *recipe, const Targets *targets,
-                          Str *texts)
+const char *cross_compile(Arena *arena, Declarations *known, Str spirv, const Recipe *recipe,
+                          const Targets *targets, Str *texts)
 {
     PrintShop *shop = print_shop_open();
     spirv.ptr = arena_copy(arena, spirv.ptr, spirv.len); /* aligns it */
-    Shape shapes[2] = {0}, plain = {spirv, NULL};        /* by whether the target is OpenGL's */
+    Shape shapes[2] = {0}, plain = {.spirv = spirv};     /* by whether the target is OpenGL's */
     const char *failed = NULL;
     for (size_t i = 0; i < targets->count && !failed; i++) {
         const Target *target = targets->items[i];
         Shape *shape = &shapes[target->can.opengl];
         if (!shape->spirv.ptr)
             shape->spirv = bind_reshape(arena, spirv, recipe, target->can.opengl);
-        if (!translate(shop, shape->spirv.ptr == spirv.ptr ? &plain : shape,
-                       i + 1 == targets->count, arena, recipe, target, &texts[i]))
-            failed = target->name;
+        texts[i] =
+            translate(&(Turn){arena, shop, known, recipe, .target = target},
+                      shape->spirv.ptr == spirv.ptr ? &plain : shape, i + 1 == targets->count);
+        failed = texts[i].len ? NULL : target->name;
     }
     const char *error = failed ? text_format(arena, "this cannot be written for %s: %s", failed,
                                              print_shop_error(shop))

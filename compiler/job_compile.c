@@ -12,7 +12,7 @@ Str job_compile(Arena *arena, JobKind kind, Stage stage, CompileOptions options)
     return buf_str(&head);
 }
 
-void job_run_compile(void **state, JobKind kind, Wire *request, Buf *reply)
+void job_run_compile(Frontend **state, JobKind kind, Wire *request, Buf *reply)
 {
     Frontend *frontend = *state = *state ? *state : frontend_create();
     Stage stage = wire_u32(request);

@@ -15,7 +15,7 @@ typedef struct {
 
 /* The body is the source text. */
 Str job_compile(Arena *arena, JobKind kind, Stage stage, CompileOptions options);
-void job_run_compile(void **state, JobKind kind, Wire *request, Buf *reply);
+void job_run_compile(Frontend **state, JobKind kind, Wire *request, Buf *reply);
 Compiled reply_compiled(Arena *arena, Str reply);
 
 #endif

@@ -3,11 +3,12 @@
 #ifndef MATGEN_COMPILER_JOB_CROSS_H
 #define MATGEN_COMPILER_JOB_CROSS_H
 
+#include "compiler/declarations.h"
 #include "compiler/jobs.h"
 #include "interface/target.h"
 
 /* The body is specialised SPIR-V, which the job binds by the saved recipe. */
 Str job_cross(Arena *arena, const Targets *targets, Str recipe);
-void job_run_cross(Wire *request, Buf *reply);
+void job_run_cross(Declarations *known, Wire *request, Buf *reply);
 
 #endif

@@ -1,6 +1,7 @@
 #include "compiler/printer/printer.h"
 
 #include "compiler/printer/foresight.h"
+#include "compiler/printer/outline.h"
 
 #include <algorithm>
 #include <charconv>
@@ -16,8 +17,9 @@
 using namespace spirv_cross;
 
 struct ParsedModule {
-    ParsedIR ir;
+    ParsedIR ir; /* an outline */
     Foresight foresight;
+    std::vector<BlockCode> code;
 };
 
 struct Printer {
@@ -38,9 +40,11 @@ namespace
  * first. Empty when there are none. SPIRV-Cross itself would print 32. */
 std::string float_literal(float value, bool suffix)
 {
+    constexpr size_t ALWAYS_SAFE = 6; /* characters: rounding twice moves no such number */
     char text[32] = {0};
     std::string literal(text, std::to_chars(text, text + sizeof text - 1, value).ptr);
-    if (!std::isfinite(value) || float(std::strtod(text, nullptr)) != value)
+    if (!std::isfinite(value) ||
+        (literal.size() > ALWAYS_SAFE && float(std::strtod(text, nullptr)) != value))
         return "";
     if (literal.find_first_of(".e") == std::string::npos)
         literal += ".0";
@@ -50,15 +54,35 @@ std::string float_literal(float value, bool suffix)
 template <typename Base> class Quick : public Base
 {
   public:
-    Quick(ParsedIR &&parsed, const Foresight &foresight) : Base(std::move(parsed))
+    Quick(ParsedIR &&parsed, const ParsedModule &module)
+        : Base(std::move(parsed)), whole(&module.code)
     {
+        const Foresight &foresight = module.foresight;
+        make_room();
         this->options.emit_line_directives = true; /* only a debug module has lines */
         this->forced_temporaries.insert(foresight.temporaries.begin(), foresight.temporaries.end());
         this->block_composite_insert_overwrite.insert(foresight.read_after_insert.begin(),
                                                       foresight.read_after_insert.end());
     }
 
+    std::string compile() override
+    {
+        std::string text = Base::compile();
+        if (whole)
+            throw CompilerError("this version of SPIRV-Cross printed the code's outline");
+        return text;
+    }
+
   protected:
+    /* It comes after all analysis, and before the entry point's code. */
+    void emit_entry_point_declarations() override
+    {
+        if (whole)
+            restore_from_outline(this->ir, *whole);
+        whole = nullptr;
+        Base::emit_entry_point_declarations();
+    }
+
     std::string constant_expression_vector(const SPIRConstant &constant, uint32_t column) override
     {
         const auto &type = this->template get<SPIRType>(constant.constant_type);
@@ -69,6 +93,22 @@ template <typename Base> class Quick : public Base
     }
 
   private:
+    const std::vector<BlockCode> *whole; /* NULL once it is restored */
+
+    /* With a bucket for each id, these tables never grow and no two ids collide. */
+    void make_room()
+    {
+        constexpr size_t SPARE = 64;
+        size_t ids = this->ir.ids.size() + SPARE;
+        this->ir.meta.rehash(ids);
+        this->expression_usage_counts.rehash(ids);
+        for (auto *set : {&this->forced_temporaries, &this->forwarded_temporaries,
+                          &this->suppressed_usage_tracking})
+            set->rehash(ids);
+        this->resource_names.rehash(SPARE);
+        this->local_variable_names.rehash(SPARE);
+    }
+
     /* Empty for a constant that is not plain numbers. */
     std::string floats(const SPIRConstant &constant, const SPIRType &type)
     {
@@ -148,9 +188,9 @@ void drop_lines_of_loop_tests(ParsedIR &ir)
     }
 }
 
-CompilerGLSL *create_glsl(ParsedIR &&ir, const Foresight &foresight, PrintSettings settings)
+CompilerGLSL *create_glsl(ParsedIR &&ir, const ParsedModule &module, PrintSettings settings)
 {
-    auto *compiler = new QuickGlsl(std::move(ir), foresight);
+    auto *compiler = new QuickGlsl(std::move(ir), module);
     CompilerGLSL::Options options = compiler->get_common_options();
     options.version = settings.version;
     options.es = settings.language == PRINT_ESSL;
@@ -162,9 +202,9 @@ CompilerGLSL *create_glsl(ParsedIR &&ir, const Foresight &foresight, PrintSettin
     return compiler;
 }
 
-CompilerGLSL *create_hlsl(ParsedIR &&ir, const Foresight &foresight, PrintSettings settings)
+CompilerGLSL *create_hlsl(ParsedIR &&ir, const ParsedModule &module, PrintSettings settings)
 {
-    auto *compiler = new Quick<CompilerHLSL>(std::move(ir), foresight);
+    auto *compiler = new Quick<CompilerHLSL>(std::move(ir), module);
     CompilerHLSL::Options options = compiler->get_hlsl_options();
     options.shader_model = settings.version;
     options.nonwritable_uav_texture_as_srv = true;
@@ -173,9 +213,9 @@ CompilerGLSL *create_hlsl(ParsedIR &&ir, const Foresight &foresight, PrintSettin
     return compiler;
 }
 
-CompilerGLSL *create_msl(ParsedIR &&ir, const Foresight &foresight, PrintSettings settings)
+CompilerGLSL *create_msl(ParsedIR &&ir, const ParsedModule &module, PrintSettings settings)
 {
-    auto *compiler = new Quick<CompilerMSL>(std::move(ir), foresight);
+    auto *compiler = new Quick<CompilerMSL>(std::move(ir), module);
     CompilerMSL::Options options = compiler->get_msl_options();
     options.msl_version = settings.version;
     options.platform = settings.ios ? CompilerMSL::Options::iOS : CompilerMSL::Options::macOS;
@@ -218,7 +258,9 @@ ParsedModule *printer_parse(PrintShop *shop, const uint32_t *words, size_t count
         parser.parse();
         drop_lines_of_loop_tests(parser.get_parsed_ir());
         Foresight foresight = foresee(parser.get_parsed_ir());
-        shop->modules.push_back({std::move(parser.get_parsed_ir()), std::move(foresight)});
+        std::vector<BlockCode> code = reduce_to_outline(parser.get_parsed_ir());
+        shop->modules.push_back(
+            {std::move(parser.get_parsed_ir()), std::move(foresight), std::move(code)});
         return &shop->modules.back();
     });
 }
@@ -230,8 +272,8 @@ Printer *printer_create(PrintShop *shop, ParsedModule *module, bool last, PrintS
                        : settings.language == PRINT_MSL ? create_msl
                                                         : create_glsl;
         Printer &printer = shop->printers.emplace_back();
-        printer.compiler.reset(create(last ? std::move(module->ir) : ParsedIR(module->ir),
-                                      module->foresight, settings));
+        printer.compiler.reset(
+            create(last ? std::move(module->ir) : ParsedIR(module->ir), *module, settings));
         return &printer;
     });
 }

@@ -1,5 +1,6 @@
-"""The text that SPIRV-Cross writes for constants."""
+"""The text that SPIRV-Cross writes for constants and blocks."""
 
+import json
 import re
 
 import numpy
@@ -24,3 +25,21 @@ def test_a_float_is_printed_with_the_fewest_digits_that_keep_its_value(project, 
         assert value in printed, text
     for value in map(numpy.float32, CONSTANTS[:-1]):
         assert float(printed[value]) == float(str(value)), text
+
+
+@pytest.mark.parametrize("target, word", [("glsl410", "uniform"), ("essl300", "uniform"), ("hlsl50", "cbuffer"), ("msl21", "struct")])
+def test_a_block_is_declared_whole_whichever_members_are_read(project, target, word):
+    members = {f"_G{i}": kind for i, kind in enumerate(["vec4", "mat4", "vec3", "float", "vec4", "vec3", "vec4", "vec2", "mat4", "vec4", "vec4"])}
+    read = ["_G0.x", "_G2.z + _G3", "_G5.y", "_G7.y + _G10.w", " + ".join(f"_G{i}[0][0]" if kind == "mat4" else f"_G{i}.x" for i, kind in enumerate(members.values()))]
+    project.write("matgen.yaml", json.dumps({"globals": members}))
+    for index, expression in enumerate(read):
+        project.write(f"m{index}.mat.yaml", material(f"o.Albedo = {expression};"))
+    project.build("-j1", "-t", target)
+    output = project.output()
+    (block,) = [each["name"] for each in output.interface["blocks"] if "_G0" in [member["name"] for member in each["members"]]]
+    texts = [output.text(find_modules(output.materials[f"m{index}"], "forward_base")[1], target) for index in range(len(read))]
+    declarations = [re.search(rf"{word} {block}\b[^}}]*}}", text)[0] for text in texts]
+    assert set(declarations) == {declarations[-1]}  # the last reads them all, so nothing was left out of it
+    assert re.findall(r"_G\d+", declarations[-1]) == list(members)
+    for text, declaration, expression in zip(texts, declarations, read):
+        assert set(re.findall(r"_G\d+", text.replace(declaration, ""))) == set(re.findall(r"_G\d+", expression))
