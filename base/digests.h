@@ -10,10 +10,11 @@ typedef struct {
     Arena *arena;
     Hash *items; /* by number */
     size_t count, capacity;
-    uint32_t *slots; /* twice the capacity; each is 0, or a number plus one */
+    uint32_t *slots; /* twice the capacity; see slot_for */
 } Digests;
 
 size_t digests_add(Digests *set, Hash hash); /* gives its number: `count` before, if it is new */
-size_t digests_find(const Digests *set, Hash hash); /* SIZE_MAX when absent */
+size_t digests_find(const Digests *set, Hash hash);   /* SIZE_MAX when absent */
+void digests_prefetch(const Digests *set, Hash hash); /* makes either faster, a little later */
 
 #endif

@@ -1,6 +1,5 @@
 #include "base/fs.h"
 
-#include "base/hash.h"
 #include "base/map.h"
 #include "base/path.h"
 
@@ -22,7 +21,9 @@ static const char *read_all(int file, size_t limit, Buf *buf)
     for (size_t step = (size_t)info.size + 1;; step = 4096) {
         if (info.size > limit || buf->len > limit)
             return text_format(buf->arena, "larger than the limit of %zu MB", limit >> 20);
-        int64_t got = os_read(file, OS_NEXT, buf_extend(buf, step), step);
+        char *room = buf_extend(buf, step);
+        os_will_fill(room, step);
+        int64_t got = os_read(file, OS_NEXT, room, step);
         buf->len -= step - (got > 0 ? (size_t)got : 0);
         buf->ptr[buf->len] = '\0';
         if (got < 0)
@@ -44,6 +45,32 @@ const char *fs_read(Arena *arena, const char *path, size_t limit, Str *content)
     if (!error)
         *content = buf_str(&buf);
     return error;
+}
+
+typedef struct {
+    int file;
+    bool failed;
+    char piece[1 << 16];
+} Pieces;
+
+static Str next_piece(void *context)
+{
+    Pieces *pieces = context;
+    int64_t got = os_read(pieces->file, OS_NEXT, pieces->piece, sizeof pieces->piece);
+    pieces->failed = got < 0;
+    return (Str){pieces->piece, got > 0 ? (size_t)got : 0};
+}
+
+Hash fs_hash(const char *path)
+{
+    Pieces pieces;
+    pieces.file = os_open(path, OS_READ);
+    if (pieces.file < 0)
+        return (Hash){{0}};
+    pieces.failed = os_file_info(pieces.file).kind != FS_FILE;
+    Hash hash = pieces.failed ? (Hash){{0}} : hash_of_pieces(next_piece, &pieces);
+    os_close(pieces.file);
+    return pieces.failed ? (Hash){{0}} : hash;
 }
 
 bool fs_take(int file, void *bytes, size_t size)
@@ -69,12 +96,21 @@ bool fs_give(int file, Str bytes)
     return true;
 }
 
-const char *fs_write(const char *path, Str content)
+static Str only_piece(void *context)
+{
+    Str *rest = context, piece = *rest;
+    rest->len = 0;
+    return piece;
+}
+
+static const char *write_pieces(const char *path, NextPiece *next, void *context)
 {
     int file = os_open(path, OS_REPLACE);
     if (file < 0)
         return os_fault_text();
-    const char *error = fs_give(file, content) ? NULL : os_fault_text();
+    const char *error = NULL;
+    for (Str piece; !error && (piece = next(context)).len;)
+        error = fs_give(file, piece) ? NULL : os_fault_text();
     if (!os_close(file) && !error)
         error = os_fault_text();
     if (error)
@@ -82,13 +118,23 @@ const char *fs_write(const char *path, Str content)
     return error;
 }
 
+const char *fs_write(const char *path, Str content)
+{
+    return write_pieces(path, only_piece, &content);
+}
+
 const char *fs_replace(const char *path, Str content)
+{
+    return fs_replace_by_pieces(path, only_piece, &content);
+}
+
+const char *fs_replace_by_pieces(const char *path, NextPiece *next, void *context)
 {
     Arena *arena = arena_create();
     const char *temporary =
         text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld-%.8s", path_folder(arena, path),
                     (long)os_process_id(), hash_hex(hash_of(str_from(path))).text);
-    const char *error = fs_write(temporary, content);
+    const char *error = write_pieces(temporary, next, context);
     if (!error && !os_rename(temporary, path)) {
         error = os_fault_text();
         os_remove(temporary);

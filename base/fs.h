@@ -2,6 +2,7 @@
 #ifndef MATGEN_BASE_FS_H
 #define MATGEN_BASE_FS_H
 
+#include "base/hash.h"
 #include "base/os/os.h"
 
 /* The names of half-written files start with this. */
@@ -11,9 +12,11 @@ FsInfo fs_info(const char *path); /* follows links */
 /* The same for many entries of one folder, and faster. */
 void fs_info_all(const char *folder, const char *const *names, size_t count, FsInfo *infos);
 const char *fs_read(Arena *arena, const char *path, size_t limit, Str *content);
+Hash fs_hash(const char *path); /* of its content, which it does not hold; zero if unreadable */
 /* Writes in place, so a crash can leave a part of the file. */
 const char *fs_write(const char *path, Str content);
 const char *fs_replace(const char *path, Str content); /* in one step */
+const char *fs_replace_by_pieces(const char *path, NextPiece *next, void *context);
 /* The same, unless it already holds `content`. `written` may be NULL. */
 const char *fs_update(const char *path, Str content, bool *written);
 const char *fs_make_folders(const char *path);

@@ -4,12 +4,28 @@
 
 static const char DIGITS[] = "0123456789abcdef";
 
-Hash hash_of(Str data)
+static Hash in_canonical_order(XXH128_hash_t value)
 {
     XXH128_canonical_t canonical;
-    XXH128_canonicalFromHash(&canonical, XXH3_128bits(data.ptr, data.len));
+    XXH128_canonicalFromHash(&canonical, value);
     Hash hash;
     memcpy(hash.bytes, canonical.digest, sizeof hash.bytes);
+    return hash;
+}
+
+Hash hash_of(Str data)
+{
+    return in_canonical_order(XXH3_128bits(data.ptr, data.len));
+}
+
+Hash hash_of_pieces(NextPiece *next, void *context)
+{
+    XXH3_state_t *state = XXH3_createState();
+    XXH3_128bits_reset(state);
+    for (Str piece; (piece = next(context)).len;)
+        XXH3_128bits_update(state, piece.ptr, piece.len);
+    Hash hash = in_canonical_order(XXH3_128bits_digest(state));
+    XXH3_freeState(state);
     return hash;
 }
 

@@ -16,6 +16,9 @@ Hash hash_of(Str data);
 /* Folds one more field into a key. Field boundaries count: ("ab", "c") differs from ("a", "bc"). */
 Hash hash_mix(Hash key, Str field);
 Hash hash_mix_number(Hash key, uint64_t number);
+/* Gives bytes that are too many to hold at once, and then an empty piece. */
+typedef Str NextPiece(void *context);
+Hash hash_of_pieces(NextPiece *next, void *context); /* what hash_of would give for them all */
 HashHex hash_hex(Hash hash);
 bool hash_parse(Str hex, Hash *hash);
 uint64_t hash_short(Str data); /* for tables in memory */

@@ -5,9 +5,10 @@
 
 Sources *sources_create(Arena *arena)
 {
+    arena = arena_create_in(arena);
     Sources *sources = NEW(arena, Sources);
-    *sources =
-        (Sources){.arena = arena, .by_path = {.arena = arena}, .spellings = {.arena = arena}};
+    *sources = (Sources){arena, mutex_create(arena), .by_path = {.arena = arena},
+                         .spellings = {.arena = arena}};
     return sources;
 }
 
@@ -77,7 +78,7 @@ static const Map *index_folder(Sources *sources, const char *folder)
     return index;
 }
 
-Names sources_spellings(Sources *sources, const char *folder, const char *name)
+static Names find_spellings(Sources *sources, const char *folder, const char *name)
 {
     const Map *index = map_get(&sources->spellings, str_from(folder));
     if (!index)
@@ -86,17 +87,25 @@ Names sources_spellings(Sources *sources, const char *folder, const char *name)
     return alike ? *alike : (Names){0};
 }
 
+Names sources_spellings(Sources *sources, const char *folder, const char *name)
+{
+    mutex_lock(sources->mutex);
+    Names spellings = find_spellings(sources, folder, name);
+    mutex_unlock(sources->mutex);
+    return spellings;
+}
+
 static Hash hash_spellings(Sources *sources, const char *path)
 {
     Names spellings =
-        sources_spellings(sources, path_folder(sources->arena, path), path_name(path) + 1);
+        find_spellings(sources, path_folder(sources->arena, path), path_name(path) + 1);
     Hash hash = {{0}};
     VEC_EACH (spelling, spellings)
         hash = hash_mix(hash, str_from(*spelling));
     return hash;
 }
 
-const Source *sources_load(Sources *sources, const char *path)
+static const Source *load(Sources *sources, const char *path)
 {
     Source *source = map_get(&sources->by_path, str_from(path));
     if (source)
@@ -122,6 +131,14 @@ const Source *sources_load(Sources *sources, const char *path)
     return source;
 }
 
+const Source *sources_load(Sources *sources, const char *path)
+{
+    mutex_lock(sources->mutex);
+    const Source *source = load(sources, path);
+    mutex_unlock(sources->mutex);
+    return source;
+}
+
 static Str tracked_bytes(Arena *arena, const char *path)
 {
     Str bytes;
@@ -139,8 +156,10 @@ Str sources_track(Sources *sources, Arena *scratch, const char *path)
 {
     int64_t changed_ns = fs_info(path).changed_ns;
     Str bytes = tracked_bytes(scratch, path);
+    mutex_lock(sources->mutex);
     VEC_PUSH(sources->arena, sources->tracked,
              (TrackedFile){str_dup(sources->arena, str_from(path)), hash_of(bytes), changed_ns});
+    mutex_unlock(sources->mutex);
     return bytes;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/threads.h"
 
 enum { SOURCE_MAX_SIZE = 16 << 20 };
 
@@ -46,6 +47,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    Mutex *mutex; /* chores may load sources and ask for spellings */
     Map by_path, spellings;
     SourceList all; /* in the order first asked for, absent ones too */
     VEC(TrackedFile) tracked;

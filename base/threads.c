@@ -77,7 +77,7 @@ Threads *threads_create(int jobs)
                          .work = PTHREAD_COND_INITIALIZER,
                          .progress = PTHREAD_COND_INITIALIZER,
                          .all = NEW_ARRAY(arena, pthread_t, (size_t)jobs),
-                         .limit = (size_t)jobs - 1};
+                         .limit = (size_t)jobs};
     return threads;
 }
 
@@ -165,19 +165,12 @@ void threads_drain(Threads *threads)
 }
 
 struct Mutex {
-    Arena *arena;
     pthread_mutex_t mutex;
 };
 
-Mutex *mutex_create(void)
+Mutex *mutex_create(Arena *arena)
 {
-    Arena *arena = arena_create();
-    return arena_copy(arena, &(Mutex){arena, PTHREAD_MUTEX_INITIALIZER}, sizeof(Mutex));
-}
-
-void mutex_destroy(Mutex *mutex)
-{
-    arena_destroy(mutex->arena);
+    return arena_copy(arena, &(Mutex){PTHREAD_MUTEX_INITIALIZER}, sizeof(Mutex));
 }
 
 void mutex_lock(Mutex *mutex)

@@ -6,8 +6,9 @@
 #ifndef MATGEN_BASE_THREADS_H
 #define MATGEN_BASE_THREADS_H
 
+#include "base/arena.h"
+
 #include <stdbool.h>
-#include <stddef.h>
 
 typedef struct Threads Threads;
 
@@ -20,8 +21,8 @@ typedef struct Chore {
     struct Chore *next;
 } Chore;
 
-/* For `jobs` at a time, the caller among them: NULL for one. No thread starts before it has work.
- */
+/* NULL for one job. Else one thread for each, besides the caller: chores often wait for the disk.
+ * No thread starts before it has work. */
 Threads *threads_create(int jobs);
 void threads_destroy(Threads *threads);
 
@@ -36,8 +37,7 @@ void threads_drain(Threads *threads);
 
 typedef struct Mutex Mutex;
 
-Mutex *mutex_create(void);
-void mutex_destroy(Mutex *mutex);
+Mutex *mutex_create(Arena *arena);
 void mutex_lock(Mutex *mutex);
 void mutex_unlock(Mutex *mutex);
 

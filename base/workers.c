@@ -23,6 +23,7 @@ typedef struct Request {
 
 typedef struct {
     Request *first, *last;
+    Request *last_urgent; /* or NULL */
     size_t count, cost;
 } Queue;
 
@@ -66,9 +67,21 @@ static void queue_push(Queue *queue, Request *request)
     queue->cost += request->cost;
 }
 
+static void queue_push_urgent(Queue *queue, Request *request)
+{
+    Request **link = queue->last_urgent ? &queue->last_urgent->next : &queue->first;
+    request->next = queue->count++ ? *link : NULL;
+    *link = queue->last_urgent = request;
+    if (!request->next)
+        queue->last = request;
+    queue->cost += request->cost;
+}
+
 static Request *queue_pop(Queue *queue)
 {
     Request *request = queue->first;
+    if (request == queue->last_urgent)
+        queue->last_urgent = NULL;
     queue->first = request->next;
     queue->count--;
     queue->cost -= request->cost;
@@ -184,13 +197,13 @@ bool workers_will_inherit(const Workers *workers)
     return !OS_WINDOWS && unstarted > 1;
 }
 
-void workers_submit(Workers *workers, Str head, Str body, size_t cost, void *tag)
+void workers_submit(Workers *workers, Str head, Str body, size_t cost, bool urgent, void *tag)
 {
     assert(cost);
     Request *request =
         workers->spare.count ? queue_pop(&workers->spare) : NEW(workers->arena, Request);
     *request = (Request){.head = head, .body = body, .tag = tag, .cost = cost};
-    queue_push(&workers->waiting, request);
+    (urgent ? queue_push_urgent : queue_push)(&workers->waiting, request);
     workers->pending++;
     workers->cost += cost;
 }

@@ -52,8 +52,9 @@ void workers_watch(Workers *workers, WorkerWatch watch);
 bool workers_will_inherit(const Workers *workers);
 
 /* The request is `head` then `body`. Both must stay valid until its result is taken. The cost is a
- * guess at its time, in which 1 is about a tenth of a millisecond. */
-void workers_submit(Workers *workers, Str head, Str body, size_t cost, void *tag);
+ * guess at its time, in which 1 is about a tenth of a millisecond. An urgent one goes
+ * before all that wait and are not. */
+void workers_submit(Workers *workers, Str head, Str body, size_t cost, bool urgent, void *tag);
 size_t workers_backlog(const Workers *workers); /* the cost of all whose results are not taken */
 void workers_dispatch(Workers *workers);        /* gives them what they have room for */
 /* A result that is at hand. When there is none, it dispatches, and gives false. */

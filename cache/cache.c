@@ -201,7 +201,7 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
                      .toolchain = library_identity("spirv SPIRV shaderc glslang"),
                      .packer = ZSTD_createCCtx(),
                      .unpacker = ZSTD_createDCtx(),
-                     .mutex = mutex_create(),
+                     .mutex = mutex_create(arena),
                      .unsaved = unsaved_create(),
                      .saving = unsaved_create(),
                      .most_unsaved = UNSAVED_BYTES * (1 + (size_t)os_core_count() / 4),
@@ -325,7 +325,6 @@ void cache_close(Cache *cache)
     ZSTD_freeDCtx(cache->unpacker);
     unsaved_destroy(cache->unsaved);
     unsaved_destroy(cache->saving);
-    mutex_destroy(cache->mutex);
     arena_destroy(cache->scratch);
     arena_destroy(cache->arena);
 }

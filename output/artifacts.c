@@ -29,9 +29,10 @@ typedef struct {
     Output *output;
     Arena *arena;
     const char *file, *path;
-    Hash key; /* the cache has the hash of what these inputs gave */
-    Str content;
-    Hash hash; /* of the content */
+    Hash key;    /* the cache has the hash of what these inputs gave */
+    Str content; /* as it was found */
+    size_t size; /* these two are of the file as it is now */
+    Hash hash;
     bool made, written;
     const char *error; /* of the write */
 } Artifact;
@@ -48,6 +49,7 @@ static Artifact artifact_open(Output *output, const char *file)
 static void artifact_read(Artifact *artifact)
 {
     fs_read(artifact->arena, artifact->path, UINT32_MAX, &artifact->content);
+    artifact->size = artifact->content.len;
     artifact->hash = hash_of(artifact->content);
 }
 
@@ -59,17 +61,18 @@ static bool artifact_is_current(const Artifact *artifact)
            str_equal(then, hash_str(&artifact->hash));
 }
 
-/* Empty content means that it could not be made, and leaves the last good file. */
-static void artifact_replace(Artifact *artifact, Str content, bool may_write)
+/* No content means that it could not be made, and leaves the last good file. */
+static void artifact_replace(Artifact *artifact, const Section *content, bool may_write)
 {
-    if (!content.len)
+    if (!content || !section_size(content))
         return;
-    Hash hash = hash_of(content);
+    Hash hash = hash_of_pieces(section_next_piece, &(SectionReader){.section = content});
     artifact->made = true;
     artifact->written = may_write && !hash_equal(hash, artifact->hash);
     if (artifact->written)
-        artifact->error = fs_replace(artifact->path, content);
-    artifact->content = content;
+        artifact->error = fs_replace_by_pieces(artifact->path, section_next_piece,
+                                               &(SectionReader){.section = content});
+    artifact->size = section_size(content);
     artifact->hash = hash;
 }
 
@@ -81,10 +84,10 @@ static json_t *artifact_close(Artifact *artifact, bool repeatable)
         cache_put_whole(output->cache, artifact->key, hash_str(&artifact->hash), &(CacheKeys){0});
     output->files_written +=
         artifact->written && output_check_write(output, artifact->path, artifact->error);
-    json_t *json = artifact->content.len ? json_pack("{s:s, s:s, s:I}", "file", artifact->file,
-                                                     "hash", hash_hex(artifact->hash).text, "bytes",
-                                                     (json_int_t)artifact->content.len)
-                                         : NULL;
+    json_t *json = artifact->size ? json_pack("{s:s, s:s, s:I}", "file", artifact->file, "hash",
+                                              hash_hex(artifact->hash).text, "bytes",
+                                              (json_int_t)artifact->size)
+                                  : NULL;
     arena_destroy(artifact->arena);
     return json;
 }
@@ -168,9 +171,9 @@ static void close_pack(PackFile *pack, json_t *packs)
 
 static json_t *write_packs(Output *output, Hash settings, int jobs)
 {
-    enum { MOST_AT_ONCE = 3 }; /* each holds its old and its new bytes */
+    enum { MOST_AT_ONCE = 3 }; /* each holds its old bytes, and what is new */
     const Targets *targets = &output->workspace->project->targets;
-    size_t at_once = jobs < MOST_AT_ONCE ? (size_t)jobs : MOST_AT_ONCE, opened = 0, closed = 0;
+    size_t at_once = jobs > 1 ? MOST_AT_ONCE : 1, opened = 0, closed = 0;
     PackFile *files = NEW_ARRAY(output->arena, PackFile, targets->count);
     json_t *packs = json_object();
     for (size_t next = 0; next < targets->count; next++) {
@@ -191,8 +194,9 @@ static json_t *write_header(Output *output, Hash settings)
     Artifact header = artifact_open(output, HEADER_FILE);
     header.key = STEP_KEY(header_create, HEADER_FILE, mix_materials(output, settings));
     artifact_read(&header);
-    if (!artifact_is_current(&header))
-        artifact_replace(&header, header_create(header.arena, output), !output->failed);
+    Str text = artifact_is_current(&header) ? (Str){0} : header_create(header.arena, output);
+    artifact_replace(&header, &(Section){.bytes = {.ptr = (char *)text.ptr, .len = text.len}},
+                     !output->failed);
     return artifact_close(&header, true);
 }
 
@@ -202,21 +206,6 @@ static void warn_of_idle_post(Output *output)
     if (project->post.count && !(project->emit & EMIT_PACK) && !project->emit_by_flag)
         diag_warning(output->diags, project->post.items[0].pos, ID_POST_UNUSED,
                      "'post' does not run: its results go into packs, and 'emit' has no 'pack'");
-}
-
-const Str *artifacts_encode(Arena *arena, const Output *output, const MaterialReflection *material)
-{
-    return output->workspace->project->emit & EMIT_PACK ? entries_encode(arena, output, material)
-                                                        : NULL;
-}
-
-void artifacts_prepare(Output *output, Hash json, const MaterialReflection *material,
-                       const Str *encoded)
-{
-    if (encoded)
-        entries_store(output, json, encoded);
-    if (output->workspace->project->emit & EMIT_HEADER)
-        header_prepare(output, json, material);
 }
 
 json_t *artifacts_write(Output *output, int jobs)

@@ -161,7 +161,7 @@ static bool keep_material(Output *output, Arena *scratch, const Earlier *earlier
     map_add(&output->wanted, str_from(earlier->file));
     VEC_PUSH(output->arena, output->materials,
              (OutputMaterial){str_dup(output->arena, str_from(material->name)),
-                              str_dup(output->arena, str_from(earlier->file)), NULL,
+                              str_dup(output->arena, str_from(earlier->file)), NULL, hash_of(text),
                               hash_of(text)});
     return true;
 }

@@ -37,7 +37,10 @@ Output *output_open(const Workspace *workspace, Cache *cache, Threads *threads,
         return NULL;
     output->real_folder = fs_real_path(arena, output->folder);
     output->lock = lock_or_wait(output->diags, output->folder, true);
+    output->receipt = receipt_find(arena, cache, output->real_folder);
     output->shaders = shaders_open(arena, workspace->project, cache, threads);
+    if (!output->receipt.holds)
+        shaders_list(output->shaders);
     return output;
 }
 
@@ -65,7 +68,8 @@ void output_write(Output *output, const char *path, Str content)
 
 /* A material's JSON is written after its shaders are checked, so a shader that is older needs no
  * reading. That holds only while the JSON has the time that a build here saw: a checkout or a copy
- * gives it another. */
+ * gives it another. A shader of the same clock tick counts as older if the build went on beyond
+ * that tick. */
 static Hash seen_key(const Output *output, const char *file)
 {
     return hash_mix(hash_mix(hash_of(str_from("output seen 1")), str_from(output->real_folder)),
@@ -76,15 +80,17 @@ static int64_t trusted_time(Output *output, Arena *scratch, const char *file)
 {
     int64_t time = fs_info(path_join(scratch, output->folder, file)).changed_ns;
     Str seen;
-    return time && cache_get_memo(output->cache, scratch, seen_key(output, file), &seen) &&
-                   str_equal(seen, KEY_OF(time))
-               ? time
-               : 0;
+    if (!time || !cache_get_memo(output->cache, scratch, seen_key(output, file), &seen) ||
+        !str_equal(seen, KEY_OF(time)))
+        return 0;
+    output->newest_ns = time > output->newest_ns ? time : output->newest_ns;
+    return time + (time < output->receipt.newest_ns);
 }
 
 static void note_seen(Output *output, Arena *scratch, const char *file)
 {
     int64_t time = fs_info(path_join(scratch, output->folder, file)).changed_ns;
+    output->newest_ns = time > output->newest_ns ? time : output->newest_ns;
     cache_put_memo(output->cache, seen_key(output, file), KEY_OF(time));
 }
 
@@ -111,6 +117,7 @@ struct Addition {
     const Built *built;
     const char *file;
     bool trusted, unchanged; /* of the JSON that is there */
+    Hash former;             /* the same */
     Chore comparing;
     ShaderCheck *shaders; /* NULL after a write has failed */
 };
@@ -121,9 +128,8 @@ static void compare_json(void *context, size_t index)
     Addition *addition = context;
     Arena *scratch = arena_create();
     const char *path = path_join(scratch, addition->output->folder, addition->file);
-    Str json;
-    addition->unchanged = !fs_read(scratch, path, SIZE_MAX, &json) &&
-                          hash_equal(hash_of(json), addition->built->json);
+    addition->former = fs_hash(path);
+    addition->unchanged = hash_equal(addition->former, addition->built->json);
     arena_destroy(scratch);
 }
 
@@ -148,6 +154,25 @@ bool output_add_is_ready(const Addition *addition)
            (!addition->shaders || shaders_check_is_done(addition->shaders));
 }
 
+static void note_former_shaders(Output *output, Arena *scratch, const Addition *addition)
+{
+    if (!output->receipt.holds || hash_equal(addition->former, (Hash){{0}}))
+        return;
+    const MaterialReflection *material = output_peek_material(
+        output, scratch, &(OutputMaterial){.file = addition->file, .json = addition->former});
+    output->receipt.holds = material != NULL;
+    if (!material)
+        return;
+    VEC_EACH (module, material->modules) {
+        VEC_EACH (target, material->targets) {
+            const char *path = module_file_path(scratch, &module->files[target_index(*target)],
+                                                module->stage, *target);
+            VEC_PUSH(output->arena, output->former_shaders,
+                     str_dup(output->arena, str_from(path_name(path))));
+        }
+    }
+}
+
 bool output_add_end(Addition *addition)
 {
     Output *output = addition->output;
@@ -159,14 +184,16 @@ bool output_add_end(Addition *addition)
     bool ok = (!addition->shaders || end_shaders(output, addition->shaders)) &&
               (addition->unchanged ||
                cache_get(output->cache, scratch, built_json_key(built->json), &json));
-    if (ok && !addition->unchanged)
+    if (ok && !addition->unchanged) {
+        note_former_shaders(output, scratch, addition);
         output_write(output, file, json);
+    }
     if (ok && !output->failed && !(addition->unchanged && addition->trusted))
         note_seen(output, scratch, file);
     if (ok) {
         map_add(&output->wanted, str_from(file));
         VEC_PUSH(output->arena, output->materials,
-                 (OutputMaterial){built->item->name, file, built, built->json});
+                 (OutputMaterial){built->item->name, file, built, built->json, addition->former});
     }
     arena_destroy(scratch);
     return ok;
@@ -203,6 +230,21 @@ static void spare_artifacts(Output *output)
                 str_from(text_format(output->arena, "%s" PACK_ENDING, target->name)));
 }
 
+static void sweep(Output *output)
+{
+    Hash before = {{0}}, now = {{0}};
+    VEC_EACH (material, output->materials) {
+        now = hash_mix(now, hash_str(&material->json));
+        if (!hash_equal(material->former, (Hash){{0}}))
+            before = hash_mix(before, hash_str(&material->former));
+    }
+    bool known = output->receipt.holds && hash_equal(before, output->receipt.materials);
+    sweep_output(output->folder, &output->wanted,
+                 shaders_unchecked(output->shaders, known ? &output->former_shaders : NULL),
+                 output->threads);
+    receipt_renew(&output->receipt, now, output->newest_ns);
+}
+
 void output_commit(Output *output, json_t *extra)
 {
     const InterfaceReflection *interface = output->interface;
@@ -223,6 +265,5 @@ void output_commit(Output *output, json_t *extra)
     if (output->diags->errors)
         spare_artifacts(output);
     if (!output->failed && !output->spare_all)
-        sweep_output(output->folder, &output->wanted, shaders_unchecked(output->shaders),
-                     output->threads);
+        sweep(output);
 }

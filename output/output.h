@@ -8,12 +8,14 @@
 #include "cache/cache.h"
 #include "output/built.h"
 #include "output/names.h"
+#include "output/receipt.h"
 #include "output/shaders.h"
 
 typedef struct {
     const char *name, *file;
     const Built *built; /* NULL when it is kept from an earlier build */
     Hash json;          /* of the file */
+    Hash former;        /* of the file as this build found it; zero when there was none */
 } OutputMaterial;
 
 /* Compiles a material again, to put shaders that the cache has lost back into it. */
@@ -31,10 +33,13 @@ typedef struct {
     Threads *threads; /* or NULL */
     Recompiler recompiler;
     ShaderFolder *shaders;
+    Receipt receipt;
+    Names former_shaders; /* of the materials that were replaced, while the receipt holds */
     const char *folder, *real_folder;
     int lock;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
-    Map wanted; /* paths, from `folder`, that are not stale; `shaders` has more */
+    Map wanted;        /* paths, from `folder`, that are not stale; `shaders` has more */
+    int64_t newest_ns; /* the latest time that a build has seen a JSON of these have */
     size_t files_written;
     bool spare_all; /* there is no telling which files are stale */
     bool failed;    /* a write failed, which was reported; nothing more is written */

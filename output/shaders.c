@@ -8,7 +8,7 @@
 #include <assert.h>
 
 enum {
-    FILES_PER_SLICE = 128,
+    FILES_PER_SLICE = 256,
     NAMES_PER_SLICE = 8192,
     HEX_LENGTH = 2 * sizeof(Hash),
     NAME_SIZE = 64
@@ -26,7 +26,7 @@ struct ShaderFolder {
     Cache *cache;
     Threads *threads;
     const char *path;
-    bool in_use;                               /* it exists, or will */
+    bool existed;                              /* when it was opened */
     Ending endings[STAGE_COUNT][TARGET_COUNT]; /* by the project's targets */
     Digests files;                             /* see file_key */
     struct {
@@ -92,11 +92,16 @@ ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, T
             folder->endings[stage][i] = (Ending){text, hash_of(text)};
         }
     }
-    bool exists = fs_info(folder->path).kind != FS_ABSENT;
-    folder->in_use = exists || project->emit & EMIT_FILES;
-    folder->listing = (Chore){.run = list_folder, .context = folder, .count = exists};
-    threads_start(threads, &folder->listing);
+    folder->existed = fs_info(folder->path).kind != FS_ABSENT;
     return folder;
+}
+
+void shaders_list(ShaderFolder *folder)
+{
+    if (folder->listing.run)
+        return;
+    folder->listing = (Chore){.run = list_folder, .context = folder, .count = folder->existed};
+    threads_start(folder->threads, &folder->listing);
 }
 
 void shaders_close(ShaderFolder *folder)
@@ -120,6 +125,11 @@ static Hash file_key(Hash content, Hash ending)
     for (size_t i = 0; i < sizeof content.bytes; i++)
         content.bytes[i] ^= ending.bytes[i];
     return content;
+}
+
+static Hash key_of(const ShaderFolder *folder, const Shader *shader)
+{
+    return file_key(file_of(shader)->hash, ending_of(folder, shader)->hash);
 }
 
 static const char *spell_name(const ShaderFolder *folder, const Shader *shader,
@@ -177,8 +187,9 @@ static void check_slice(void *context, size_t index)
     const char *names[FILES_PER_SLICE] = {0};
     for (size_t i = 0; i < count; i++)
         names[i] = spell_name(check->folder, &shaders[i], spellings[i]);
-    FsInfo infos[FILES_PER_SLICE];
-    fs_info_all(check->folder->path, names, count, infos);
+    FsInfo infos[FILES_PER_SLICE] = {0};
+    if (check->folder->existed)
+        fs_info_all(check->folder->path, names, count, infos);
     Arena *arena = arena_create(), *scratch = arena_create();
     CacheReader *reader = NULL;
     for (size_t i = 0; i < count && !slice->lost && !slice->error; i++, arena_reset(scratch)) {
@@ -200,8 +211,7 @@ static void claim(ShaderCheck *check, Shader shader)
 {
     ShaderFolder *folder = check->folder;
     size_t known = folder->files.count,
-           number = digests_add(&folder->files,
-                                file_key(file_of(&shader)->hash, ending_of(folder, &shader)->hash));
+           number = digests_add(&folder->files, key_of(folder, &shader));
     if (number == folder->owners.capacity)
         folder->owners.items = arena_regrow(folder->arena, folder->owners.items,
                                             &folder->owners.capacity, sizeof(ShaderCheck *));
@@ -214,15 +224,30 @@ static void claim(ShaderCheck *check, Shader shader)
     }
 }
 
+/* All of their slots are asked for first, as each is a cache miss. */
+static void claim_all(ShaderCheck *check)
+{
+    const ShaderFolder *folder = check->folder;
+    VEC(Shader) all = {0};
+    VEC_EACH (module, check->built->modules) {
+        for (size_t i = 0; i < folder->project->targets.count; i++) {
+            Shader shader = {module, i};
+            if (!module->files[i].size)
+                continue;
+            digests_prefetch(&folder->files, key_of(folder, &shader));
+            VEC_PUSH(check->arena, all, shader);
+        }
+    }
+    VEC_EACH (shader, all)
+        claim(check, *shader);
+}
+
 ShaderCheck *shaders_check(ShaderFolder *folder, const Built *built, int64_t trusted_before)
 {
     ShaderCheck *check = NEW(folder->arena, ShaderCheck);
     *check = (ShaderCheck){folder, built, trusted_before, .arena = arena_create()};
-    if (folder->in_use)
-        VEC_EACH (module, built->modules)
-            for (size_t i = 0; i < folder->project->targets.count; i++)
-                if (module->files[i].size)
-                    claim(check, (Shader){module, i});
+    if (folder->existed || folder->project->emit & EMIT_FILES)
+        claim_all(check);
     size_t slices = (check->shaders.count + FILES_PER_SLICE - 1) / FILES_PER_SLICE;
     check->slices = NEW_ARRAY(folder->arena, Slice, slices);
     check->chore = (Chore){.run = check_slice, .context = check, .count = slices};
@@ -298,10 +323,14 @@ static void forget_checked(void *context, size_t index)
             names->items[i] = NULL;
 }
 
-Names shaders_unchecked(ShaderFolder *folder)
+Names shaders_unchecked(ShaderFolder *folder, const Names *suspects)
 {
+    if (!suspects)
+        shaders_list(folder);
     threads_wait(folder->threads, &folder->listing);
-    if (!folder->some_absent && folder->listed.count == folder->files.count)
+    if (suspects)
+        folder->listed = *suspects;
+    else if (!folder->some_absent && folder->listed.count == folder->files.count)
         return (Names){0};
     threads_run(folder->threads, (Chore){.run = forget_checked,
                                          .context = folder,

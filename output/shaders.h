@@ -24,7 +24,8 @@ ShaderCheck *shaders_check(ShaderFolder *folder, const Built *built, int64_t tru
 bool shaders_check_is_done(const ShaderCheck *check);
 ShaderOutcome shaders_check_end(ShaderCheck *check);
 
-/* What the folder held when it was opened, less the shaders that were checked. */
-Names shaders_unchecked(ShaderFolder *folder);
+void shaders_list(ShaderFolder *folder); /* starts to, for the function below */
+/* The `suspects`, or with NULL what the folder holds, less the shaders that were checked. */
+Names shaders_unchecked(ShaderFolder *folder, const Names *suspects);
 
 #endif

@@ -20,7 +20,7 @@ static const struct {
 
 Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job)
 {
-    assert(job->code && job->next_variant < job->variants.count);
+    assert(job->code && job->next_variant < job->variants.count && drafter_is_free(job->drafter));
     Arena *arena = arena_create();
     Batch *batch = NEW(arena, Batch);
     *batch = (Batch){.arena = arena,
@@ -31,7 +31,7 @@ Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job)
                      .diags = diags_create(job->arena, NULL),
                      .variants = job->variants.items + job->next_variant};
     VEC_PUSH(job->arena, job->batch_diags, batch->diags);
-    step_enter(batch);
+    job->code->diags = batch->diags;
     Map pipelines = {.arena = arena};
     for (; job->next_variant < job->variants.count && batch->progress.count < MAX_VARIANTS;
          job->next_variant++) {
@@ -48,6 +48,7 @@ Batch *batch_create(CompileRun *run, Tasks *tasks, MaterialJob *job)
         }
         VEC_PUSH(arena, batch->progress, (Progress){.pipeline = pipeline});
     }
+    job->code->diags = job->diags;
     job->open_batches++;
     step_note_errors(batch);
     return batch;
@@ -58,12 +59,16 @@ MaterialJob *batch_destroy(Batch *batch)
     MaterialJob *job = batch->job;
     assert(job->open_batches);
     job->open_batches--;
+    if (batch->drafts)
+        drafts_abandon(batch->drafts);
     arena_destroy(batch->arena);
     return job;
 }
 
-static void report_progress(Batch *batch)
+void batch_report_progress(Batch *batch)
 {
+    if (batch->drafts)
+        return;
     size_t percent = 100;
     if (batch->waiting) {
         size_t from = batch->step > 1 ? STEPS[batch->step - 2].percent : 0,
@@ -85,15 +90,21 @@ static void start_round(Batch *batch)
     batch->step += !batch->step_again;
     batch->step_again = false;
     batch->new_tasks.count = batch->started_tasks = 0;
-    step_enter(batch);
     STEPS[batch->step - 1].start(batch);
     step_start_tasks(batch);
     trace_step(batch->run->trace, STEPS[batch->step - 1].name, batch->job->item->name, start);
 }
 
+bool batch_is_ready(const Batch *batch)
+{
+    return batch->drafts ? drafts_have_news(batch->drafts) : !batch->waiting;
+}
+
 bool batch_advance(Batch *batch)
 {
-    while (!batch->waiting) {
+    if (batch->drafts)
+        continue_compiles(batch);
+    while (!batch->waiting && !batch->drafts) {
         step_report(batch);
         if (batch->index >= batch->job->first_failure)
             break;
@@ -101,6 +112,6 @@ bool batch_advance(Batch *batch)
             break;
         start_round(batch);
     }
-    report_progress(batch);
-    return !batch->waiting;
+    batch_report_progress(batch);
+    return !batch->waiting && !batch->drafts;
 }

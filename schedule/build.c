@@ -2,7 +2,9 @@
 
 #include "base/os/os.h"
 #include "output/artifacts.h"
+#include "output/header.h"
 #include "output/keep.h"
+#include "output/pack/entries.h"
 #include "schedule/compile.h"
 #include "schedule/record.h"
 #include "schedule/result.h"
@@ -12,6 +14,7 @@
 /* Records are asked of a remote cache for this many materials, or variants, at a time. Without one,
  * a few are listed ahead so that threads can check their output meanwhile. */
 enum { AHEAD_MATERIALS = 48, AHEAD_VARIANTS = 16384, AHEAD_LOCALLY = 12 };
+enum { JOBS_PER_DRAFTER = 4 };
 
 typedef struct {
     const Workspace *workspace;
@@ -20,7 +23,8 @@ typedef struct {
     Inputs inputs;
     Chore describing;
     Str json;
-    const Str *for_artifacts;
+    const Str
+        *for_packs; /* also where none is asked for: from the JSON they cost ten times as much */
     const Built *built; /* its record, once that is loaded or stored */
     Addition *addition; /* of `built` to the output */
     Diags *report;      /* held until those before it are printed, so that the order never varies */
@@ -167,15 +171,21 @@ static void store_job(Build *build, Turn *turn)
     MaterialJob *job = turn->job;
     threads_wait(build->run.threads, &turn->describing);
     double start = os_seconds();
+    if (build->output) {
+        CacheKeys keys =
+            entries_store_parts(job->arena, build->output, hash_of(turn->json), turn->for_packs);
+        VEC_EACH (key, keys)
+            VEC_PUSH(job->arena, job->parts, *key);
+    }
     turn->built = record_store(workspace->reader.arena, workspace, build->run.cache, job,
                                &turn->inputs, turn->json);
     sharing_put_record(workspace, build->run.cache, job, &turn->inputs);
     if (build->output && workspace->project->emit & EMIT_SOURCE)
         job_write_sources(job, build->output);
-    if (build->output) {
+    if (build->output)
         turn->addition = output_add(build->output, turn->built);
-        artifacts_prepare(build->output, turn->built->json, job->reflection, turn->for_artifacts);
-    }
+    if (build->output && workspace->project->emit & EMIT_HEADER)
+        header_prepare(build->output, turn->built->json, job->reflection);
     trace_step(build->run.trace, "write", job->item->name, start);
 }
 
@@ -237,8 +247,7 @@ static void describe_job(void *context, size_t index)
     Turn *turn = context;
     turn->json = record_describe(turn->workspace, turn->job);
     if (turn->output)
-        turn->for_artifacts =
-            artifacts_encode(turn->job->arena, turn->output, turn->job->reflection);
+        turn->for_packs = entries_encode(turn->job->arena, turn->output, turn->job->reflection);
 }
 
 static void finish_job(void *context, MaterialJob *job)
@@ -332,16 +341,18 @@ BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *opt
 {
     Build build = {
         .workspace = workspace, .options = options, .modules = {.arena = workspace->reader.arena}};
-    build.run = (CompileRun){.workspace = workspace,
-                             .cache = cache,
-                             .trace = options->trace,
-                             .jobs = options->jobs,
-                             .threads = options->threads,
-                             .workers = options->workers,
-                             .context = &build,
-                             .next = next_job,
-                             .finished = finish_job,
-                             .progress = note_compiled};
+    build.run = (CompileRun){
+        .workspace = workspace,
+        .cache = cache,
+        .trace = options->trace,
+        .jobs = options->jobs,
+        .threads = options->threads,
+        .workers = options->workers,
+        .drafters = workspace->items.count > 1 ? (size_t)options->jobs / JOBS_PER_DRAFTER : 0,
+        .context = &build,
+        .next = next_job,
+        .finished = finish_job,
+        .progress = note_compiled};
     if (!workspace->items.count || !prepare(&build))
         return build.stats;
     cache_sync(cache);

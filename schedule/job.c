@@ -79,8 +79,10 @@ ShaderModules job_list_modules(MaterialJob *job)
     return modules;
 }
 
-StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage)
+static StageSource *stage_source(MaterialJob *job, Arena *arena, const Variant *variant,
+                                 Stage stage)
 {
+    drafter_wait(job->drafter);
     const Unit *unit = code_unit(job->code, variant->pass, variant->keywords);
     return stage_create(arena, job->code, unit, variant->pass, stage,
                         map_get(&job->normal_space, KEY_OF(unit)) != NULL);
@@ -89,7 +91,7 @@ StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *var
 Str job_stage_file(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage)
 {
     const Keywords *keywords = job->item->plan->keywords;
-    const StageSource *source = job_stage_source(job, arena, variant, stage);
+    const StageSource *source = stage_source(job, arena, variant, stage);
     Mask on = mask_or(variant->keywords, variant->pass->fixed);
     if (source->language == LANGUAGE_GLSL)
         return stage_readable_text(arena, source, keywords, on);

@@ -8,6 +8,7 @@
 #include "interface/bind.h"
 #include "interface/reflection.h"
 #include "project/workspace.h"
+#include "schedule/drafter.h"
 
 /* How a stage is bound. The modules of a job that are bound alike share one. */
 typedef struct {
@@ -68,6 +69,7 @@ typedef struct {
     void *owner;
 
     MaterialCode *code;
+    Drafter *drafter;            /* whose generator the code has; or NULL */
     const BoundResources *bound; /* NULL until job_bound */
     Map bindings;                /* by what the stages of a variant use: a StageBinding for each */
     Map modules;                 /* by id */
@@ -94,7 +96,6 @@ const BoundResources *job_bound(MaterialJob *job, const Project *project); /* on
 
 /* These are for a job that has compiled. */
 ShaderModules job_list_modules(MaterialJob *job); /* by first use, the `specialised` last */
-StageSource *job_stage_source(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage);
 /* The stage as one file in the language of the user's code, which glslc compiles. */
 Str job_stage_file(MaterialJob *job, Arena *arena, const Variant *variant, Stage stage);
 

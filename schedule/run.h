@@ -19,6 +19,7 @@ typedef struct {
     int jobs;
     Threads *threads; /* those of this process, or NULL */
     Workers *workers; /* from tasks_create_workers, to outlast the run; or NULL */
+    size_t drafters;  /* how many of the threads may write stages; with 0 the main one does */
 
     void *context;
     /* NULL when there are no more, unless it sets `ask_again` to let the workers be served. */

@@ -3,11 +3,6 @@
 #include <assert.h>
 #include <stdlib.h>
 
-void step_enter(Batch *batch)
-{
-    batch->job->code->diags = batch->diags;
-}
-
 void step_note_errors(Batch *batch)
 {
     if ((batch->diags->errors || batch->failure.diagnostic.id) &&
@@ -89,7 +84,6 @@ void step_report(Batch *batch)
 bool step_arrived(const Task *task, const WorkResult *result, const Variant *variant)
 {
     Batch *batch = task->owner;
-    step_enter(batch);
     assert(batch->waiting);
     batch->waiting--;
     if (result->outcome == WORK_NOT_STARTED)

@@ -2,6 +2,7 @@
 #ifndef MATGEN_SCHEDULE_STEP_H
 #define MATGEN_SCHEDULE_STEP_H
 
+#include "schedule/drafts.h"
 #include "schedule/run.h"
 
 typedef struct Pipeline Pipeline;
@@ -10,9 +11,7 @@ typedef struct LateStep LateStep;
 enum { MAX_VARYINGS = 15 };
 
 typedef struct {
-    Pipeline *pipeline;
-    Stage stage;
-    StageSource source; /* without its tokens, which are made again if a message needs them */
+    StageSource source; /* without its tokens */
     Str module;
     Hash hash;
     uint64_t constants;
@@ -65,6 +64,7 @@ typedef struct Batch {
     VEC(Progress) progress; /* for each of them */
     VEC(Pipeline *) pipelines;
     VEC(NewModule) new_modules;
+    Drafts *drafts; /* while a round still has tasks to come */
     LateStep *late;
     unsigned specialised; /* a bit for each stage whose specialising has started */
     size_t step;          /* how many have started */
@@ -79,8 +79,6 @@ typedef struct Batch {
     size_t variants_reported;
 } Batch;
 
-/* The generator reports to whichever batch last entered. */
-void step_enter(Batch *batch);
 /* Tells the job if this batch has failed. */
 void step_note_errors(Batch *batch);
 

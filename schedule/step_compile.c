@@ -1,16 +1,7 @@
 /* Source text to SPIR-V, once for each unit, pass and stage. */
 #include "cache/key.h"
 #include "compiler/job_compile.h"
-#include "generator/origins.h"
 #include "schedule/steps.h"
-
-/* A probe has no `compilation`. */
-static StageSource *make_source(Batch *batch, Arena *arena, const Pipeline *pipeline,
-                                const Compilation *compilation)
-{
-    return compilation ? job_stage_source(batch->job, arena, pipeline->example, compilation->stage)
-                       : stage_create_probe(arena, batch->job->code, pipeline->unit);
-}
 
 /* A warning about a line of GLSL that matgen wrote is none of the user's concern, nor is it that a
  * float without a qualifier has full precision. */
@@ -22,14 +13,13 @@ static bool concerns_user(const StageSource *source, const CompilerMessage *mess
            (source->language == LANGUAGE_GLSL && !str_starts_with(message->word, "mg_"));
 }
 
-static Compiled receive_compiled(const Task *task, const Pipeline *pipeline,
-                                 const Compilation *compilation, Str reply, bool fresh)
+static Compiled receive_compiled(const Task *task, Str reply, bool fresh)
 {
     Batch *batch = task->owner;
     Compiled compiled = reply_compiled(batch->arena, reply);
     batch->run->stats.shaderc_calls += fresh;
     const StageSource *source =
-        compiled.messages.count ? make_source(batch, batch->arena, pipeline, compilation) : NULL;
+        compiled.messages.count ? draft_source(batch->job, batch->arena, task->subject) : NULL;
     VEC_EACH (message, compiled.messages)
         if (source && concerns_user(source, message))
             step_add_finding(task, (Diagnostic){message->severity,
@@ -41,67 +31,62 @@ static Compiled receive_compiled(const Task *task, const Pipeline *pipeline,
 static void probe_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
-    const Pipeline *pipeline = task->subject;
+    const Pipeline *pipeline = ((const Draft *)task->subject)->subject;
     if (step_arrived(task, result, pipeline->example) &&
-        receive_compiled(task, pipeline, NULL, result->reply, fresh).writes_normal)
+        receive_compiled(task, result->reply, fresh).writes_normal)
         map_add(&batch->job->normal_space, KEY_OF(pipeline->unit));
 }
 
 static void compile_done(Task *task, const WorkResult *result, bool fresh)
 {
     Batch *batch = task->owner;
-    Compilation *compilation = task->subject;
-    if (!step_arrived(task, result, compilation->pipeline->example))
+    const Draft *draft = task->subject;
+    Pipeline *pipeline = draft->subject;
+    if (!step_arrived(task, result, pipeline->example))
         return;
-    Compiled compiled =
-        receive_compiled(task, compilation->pipeline, compilation, result->reply, fresh);
-    compilation->module = (Str){arena_copy(batch->arena, compiled.module.ptr, compiled.module.len),
-                                compiled.module.len};
-    compilation->hash = hash_of(compiled.module);
-    compilation->constants = compiled.constants;
+    Compiled compiled = receive_compiled(task, result->reply, fresh);
+    Str module = {arena_copy(batch->arena, compiled.module.ptr, compiled.module.len),
+                  compiled.module.len};
+    pipeline->stages[draft->stage] =
+        (Compilation){draft->source, module, hash_of(module), compiled.constants};
 }
 
-static void add_compile_task(Batch *batch, Pipeline *pipeline, Compilation *compilation)
+void continue_compiles(Batch *batch)
 {
-    Arena *scratch = arena_create();
-    const StageSource *source = make_source(batch, scratch, pipeline, compilation);
-    if (source) {
-        bool probe = !compilation;
-        const Project *project = batch->run->workspace->project;
-        CompileOptions options = {.keeps_halves = source->keeps_halves};
-        if (project->debug && !probe)
-            options.origins = stage_origins(scratch, source, project->root);
-        Str head =
-            job_compile(batch->arena, probe ? JOB_PROBE : JOB_COMPILE, source->stage, options);
-        Str text = stage_compiler_text(batch->arena, source, batch->job->item->plan->keywords);
+    for (const Draft *draft; (draft = drafts_next(batch->drafts));) {
+        if (!draft->text.len)
+            continue;
         step_add_task(batch,
-                      (Task){STEP_KEY(job_run_compile, "source", hash_mix(hash_of(text), head)),
-                             head, text, true, probe ? "probe" : "compile",
-                             probe ? probe_done : compile_done,
-                             .subject = probe ? (void *)pipeline : compilation});
-        if (compilation)
-            compilation->source.constants = source->constants;
+                      (Task){STEP_KEY(job_run_compile, "source", draft->hash), draft->head,
+                             draft->text, true, draft->pass ? "compile" : "probe",
+                             draft->pass ? compile_done : probe_done, .subject = (void *)draft});
         step_start_tasks(batch);
     }
-    arena_destroy(scratch);
+    if (drafts_end(batch->drafts, batch->diags))
+        batch->drafts = NULL;
 }
 
 void start_probes(Batch *batch)
 {
     Map probed = {.arena = batch->arena};
+    batch->drafts = drafts_create(batch->arena, batch->job);
     VEC_EACH (pipeline, batch->pipelines)
         if ((*pipeline)->unit->program->surface.name && map_add(&probed, KEY_OF((*pipeline)->unit)))
-            add_compile_task(batch, *pipeline, NULL);
+            drafts_add(batch->drafts, (Draft){(*pipeline)->unit, .subject = *pipeline});
+    continue_compiles(batch);
 }
 
 void start_compiles(Batch *batch)
 {
+    batch->drafts = drafts_create(batch->arena, batch->job);
     VEC_EACH (pipeline, batch->pipelines) {
-        for (Stage stage = STAGE_COUNT; stage-- > 0;) {
-            if (!pass_has_stage((*pipeline)->example->pass, stage))
-                continue;
-            (*pipeline)->stages[stage] = (Compilation){*pipeline, .stage = stage};
-            add_compile_task(batch, *pipeline, &(*pipeline)->stages[stage]);
-        }
+        const Unit *unit = (*pipeline)->unit;
+        const PlannedPass *pass = (*pipeline)->example->pass;
+        bool tangent_normal = map_get(&batch->job->normal_space, KEY_OF(unit)) != NULL;
+        for (Stage stage = STAGE_COUNT; stage-- > 0;)
+            if (pass_has_stage(pass, stage))
+                drafts_add(batch->drafts,
+                           (Draft){unit, pass, stage, tangent_normal, .subject = *pipeline});
     }
+    continue_compiles(batch);
 }

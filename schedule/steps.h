@@ -7,6 +7,7 @@
 
 void start_probes(Batch *batch);
 void start_compiles(Batch *batch);
+void continue_compiles(Batch *batch); /* either of those, while the batch has `drafts` */
 /* One round, of the stages that wait for no other: what a stage reads prunes the one before it. */
 void start_specialising(Batch *batch);
 void start_opening_late(Batch *batch); /* in as many rounds as it needs */

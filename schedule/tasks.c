@@ -69,18 +69,19 @@ void tasks_expect_compiles(Tasks *tasks)
 
 static void submit(Tasks *tasks, Task *task)
 {
-    enum { COMPILE_COST = 30, CROSS_COST = 8 };
+    enum { COMPILE_COST = 80, CROSS_COST = 10 };
     JobKind kind = wire_u32(&(Wire){task->head, false});
     bool compiles = kind == JOB_PROBE || kind == JOB_COMPILE;
     if (compiles)
         tasks_expect_compiles(tasks);
     task->next_running = NULL;
     *running_link(tasks, task->key) = task;
+    /* Cross-compiling is the last step, so it can fill the gaps between the others. */
     workers_submit(tasks->workers, task->head, task->body,
                    compiles            ? COMPILE_COST
                    : kind == JOB_CROSS ? CROSS_COST
                                        : 1,
-                   task);
+                   kind != JOB_CROSS, task);
 }
 
 void tasks_start(Tasks *tasks, Task *const *list, size_t count)
@@ -128,10 +129,11 @@ static bool finish_all(Tasks *tasks)
     return any;
 }
 
-void tasks_step(Tasks *tasks, double seconds)
+bool tasks_step(Tasks *tasks, double seconds)
 {
     if (seconds > 0)
         threads_wait(tasks->threads, &tasks->setting_up);
-    workers_poll(tasks->workers, finish_all(tasks) ? 0 : seconds);
-    finish_all(tasks);
+    bool any = finish_all(tasks);
+    workers_poll(tasks->workers, any ? 0 : seconds);
+    return finish_all(tasks) || any;
 }

@@ -45,7 +45,8 @@ void tasks_destroy(Tasks *tasks); /* abandons those that are unfinished */
 void tasks_expect_compiles(Tasks *tasks);
 /* A task that the cache answers is done before this returns. Tasks must outlive their `done`. */
 void tasks_start(Tasks *tasks, Task *const *list, size_t count);
-/* Finishes the jobs that have replied, and starts more. If there are none it waits for one. */
-void tasks_step(Tasks *tasks, double seconds);
+/* Finishes the jobs that have replied, and starts more. If there are none it waits for one.
+ * True when it finished any. */
+bool tasks_step(Tasks *tasks, double seconds);
 
 #endif

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -140,6 +141,11 @@ static pid_t start_copy(const int ends[2], OsServe *serve, void *context)
     if (pid)
         return pid;
     close(ends[0]);
+#ifdef __linux__
+    /* It keeps its share of the cores, but no longer takes that of the thread that wakes it. */
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+#endif
     become_child(ends[1], serve, context, true);
 }
 

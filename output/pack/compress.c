@@ -3,13 +3,14 @@
 #include "cache/module_key.h"
 #include "output/pack/filter.h"
 
-enum { MODULES_PER_SLICE = 32 };
+/* Each slice sets zstd and a connection up, which costs as much as a few modules. */
+enum { SMALLEST_SLICE = 32, SLICES_PER_JOB = 32 };
 
 typedef struct {
     const ModuleSource *source;
     const ZSTD_CDict *dictionary;
     Compression *items;
-    size_t count;
+    size_t count, per_slice;
     Arena **arenas; /* for each slice's frames */
 } Work;
 
@@ -30,7 +31,7 @@ static void compress_slice(void *context, size_t index)
     Arena *arena = work->arenas[index], *scratch = arena_create();
     CacheReader *reader = cache_reader_open(work->source->output->cache, arena);
     ZSTD_CCtx *packer = ZSTD_createCCtx();
-    for (size_t i = index * MODULES_PER_SLICE; i < work->count && i / MODULES_PER_SLICE == index;
+    for (size_t i = index * work->per_slice; i < work->count && i / work->per_slice == index;
          i++, arena_reset(scratch)) {
         Compression *item = &work->items[i];
         Str content = content_of(work, reader, scratch, &item->module);
@@ -38,7 +39,7 @@ static void compress_slice(void *context, size_t index)
             continue;
         Str plain = pack_filter(scratch, content);
         size_t room = ZSTD_compressBound(plain.len);
-        char *frame = arena_alloc(scratch, room);
+        char *frame = arena_take(scratch, room);
         size_t size =
             ZSTD_compress_usingCDict(packer, frame, room, plain.ptr, plain.len, work->dictionary);
         item->size = (uint32_t)content.len;
@@ -53,8 +54,9 @@ static void compress_slice(void *context, size_t index)
 void compress_all(const ModuleSource *source, Arena *arena, const ZSTD_CDict *dictionary,
                   Compression *items, size_t count)
 {
-    size_t slices = (count + MODULES_PER_SLICE - 1) / MODULES_PER_SLICE;
-    Work work = {source, dictionary, items, count, NEW_ARRAY(arena, Arena *, slices)};
+    size_t per_slice = SMALLEST_SLICE + count / (SLICES_PER_JOB * (size_t)source->jobs),
+           slices = (count + per_slice - 1) / per_slice;
+    Work work = {source, dictionary, items, count, per_slice, NEW_ARRAY(arena, Arena *, slices)};
     for (size_t i = 0; i < slices; i++)
         work.arenas[i] = arena_create_in(arena);
     threads_run(source->output->threads,

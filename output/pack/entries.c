@@ -66,6 +66,18 @@ const Str *entries_encode(Arena *arena, const Output *output, const MaterialRefl
     return encoded;
 }
 
+CacheKeys entries_store_parts(Arena *arena, Output *output, Hash json, const Str *encoded)
+{
+    Names shared = pack_shared_keywords(arena, output->workspace);
+    CacheKeys keys = {0};
+    VEC_EACH (target, output->interface->targets) {
+        Hash key = entry_key(output, &shared, json, *target);
+        cache_put_part(output->cache, key, *encoded++);
+        VEC_PUSH(arena, keys, key);
+    }
+    return keys;
+}
+
 void entries_store(Output *output, Hash json, const Str *encoded)
 {
     Arena *scratch = arena_create();

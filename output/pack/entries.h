@@ -19,6 +19,8 @@ Names pack_shared_keywords(Arena *arena, const Workspace *workspace);
 /* One for each of the output's targets. It may be a chore. */
 const Str *entries_encode(Arena *arena, const Output *output, const MaterialReflection *material);
 void entries_store(Output *output, Hash json, const Str *encoded);
+/* The same as parts of an entry that is yet to be put. Gives their keys. */
+CacheKeys entries_store_parts(Arena *arena, Output *output, Hash json, const Str *encoded);
 /* Fills those that have only their `material`. False after a diagnostic. */
 bool entries_load(const ModuleSource *source, PackEntry *entries, size_t count);
 

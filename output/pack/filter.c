@@ -140,7 +140,7 @@ Str pack_filter(Arena *arena, Str module)
 {
     bool spirv = module.len && module.len % 4 == 0 &&
                  matgen_u32_((const unsigned char *)module.ptr) == SpvMagicNumber;
-    unsigned char *start = arena_alloc(arena, module.len + module.len / 4 + 1),
+    unsigned char *start = arena_take(arena, module.len + module.len / 4 + 1),
                   *end = spirv ? filter_words(start, module) : filter_text(start, module);
     return end && (size_t)(end - start) < module.len ? (Str){(char *)start, (size_t)(end - start)}
                                                      : module;

@@ -317,8 +317,11 @@ void pack_report_too_large(const ModuleSource *source)
 Str pack_create(const ModuleSource *source)
 {
     PackParts *parts = pack_gather(source);
-    Str pack = parts ? parts_assemble(parts) : (Str){0};
-    if (parts && !pack.len)
+    SectionReader reader = {.section = parts ? parts_assemble(parts) : NULL};
+    if (parts && !reader.section)
         pack_report_too_large(source);
-    return pack;
+    Buf pack = {.arena = source->arena};
+    for (Str piece; reader.section && (piece = section_next_piece(&reader)).len;)
+        buf_add(&pack, piece.ptr, piece.len);
+    return buf_str(&pack);
 }

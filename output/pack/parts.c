@@ -2,7 +2,6 @@
 
 #include "interface/target_view.h"
 #include "output/pack/material.h"
-#include "output/pack/section.h"
 #include "runtime/matgen_pack.h"
 
 #include <assert.h>
@@ -53,20 +52,6 @@ static void put_keywords(Assembler *assembler)
     }
 }
 
-/* Makes room at once, as growing to a hundred megabytes would take three times that. */
-static void reserve(const PackParts *parts, Section *out)
-{
-    enum { SPARE = 1 << 16 };
-    size_t size = SPARE + parts->dictionary.len;
-    for (size_t i = 0; i < parts->hashes.count; i++)
-        size += parts->frames[i].bytes.len + sizeof(uint32_t[FRAME_RECORD_FIELDS]);
-    VEC_EACH (entry, parts->entries)
-        size += entry->section.len + strlen(entry->material->name) + 1 +
-                sizeof(uint32_t[MATERIAL_RECORD_FIELDS]);
-    buf_extend(&out->bytes, size);
-    out->bytes.len -= size;
-}
-
 /* Ids are in order of first use, however the frames came. */
 static uint32_t frame_id(Assembler *assembler, size_t number)
 {
@@ -88,13 +73,13 @@ static void put_material(Assembler *assembler, size_t record, const PackEntry *e
     uint32_t count = matgen_field_(section, MATGEN_MAT_MODULES_ + 1);
     assert(entry->copied || count == entry->modules.count);
     section.at = matgen_field_(section, MATGEN_MAT_MODULES_);
-    size_t modules = out->bytes.len + section.at;
-    section_set_bytes(out, record, 1, entry->section);
+    Section own = {.bytes = {.ptr = (char *)entry->section.ptr, .len = entry->section.len}};
+    section_lend_bytes(out, record, 1, entry->section);
     for (uint32_t i = 0; i < count; i++) {
         size_t number = entry->copied ? matgen_field_(section, MODULE_FIELDS * i)
                                       : digests_find(&assembler->parts->hashes,
                                                      entry->modules.items[i].file.hash);
-        section_set(out, modules, MODULE_FIELDS * i, frame_id(assembler, number));
+        section_set(&own, section.at, MODULE_FIELDS * i, frame_id(assembler, number));
     }
     assembler->slots_vary |= entry->slots_vary;
     assembler->has_constants |= entry->has_constants;
@@ -111,7 +96,7 @@ static void put_frames(Assembler *assembler)
         uint32_t number = assembler->listed[id];
         const Frame *frame = &parts->frames[number];
         memcpy(out->bytes.ptr + record, parts->hashes.items[number].bytes, sizeof(Hash));
-        section_set_bytes(out, record, 4, frame->bytes);
+        section_lend_bytes(out, record, 4, frame->bytes);
         section_set(out, record, 6, frame->size);
         largest = frame->size > largest ? frame->size : largest;
         record += sizeof(uint32_t[FRAME_RECORD_FIELDS]);
@@ -131,7 +116,19 @@ static void put_head_texts(const ModuleSource *source, Section *out)
         section_set_text(out, 0, MATGEN_HEAD_POST_, hash_hex(source->tool->identity).text);
 }
 
-Str parts_assemble(PackParts *parts)
+/* As matgen_checksum_ gives it. */
+static uint64_t checksum_of(const Section *pack)
+{
+    SectionReader reader = {.section = pack};
+    uint64_t sum = section_size(pack);
+    size_t at = sizeof(uint32_t[MATGEN_HEAD_TARGET_]);
+    for (Str piece; (piece = section_next_piece(&reader)).len; at = 0)
+        for (; at < piece.len; at += sizeof sum)
+            sum = matgen_mix_(sum, matgen_u64_((const unsigned char *)piece.ptr + at));
+    return sum;
+}
+
+const Section *parts_assemble(PackParts *parts)
 {
     const ModuleSource *source = parts->source;
     Arena *arena = source->arena;
@@ -142,7 +139,6 @@ Str parts_assemble(PackParts *parts)
     put_keywords(&assembler);
     section_set_bytes(out, 0, MATGEN_HEAD_INTERFACE_,
                       interface_section(arena, source->output->interface, source->target));
-    reserve(parts, out);
     size_t records = section_add_list(out, 0, MATGEN_HEAD_MATERIALS_, parts->entries.count,
                                       MATERIAL_RECORD_FIELDS);
     for (size_t i = 0; i < parts->entries.count; i++)
@@ -152,12 +148,12 @@ Str parts_assemble(PackParts *parts)
     put_frames(&assembler);
     section_set(out, 0, MATGEN_HEAD_VERSION_,
                 assembler.slots_vary || assembler.has_constants ? 2 : 1);
-    Str pack = section_finish(out);
-    if (pack.len > UINT32_MAX)
-        return (Str){0};
-    uint64_t checksum = matgen_checksum_((const unsigned char *)pack.ptr, pack.len);
-    section_set(out, 0, MATGEN_HEAD_SIZE_, pack.len);
+    section_finish(out);
+    if (section_size(out) > UINT32_MAX)
+        return NULL;
+    uint64_t checksum = checksum_of(out);
+    section_set(out, 0, MATGEN_HEAD_SIZE_, section_size(out));
     section_set(out, 0, MATGEN_HEAD_CHECKSUM_, checksum);
     section_set(out, 0, MATGEN_HEAD_CHECKSUM_ + 1, checksum >> 32);
-    return pack;
+    return arena_copy(arena, out, sizeof *out);
 }

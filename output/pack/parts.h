@@ -4,6 +4,7 @@
 
 #include "base/digests.h"
 #include "output/pack/entries.h"
+#include "output/pack/section.h"
 
 enum { MATERIAL_RECORD_FIELDS = 3, FRAME_RECORD_FIELDS = 7 };
 
@@ -25,7 +26,8 @@ typedef struct {
 
 void parts_add_frame(PackParts *parts, Hash file, uint32_t size, Str bytes); /* does not copy */
 Frame *parts_frame(const PackParts *parts, Hash file);                       /* or NULL */
-/* It may be a chore. Empty when the pack would pass 4 GB. */
-Str parts_assemble(PackParts *parts);
+/* It may be a chore, and changes the entries' sections, also in the old pack. NULL when the pack
+ * would pass 4 GB. */
+const Section *parts_assemble(PackParts *parts);
 
 #endif

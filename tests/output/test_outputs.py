@@ -110,6 +110,33 @@ def test_stale_files_go_and_no_others(project, out):
     assert tree(out) == {**tree(project.folder / "fresh"), **theirs}
 
 
+@pytest.mark.parametrize("change", ["edit", "remove", "add", "copy in", "another cache", "damaged json", "targets"])
+def test_stale_shaders_go_from_a_folder_that_the_last_build_left_tidy(project, out, change):
+    """Such a folder is listed only where the materials that were replaced cannot tell what is stale."""
+    old = tree(out / "shaders")
+    project.write("a.mat.yaml", plain("a", 0.5))
+    project.build()
+    if change == "remove":
+        (project.folder / "b.mat.yaml").unlink()
+    elif change == "add":
+        project.write("c.mat.yaml", plain("c", 0.5))  # it takes over the shader that a is about to lose
+    elif change == "copy in":
+        for name in old.keys() - tree(out / "shaders").keys():
+            project.write(f"matgen-out/shaders/{name}", old[name])
+    elif change == "another cache":
+        project.write("b.mat.yaml", plain("b", 0.0625))
+        project.build("--no-cache", "--emit", "pack")
+    elif change == "damaged json":
+        project.write("matgen-out/materials/a.json", "{")
+    elif change == "targets":
+        project.write("matgen.yaml", "{targets: essl, emit: [files, pack, header]}")
+    if change != "copy in":
+        project.write("a.mat.yaml", plain("a", 0.125))
+    project.build()
+    project.build("-o", "fresh")
+    assert tree(out) == tree(project.folder / "fresh")
+
+
 def test_a_partial_build_keeps_the_rest(project, out):
     project.build("--emit", "files,source")
     before = tree(out)

@@ -199,7 +199,7 @@ static WorkOutcome outcome_of(Workers *workers, Str request, double time_limit)
     WorkResult result;
     workers_watch(workers, (WorkerWatch){.time_limit = time_limit, .memory_limit = 200 << 20});
     workers_submit(workers, (Str){request.ptr, 2}, (Str){request.ptr + 2, request.len - 2}, 1,
-                   NULL);
+                   false, NULL);
     CHECK(next_result(workers, &result) &&
           (result.outcome != WORK_DONE || str_equal(result.reply, request)));
     return result.outcome;
@@ -216,10 +216,24 @@ static void a_failing_request_fails_alone(Arena *arena)
     CHECK(outcome_of(workers, str_from("grow"), 60) == WORK_OUT_OF_MEMORY);
     CHECK(outcome_of(workers, buf_str(&large), 60) == WORK_DONE);
     for (size_t i = 0; i < 500; i++) /* five in a row share each body */
-        workers_submit(workers, (Str){0}, (Str){large.ptr, i / 5 * 1500}, 1, large.ptr + i);
+        workers_submit(workers, (Str){0}, (Str){large.ptr, i / 5 * 1500}, 1, false, large.ptr + i);
     for (WorkResult result; next_result(workers, &result);)
         CHECK(str_equal(result.reply,
                         (Str){large.ptr, (size_t)((char *)result.tag - large.ptr) / 5 * 1500}));
+    workers_destroy(workers);
+}
+
+static void urgent_requests_go_first_and_in_order(Arena *arena)
+{
+    static const char ORDER[] = "13402";
+    enum { LONG = 1000 }; /* so that none is sent ahead */
+    Workers *workers = workers_create(1, work);
+    const char *names = str_dup(arena, str_from("01234"));
+    for (const char *name = names; *name; name++)
+        workers_submit(workers, (Str){0}, (Str){name, 1}, LONG, strchr("134", *name), NULL);
+    WorkResult result;
+    for (const char *name = ORDER; *name; name++)
+        CHECK(next_result(workers, &result) && str_equal(result.reply, (Str){name, 1}));
     workers_destroy(workers);
 }
 
@@ -304,6 +318,7 @@ static const struct {
     NAMED(arguments_stay_text),
     NAMED(a_late_tool_ends_with_its_children),
     NAMED(a_failing_request_fails_alone),
+    NAMED(urgent_requests_go_first_and_in_order),
     NAMED(a_busy_worker_ends_with_its_parent),
     NAMED(an_interrupt_is_caught_and_then_ends_the_process),
 };
