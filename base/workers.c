@@ -80,6 +80,7 @@ static void queue_push_urgent(Queue *queue, Request *request)
 static Request *queue_pop(Queue *queue)
 {
     Request *request = queue->first;
+    assert(request);
     if (request == queue->last_urgent)
         queue->last_urgent = NULL;
     queue->first = request->next;
