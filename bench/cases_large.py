@@ -3,6 +3,7 @@
 import functools
 import itertools
 import os
+import shutil
 from pathlib import Path
 from typing import Iterator
 
@@ -36,6 +37,25 @@ def seconds(site: Site, *flags: str) -> float:
     return site.build(*flags).seconds
 
 
+def packing(rig: Rig, sites: list[Site]) -> Row:
+    """Each round starts from a copy of the cache as the cold build left it."""
+    caches = [shutil.copytree(site.cache, rig.fresh()) for site in sites]
+    peaks = [0.0, 0.0]
+
+    def pack(which: int) -> float:
+        site = sites[which]
+        for old in site.output.glob("*.pack"):
+            old.unlink()
+        site.cache = shutil.copytree(caches[which], rig.fresh())
+        os.sync()
+        done = site.build(*PACK, memory=True)
+        peaks[which] = max(peaks[which], done.megabytes)
+        return done.seconds
+
+    row = against("Packing from the cache", *rig.in_turn(*(functools.partial(pack, which) for which in (0, 1))))
+    return Row(row.case, row.measured, f"{row.result}, {peaks[0]:.0f} MB against {peaks[1]:.0f} MB")
+
+
 def large(rig: Rig) -> Iterator[Row]:
     tenth = rig.site(rig.matgen, generated(rig, rig.large // 10)).build()
     sites = [rig.site(program, generated(rig, rig.large)) for program in (rig.matgen, rig.release)]
@@ -51,7 +71,7 @@ def large(rig: Rig) -> Iterator[Row]:
     finished = run(["ninja"], graph)
     assert "no work to do" in finished.output
     yield against("The same, against ninja", idle[0], Series([finished.seconds]), whose="its")
-    yield once("Packing from the cache", *(site.build(*PACK, memory=True) for site in sites))
+    yield packing(rig, sites)
     os.sync()
     edits = itertools.count(1)
 
@@ -60,7 +80,7 @@ def large(rig: Rig) -> Iterator[Row]:
         return seconds(site, *PACK)
 
     ours, theirs, unchanged, alone = rig.in_turn(*(functools.partial(edit, site) for site in sites), functools.partial(seconds, sites[0], *PACK),
-                                                 rig.cold(rig.matgen, sites[0].project, "m0.mat.yaml", *PACK))
+                                                 rig.cold(rig.matgen, sites[0].project, "m0.mat.yaml", *PACK), rounds=3 * rig.rounds)
     yield against("One material edited, with packs", ours, theirs)
     yield Row("The same, in parts", f"{unchanged} with nothing changed, {alone} for that material alone",
               f"the no-op plus {(ours.median - unchanged.median) / alone.median:.2f} times the material")

@@ -155,7 +155,7 @@ static void ask_unless_here(Cache *cache, Hash key)
 {
     mutex_lock(cache->mutex);
     bool here = find_unsaved(cache, key) || overflow_has(&cache->overflow, key) ||
-                (cache->store && store_has(cache->store, key));
+                (cache->store && store_row(cache->store, key));
     mutex_unlock(cache->mutex);
     if (!here)
         remote_ask(cache->remote, key);
@@ -494,6 +494,23 @@ bool cache_read(CacheReader *reader, Arena *arena, Hash key, Str *value)
         return false;
     *value = item.value;
     return true;
+}
+
+int64_t cache_place(CacheReader *reader, Hash key)
+{
+    return reader->store ? store_row(reader->store, stored_key(reader->cache, key)) : 0;
+}
+
+bool cache_read_at(CacheReader *reader, Arena *arena, Hash key, int64_t place, Str *value)
+{
+    Str bytes;
+    Entry entry;
+    if (!place || !reader->store || !store_get_row(reader->store, place, &bytes))
+        return cache_read(reader, arena, key, value);
+    bool whole = entry_open(stored_key(reader->cache, key), bytes, &entry) &&
+                 entry_value(arena, reader->unpacker, &entry, value);
+    store_release(reader->store);
+    return whole || cache_read(reader, arena, key, value);
 }
 
 void cache_put(Cache *cache, Hash key, Str value)

@@ -38,6 +38,11 @@ typedef struct CacheReader CacheReader;
 CacheReader *cache_reader_open(Cache *cache, Arena *arena);
 void cache_reader_close(CacheReader *reader);
 bool cache_read(CacheReader *reader, Arena *arena, Hash key, Str *value);
+/* The same in two steps, for thousands of parts. Finding them is fastest in the order of their
+ * keys, and reading them in the order in which they were put. A place is only a hint, and may be 0.
+ */
+int64_t cache_place(CacheReader *reader, Hash key);
+bool cache_read_at(CacheReader *reader, Arena *arena, Hash key, int64_t place, Str *value);
 
 /* The remote. These do nothing without one, and nothing else waits for it. */
 bool cache_has_remote(const Cache *cache);

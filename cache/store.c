@@ -14,7 +14,8 @@ static const char SCHEMA[] =
 
 static const char *const STATEMENTS[SQL_COUNT] = {
     [SQL_GET] = "SELECT data FROM entries WHERE key = ?",
-    [SQL_HAS] = "SELECT 1 FROM entries WHERE key = ?",
+    [SQL_GET_ROW] = "SELECT data FROM entries WHERE rowid = ?",
+    [SQL_ROW] = "SELECT rowid FROM entries WHERE key = ?",
     [SQL_PUT] = ("INSERT INTO entries VALUES (?1, ?2, ?3) ON CONFLICT (key) "
                  "DO UPDATE SET made = ?2, data = ?3 WHERE data IS NOT ?3"),
     [SQL_LAST_USE] = "SELECT used FROM uses WHERE key = ?",
@@ -205,8 +206,20 @@ bool store_get(Store *store, Hash key, Str *bytes)
     return true;
 }
 
+bool store_get_row(Store *store, int64_t row, Str *bytes)
+{
+    sqlite3_stmt *statement = store->statements[SQL_GET_ROW];
+    if (statement)
+        sqlite3_bind_int64(statement, 1, row);
+    if (!store_step(store, statement))
+        return false;
+    *bytes = store_column(statement, 0);
+    return true;
+}
+
 void store_release(Store *store)
 {
+    sqlite3_reset(store->statements[SQL_GET_ROW]);
     sqlite3_reset(store->statements[SQL_GET]);
 }
 
@@ -224,9 +237,9 @@ static int64_t number_for(Store *store, StoreStatement which, Hash key)
     return number;
 }
 
-bool store_has(Store *store, Hash key)
+int64_t store_row(Store *store, Hash key)
 {
-    return number_for(store, SQL_HAS, key) != 0;
+    return number_for(store, SQL_ROW, key);
 }
 
 int64_t store_last_use(Store *store, Hash key)

@@ -18,7 +18,15 @@
 enum { STORE_FORMAT = 1 };
 
 typedef enum { STORE_OK, STORE_FAILED, STORE_DAMAGED, STORE_NEWER } StoreFault;
-typedef enum { SQL_GET, SQL_HAS, SQL_PUT, SQL_LAST_USE, SQL_USE, SQL_COUNT } StoreStatement;
+typedef enum {
+    SQL_GET,
+    SQL_GET_ROW,
+    SQL_ROW,
+    SQL_PUT,
+    SQL_LAST_USE,
+    SQL_USE,
+    SQL_COUNT
+} StoreStatement;
 
 typedef struct {
     Arena *arena;
@@ -37,11 +45,13 @@ void store_close(Store *store); /* accepts NULL */
 
 /* The bytes, unchecked, last until the next call on the store, which must be store_release. */
 bool store_get(Store *store, Hash key, Str *bytes);
+/* The same by the entry's row, which holds only until entries are removed. */
+bool store_get_row(Store *store, int64_t row, Str *bytes);
 void store_release(Store *store);
 /* Gets cost a third while the store is held, and see it as it was at the first of them. Hold it
  * briefly, as the log grows meanwhile, and let go before writing. */
 void store_hold(Store *store, bool held);
-bool store_has(Store *store, Hash key);
+int64_t store_row(Store *store, Hash key);      /* 0 when there is none */
 int64_t store_last_use(Store *store, Hash key); /* 0 when there is none */
 uint64_t store_size(Store *store);              /* of the pages in use; reads no entry */
 

@@ -3,8 +3,17 @@
 #include "cache/module_key.h"
 #include "output/pack/filter.h"
 
+#include <stdlib.h>
+
 /* Each slice sets zstd and a connection up, which costs as much as a few modules. */
 enum { SMALLEST_SLICE = 32, SLICES_PER_JOB = 32 };
+enum { WORTH_FINDING_FIRST = 256 };
+
+/* Where the cache has a module's text. */
+typedef struct {
+    Hash key;
+    int64_t place;
+} Whereabouts;
 
 typedef struct {
     const ModuleSource *source;
@@ -12,14 +21,31 @@ typedef struct {
     Compression *items;
     size_t count, per_slice;
     Arena **arenas; /* for each slice's frames */
+    Whereabouts *whereabouts, **by_key;
 } Work;
 
-static Str content_of(const Work *work, CacheReader *reader, Arena *arena, const PackModule *module)
+static int compare_keys(const void *a, const void *b)
 {
+    return memcmp(&(*(Whereabouts *const *)a)->key, &(*(Whereabouts *const *)b)->key, sizeof(Hash));
+}
+
+static void find_slice(void *context, size_t index)
+{
+    const Work *work = context;
+    CacheReader *reader = cache_reader_open(work->source->output->cache, work->arenas[index]);
+    for (size_t i = index * work->per_slice; i < work->count && i / work->per_slice == index; i++)
+        work->by_key[i]->place = cache_place(reader, work->by_key[i]->key);
+    cache_reader_close(reader);
+}
+
+static Str content_of(const Work *work, CacheReader *reader, Arena *arena, size_t index)
+{
+    const PackModule *module = &work->items[index].module;
+    const Whereabouts *where = &work->whereabouts[index];
     Str text;
     if (module->content.len)
         return module->content;
-    return cache_read(reader, arena, module_file_key(module->spirv, work->source->target), &text) &&
+    return cache_read_at(reader, arena, where->key, where->place, &text) &&
                    hash_equal(hash_of(text), module->file.hash)
                ? text
                : (Str){0};
@@ -34,7 +60,7 @@ static void compress_slice(void *context, size_t index)
     for (size_t i = index * work->per_slice; i < work->count && i / work->per_slice == index;
          i++, arena_reset(scratch)) {
         Compression *item = &work->items[i];
-        Str content = content_of(work, reader, scratch, &item->module);
+        Str content = content_of(work, reader, scratch, i);
         if (!content.len)
             continue;
         Str plain = pack_filter(scratch, content);
@@ -56,9 +82,25 @@ void compress_all(const ModuleSource *source, Arena *arena, const ZSTD_CDict *di
 {
     size_t per_slice = SMALLEST_SLICE + count / (SLICES_PER_JOB * (size_t)source->jobs),
            slices = (count + per_slice - 1) / per_slice;
-    Work work = {source, dictionary, items, count, per_slice, NEW_ARRAY(arena, Arena *, slices)};
+    Work work = {source,
+                 dictionary,
+                 items,
+                 count,
+                 per_slice,
+                 NEW_ARRAY(arena, Arena *, slices),
+                 NEW_ARRAY(arena, Whereabouts, count),
+                 NEW_ARRAY(arena, Whereabouts *, count)};
     for (size_t i = 0; i < slices; i++)
         work.arenas[i] = arena_create_in(arena);
+    for (size_t i = 0; i < count; i++) {
+        work.by_key[i] = &work.whereabouts[i];
+        work.by_key[i]->key = module_file_key(items[i].module.spirv, source->target);
+    }
+    if (count >= WORTH_FINDING_FIRST) {
+        qsort(work.by_key, count, sizeof(Whereabouts *), compare_keys);
+        threads_run(source->output->threads,
+                    (Chore){.run = find_slice, .context = &work, .count = slices});
+    }
     threads_run(source->output->threads,
                 (Chore){.run = compress_slice, .context = &work, .count = slices});
 }

@@ -15,14 +15,18 @@ static unsigned char *put_code(unsigned char *out, unsigned code, uint32_t opera
 typedef struct {
     uint16_t numbers[128]; /* a ring, in the order of first sight */
     uint32_t count;
+    uint8_t
+        places[1024]; /* in the ring, by a number's low bits; a clash only costs a byte or two */
 } RecentNames;
 
 /* Never longer than the name `_<number>`, which has two digits or more. */
 static unsigned char *put_name(unsigned char *out, uint32_t number, RecentNames *recent)
 {
-    for (uint32_t age = 0; age < MATGEN_RECENT_NAMES_ && age < recent->count; age++)
-        if (recent->numbers[(recent->count - 1 - age) % 128] == number)
-            return put_code(out, 128 + age, 0, 0);
+    uint8_t *place = &recent->places[number % COUNT_OF(recent->places)];
+    uint32_t age = (recent->count - 1 - *place) % 128;
+    if (recent->numbers[*place] == number && age < MATGEN_RECENT_NAMES_)
+        return put_code(out, 128 + age, 0, 0);
+    *place = recent->count % 128;
     uint32_t step = number - recent->numbers[(recent->count - 1) % 128] + 128;
     recent->numbers[recent->count++ % 128] = (uint16_t)number;
     return step < 256 ? put_code(out, MATGEN_NAME_STEP_, step, 1)
