@@ -239,10 +239,11 @@ static void sweep(Output *output)
             before = hash_mix(before, hash_str(&material->former));
     }
     bool known = output->receipt.holds && hash_equal(before, output->receipt.materials);
-    sweep_output(output->folder, &output->wanted,
-                 shaders_unchecked(output->shaders, known ? &output->former_shaders : NULL),
-                 output->threads);
-    receipt_renew(&output->receipt, now, output->newest_ns);
+    Names suspects = shaders_unchecked(output->shaders, known ? &output->former_shaders : NULL);
+    /* After an error, the folder may have shaders that no material lists. */
+    if (sweep_output(output->folder, &output->wanted, suspects, output->threads) &&
+        !output->diags->errors)
+        receipt_renew(&output->receipt, now, output->newest_ns);
 }
 
 void output_commit(Output *output, json_t *extra)

@@ -16,6 +16,7 @@ typedef struct {
 } Receipt;
 
 Receipt receipt_find(Arena *arena, Cache *cache, const char *real_output);
-void receipt_renew(const Receipt *receipt, Hash materials, int64_t newest_ns); /* after a sweep */
+void receipt_renew(const Receipt *receipt, Hash materials,
+                   int64_t newest_ns); /* after a whole sweep */
 
 #endif

@@ -7,6 +7,8 @@
 #include "project/workspace.h"
 #include "runtime/matgen_pack.h"
 
+#include <stdatomic.h>
+
 enum { HEX_LENGTH = 32, NAMES_PER_SLICE = 128 };
 
 /* The last part of a name HASH.STAGE.ENDING, or NULL for any other name. */
@@ -77,6 +79,7 @@ typedef struct {
     const char *path; /* of that folder */
     const Map *wanted;
     Names names; /* one becomes NULL as its file goes */
+    atomic_bool failed;
 } Sweep;
 
 static bool is_stale(const Sweep *sweep, Arena *scratch, const char *name)
@@ -100,23 +103,28 @@ static void sweep_slice(void *context, size_t index)
     for (size_t i = index * NAMES_PER_SLICE; i < sweep->names.count && i / NAMES_PER_SLICE == index;
          i++, arena_reset(scratch)) {
         const char *name = sweep->names.items[i];
-        if (is_stale(sweep, scratch, name) &&
-            !fs_remove(text_format(scratch, "%s%s", sweep->path, name)))
+        if (!is_stale(sweep, scratch, name))
+            continue;
+        if (fs_remove(text_format(scratch, "%s%s", sweep->path, name)))
+            sweep->failed = true;
+        else
             sweep->names.items[i] = NULL;
     }
     arena_destroy(scratch);
 }
 
-void sweep_output(const char *folder, const Map *wanted, Names shaders, Threads *threads)
+bool sweep_output(const char *folder, const Map *wanted, Names shaders, Threads *threads)
 {
     Arena *arena = arena_create();
+    bool failed = false;
     for (const Place *place = PLACES; place < PLACES + COUNT_OF(PLACES); place++) {
         const char *path = text_format(arena, "%s/%s", folder, place->folder);
         Sweep sweep = {place, path, wanted,
-                       place->is_ours == is_our_shader ? shaders : fs_list(arena, path)};
+                       .names = place->is_ours == is_our_shader ? shaders : fs_list(arena, path)};
         threads_run(threads, (Chore){.run = sweep_slice,
                                      .context = &sweep,
                                      .count = 1 + sweep.names.count / NAMES_PER_SLICE});
+        failed |= sweep.failed;
         bool emptied = sweep.names.count && *place->folder;
         VEC_EACH (name, sweep.names)
             emptied &= !*name;
@@ -124,4 +132,5 @@ void sweep_output(const char *folder, const Map *wanted, Names shaders, Threads 
             fs_remove(path);
     }
     arena_destroy(arena);
+    return !failed;
 }

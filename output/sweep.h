@@ -8,7 +8,7 @@
 #include "base/threads.h"
 
 /* `wanted` holds paths from `folder`, and the ids of variants whose sources stay. `shaders` are
- * the names in that folder that may be stale. */
-void sweep_output(const char *folder, const Map *wanted, Names shaders, Threads *threads);
+ * the names in that folder that may be stale. False when a stale file could not be removed. */
+bool sweep_output(const char *folder, const Map *wanted, Names shaders, Threads *threads);
 
 #endif

@@ -23,11 +23,10 @@ typedef struct {
     Inputs inputs;
     Chore describing;
     Str json;
-    const Str
-        *for_packs; /* also where none is asked for: from the JSON they cost ten times as much */
-    const Built *built; /* its record, once that is loaded or stored */
-    Addition *addition; /* of `built` to the output */
-    Diags *report;      /* held until those before it are printed, so that the order never varies */
+    const Str *for_packs; /* made in any case, as they cost ten times as much from the JSON */
+    const Built *built;   /* its record, once that is loaded or stored */
+    Addition *addition;   /* of `built` to the output */
+    Diags *report; /* held until those before it are printed, so that the order never varies */
     bool finished;
 } Turn;
 
