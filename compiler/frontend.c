@@ -166,7 +166,7 @@ static bool lower_resources(Module *module, Stage stage, Str text, CompilerMessa
     return !fault;
 }
 
-/* The plain part of the optimiser's work, which leaves it a third of the instructions. */
+/* The plain part of the optimiser's work, which leaves it fewer instructions. */
 static Str prepared(Arena *arena, Str spirv)
 {
     enum { VERSION_WORD = 1 };

@@ -1,4 +1,4 @@
-/* Listing a large folder of shaders takes a fifth of a build that has nothing to do. So the cache
+/* Listing a large folder of shaders takes a tenth of a build that has nothing to do. So the cache
  * notes which materials the folder was last swept for. While no name in it has come or gone since,
  * only the shaders of materials that were replaced can be stale. */
 #ifndef MATGEN_OUTPUT_RECEIPT_H

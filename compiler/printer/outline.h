@@ -1,4 +1,4 @@
-/* Before it prints, SPIRV-Cross goes through the code six times, to find where values must be
+/* Before it prints, SPIRV-Cross goes through the code many times, to find where values must be
  * declared and which built-ins and helpers it needs. Plain arithmetic whose operands and readers
  * are all in its own block bears on none of that, and is most of a shader. So those passes get an
  * outline of the entry point without it. C++ only. */

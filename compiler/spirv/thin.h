@@ -1,4 +1,4 @@
-/* A shader reads few members of the engine's uniform blocks, and SPIRV-Cross spends a sixth of its
+/* A shader reads few members of the engine's uniform blocks, and SPIRV-Cross spends a tenth of its
  * time on declaring the others. A thin module lacks those. Its code prints as that of the whole
  * module does, and compiler/declarations.h puts the members back into the text. */
 #ifndef MATGEN_COMPILER_SPIRV_THIN_H
