@@ -259,9 +259,10 @@ static Symbol *find_prototype(const SymbolTable *table, Symbol *function)
          other = other->previous) {
         /* Outside its struct, a method's definition does not say whether it is static. */
         Symbol rest = *function;
-        bool skips_this = function->is_method && !other->is_method;
-        rest.parameters.items += skips_this;
-        rest.parameters.count -= skips_this;
+        if (function->is_method && !other->is_method) {
+            rest.parameters.items++;
+            rest.parameters.count--;
+        }
         if (other->kind == SYMBOL_FUNCTION && !other->faults &&
             symbol_same_parameters(other, &rest, type_identical)) {
             function->parameters = rest.parameters;
