@@ -148,10 +148,11 @@ static void copy_header(Copier *copier, const Copy *copy, Inst **old)
     }
     header->args[1] = build_type(&copier->builder, SpvOpTypeFunction, signature.items,
                                  signature.count, signature.count);
-    for (Inst **note = copier->notes.items + first_note;
-         note < copier->notes.items + copier->notes.count; note++)
+    for (size_t i = first_note; i < copier->notes.count; i++) {
+        Inst **note = &copier->notes.items[i];
         if ((*note)->op == SpvOpName && (*note)->args[0] == header->id)
             *note = inst_create_name(copier->module, header->id, -1, name.ptr);
+    }
 }
 
 static bool is_lost_mark(const Copier *copier, const Inst *inst)
