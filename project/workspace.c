@@ -110,24 +110,46 @@ static void report_empty(Diags *diags, const Plan *plan, Solution *solution)
                "the keyword sets of pass '%s' contradict each other", space->pass);
 }
 
-static bool count_variants(Diags *diags, const Plan *plan, Count *total)
+typedef struct {
+    Count variants;
+    Hash hash;
+} Solved;
+
+/* NULL after an error. */
+static const Solved *solve_pass(Reader *reader, const Plan *plan, const PlannedPass *pass)
 {
-    size_t errors = diags->errors;
     Arena *scratch = arena_create();
-    VEC_EACH (pass, plan->passes) {
-        Solution *solution = space_solve(scratch, &pass->space);
-        if (!solution)
-            diag_error(diags, plan->material->name.pos, ID_LIMIT,
-                       "the rules of pass '%s' are too tangled to count", pass->name);
-        else if (!solution->after[STEP_RULES])
-            report_empty(diags, plan, solution);
-        else
-            *total = count_add(*total, solution_count(solution, STEP_USAGE));
-        if (errors != diags->errors)
-            break;
+    Solution *solution = space_solve(scratch, &pass->space);
+    Solved *solved = NULL;
+    if (!solution) {
+        diag_error(reader->diags, plan->material->name.pos, ID_LIMIT,
+                   "the rules of pass '%s' are too tangled to count", pass->name);
+    } else if (!solution->after[STEP_RULES]) {
+        report_empty(reader->diags, plan, solution);
+    } else {
+        solved = NEW(reader->arena, Solved);
+        *solved = (Solved){solution_count(solution, STEP_USAGE), solution_hash(solution)};
     }
     arena_destroy(scratch);
-    return errors == diags->errors;
+    return solved;
+}
+
+static bool count_variants(Workspace *workspace, WorkItem *item)
+{
+    Hash keywords = {{0}};
+    VEC_EACH (name, item->plan->keywords->names)
+        keywords = hash_mix(keywords, str_from(*name));
+    item->chosen = keywords;
+    VEC_EACH (pass, item->plan->passes) {
+        Hash key[] = {keywords, space_hash(&pass->space)};
+        const Solved *solved = map_get(&workspace->solved, KEY_OF(key));
+        if (!solved && !(solved = solve_pass(&workspace->reader, item->plan, pass)))
+            return false;
+        map_put(&workspace->solved, KEY_OF(key), solved);
+        item->variants = count_add(item->variants, solved->variants);
+        item->chosen = hash_mix(item->chosen, hash_str(&solved->hash));
+    }
+    return true;
 }
 
 static int compare_items(const void *a, const void *b)
@@ -151,7 +173,7 @@ static void add_item(Workspace *workspace, Material *material, const Material *f
         return;
     usage_limit(reader->arena, workspace->usage, plan);
     WorkItem item = {.plan = plan, .name = material->name.name};
-    if (count_variants(reader->diags, plan, &item.variants))
+    if (count_variants(workspace, &item))
         VEC_PUSH(reader->arena, workspace->items, item);
 }
 
@@ -294,6 +316,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     Reader *reader = &workspace->reader;
     *reader =
         (Reader){arena, diags, selection->sources ? selection->sources : sources_create(arena)};
+    workspace->solved.arena = arena;
     Names paths = workspace->paths = selection->paths;
     const char *project_path = discover_project(reader, &paths);
     if (errors != diags->errors || !read_settings(workspace, project_path, selection))

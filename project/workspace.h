@@ -19,6 +19,7 @@ typedef struct {
     const Plan *plan;
     const char *name;
     Count variants;
+    Hash chosen; /* stands for those variants, and the order of their keywords */
 } WorkItem;
 
 typedef struct Workspace {
@@ -32,6 +33,7 @@ typedef struct Workspace {
     Plans plans;           /* theirs */
     Names folders;         /* those that were searched for materials */
     bool searched_project; /* for more materials than the paths chose */
+    Map solved;            /* what each space came to, since most passes are like some other */
     Doubts doubts;
     /* The items are all the materials there are, but for the doubts. */
     bool whole;

@@ -81,14 +81,16 @@ static void count_job(Build *build, const MaterialJob *job)
     }
 }
 
-static void count_hit(Build *build, const MaterialJob *job, const Built *built)
+static void count_hit(Build *build, const Built *built)
 {
     build->stats.materials++;
-    build->stats.variants += job->variants.count;
+    build->stats.variants += built->item->variants;
+    VEC_EACH (module, built->modules)
+        digests_prefetch(&build->modules, module->spirv);
     VEC_EACH (module, built->modules)
         digests_add(&build->modules, module->spirv);
-    build->progress.cached += job->variants.count;
-    note_progress(build, job->variants.count);
+    build->progress.cached += built->item->variants;
+    note_progress(build, built->item->variants);
 }
 
 static void load_record(Build *build, Turn *turn)
@@ -113,7 +115,7 @@ static bool take_from_cache(Build *build, Turn *turn, MaterialJob *job)
     turn->addition = NULL;
     if (hit) {
         job_report(job, turn->report);
-        count_hit(build, job, built);
+        count_hit(build, built);
     } else if (build->options->explain && !for_sources) {
         diag_note(turn->report, (Pos){0}, ID_EXPLAIN, "'%s' missed the cache: %s", job->item->name,
                   record_explain(workspace, cache, job, &turn->inputs));
@@ -145,9 +147,11 @@ static void list_ahead(Build *build, size_t most)
         turn->inputs = record_inputs(workspace, turn->job);
         turn->report = diags_create(workspace->reader.arena, NULL);
         wanted[count++] = (Wanted){turn->job, &turn->inputs};
-        variants += turn->job->variants.count;
-        if (check) /* a check takes fewer variants than were counted */
+        if (check) { /* it takes fewer variants than were counted */
+            job_list_variants(turn->job);
             build->progress.total -= turn->job->item->variants - turn->job->variants.count;
+        }
+        variants += check ? turn->job->variants.count : turn->job->item->variants;
     }
     sharing_fetch(workspace, build->run.cache, wanted, count, true);
     for (size_t i = 0; i < count && !check; i++)
@@ -233,8 +237,12 @@ static MaterialJob *next_job(void *context)
     keep_ahead(build);
     Turn *turn = &build->turns[build->started++];
     MaterialJob *job = turn->job;
-    if (job && (build->options->check_only || !take_from_cache(build, turn, job)))
+    if (job && build->options->check_only)
         return job;
+    if (job && !take_from_cache(build, turn, job)) {
+        job_list_variants(job);
+        return job;
+    }
     end_turn(build, turn);
     build->run.ask_again = true;
     return NULL;
@@ -296,6 +304,8 @@ static MaterialJob *only_job(void *context)
 {
     const WorkItem **item = context;
     MaterialJob *job = *item ? job_create(*item, VARIANTS_ALL) : NULL;
+    if (job)
+        job_list_variants(job);
     *item = NULL;
     return job;
 }

@@ -6,11 +6,12 @@
 
 MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
 {
-    Arena *arena = arena_create(), *scratch = arena_create();
+    Arena *arena = arena_create();
     MaterialJob *job = NEW(arena, MaterialJob);
     *job = (MaterialJob){.arena = arena,
                          .diags = diags_create(arena, NULL),
                          .item = item,
+                         .choice = choice,
                          .first_failure = SIZE_MAX,
                          .bindings = {.arena = arena},
                          .modules = {.arena = arena},
@@ -18,18 +19,22 @@ MaterialJob *job_create(const WorkItem *item, VariantChoice choice)
                          .reads = {.arena = arena},
                          .readable = {.arena = arena},
                          .normal_space = {.arena = arena}};
-    VEC_EACH (pass, item->plan->passes) {
-        if (choice == VARIANTS_NONE)
-            break;
+    return job;
+}
+
+void job_list_variants(MaterialJob *job)
+{
+    assert(job->choice != VARIANTS_NONE);
+    Arena *scratch = arena_create();
+    VEC_EACH (pass, job->item->plan->passes) {
         Solution *solution = space_solve(scratch, &pass->space);
-        Masks masks = choice == VARIANTS_ALL ? solution_list(scratch, solution)
-                                             : solution_cover(scratch, solution);
+        Masks masks = job->choice == VARIANTS_ALL ? solution_list(scratch, solution)
+                                                  : solution_cover(scratch, solution);
         VEC_EACH (mask, masks)
-            VEC_PUSH(arena, job->variants, (Variant){.pass = pass, .keywords = *mask});
+            VEC_PUSH(job->arena, job->variants, (Variant){.pass = pass, .keywords = *mask});
     }
     job->listed_variants = job->variants.count;
     arena_destroy(scratch);
-    return job;
 }
 
 void job_destroy(MaterialJob *job)

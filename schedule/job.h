@@ -59,12 +59,15 @@ typedef struct {
     Count largest_piece; /* in variants */
 } Share;
 
+typedef enum { VARIANTS_ALL, VARIANTS_COVER, VARIANTS_NONE } VariantChoice;
+
 typedef struct {
     Arena *arena;
     Diags *diags; /* its own, until job_report */
     const WorkItem *item;
+    VariantChoice choice;
     VEC(Variant) variants;  /* those to compile, pass by pass */
-    size_t listed_variants; /* how many job_create gave */
+    size_t listed_variants; /* how many job_list_variants gave */
     Share share;
     void *owner;
 
@@ -85,9 +88,8 @@ typedef struct {
     const MaterialReflection *reflection; /* set by record_store */
 } MaterialJob;
 
-typedef enum { VARIANTS_ALL, VARIANTS_COVER, VARIANTS_NONE } VariantChoice;
-
 MaterialJob *job_create(const WorkItem *item, VariantChoice choice);
+void job_list_variants(MaterialJob *job); /* those of its choice; a cache hit needs none */
 void job_destroy(MaterialJob *job);
 /* Passes its diagnostics on. True when there was no error. */
 bool job_report(const MaterialJob *job, Diags *diags);

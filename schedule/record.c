@@ -54,18 +54,13 @@ static Hash hash_settings(const Workspace *workspace, Arena *scratch)
 /* The variants themselves stand for every rule, skip, instance and usage file that chose them. */
 static Hash hash_variants(const MaterialJob *job, Arena *scratch)
 {
-    const Plan *plan = job->item->plan;
     Buf all = {.arena = scratch};
-    VEC_EACH (keyword, plan->keywords->names)
-        wire_put_str(&all, str_from(*keyword));
-    VEC_EACH (pass, plan->passes) {
+    wire_put_hash(&all, job->item->chosen);
+    wire_put_u32(&all, job->choice);
+    VEC_EACH (pass, job->item->plan->passes) {
         wire_put_str(&all, str_from(pass->name));
         VEC_EACH (limit, pass->space.limits)
             wire_put_str(&all, str_from(limit->label));
-    }
-    VEC_EACH (variant, job->variants) {
-        wire_put_u32(&all, (uint32_t)(variant->pass - plan->passes.items));
-        buf_add(&all, &variant->keywords, sizeof(Mask));
     }
     return hash_of(buf_str(&all));
 }

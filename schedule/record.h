@@ -21,7 +21,6 @@ typedef struct {
     Hash parts[INPUT_COUNT];
 } Inputs;
 
-/* `job` has all its variants listed, and need not have compiled. */
 Inputs record_inputs(const Workspace *workspace, const MaterialJob *job);
 Hash record_key(const Inputs *inputs);
 

@@ -251,6 +251,15 @@ double bdd_estimate(const Bdd *bdd, BddRef root)
     return count;
 }
 
+Hash bdd_hash(const Bdd *bdd, BddRef root)
+{
+    Reached reached = reach(bdd, root, root);
+    Str nodes = {(const char *)reached.nodes.items, reached.nodes.count * sizeof(BddNode)};
+    Hash hash = hash_mix_number(hash_of(nodes), reached.root);
+    arena_destroy(reached.arena);
+    return hash;
+}
+
 static void mark_free_levels(const Reached *reached, uint32_t level, BddRef to, bool *on)
 {
     for (; to != BDD_FALSE && level < reached->nodes.items[to].level; level++)

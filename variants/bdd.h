@@ -3,7 +3,7 @@
 #ifndef MATGEN_VARIANTS_BDD_H
 #define MATGEN_VARIANTS_BDD_H
 
-#include "base/arena.h"
+#include "base/hash.h"
 
 typedef uint32_t BddRef;
 enum { BDD_FALSE = 0, BDD_TRUE = 1, BDD_MAX_NODES = 1 << 20 };
@@ -50,6 +50,7 @@ BddRef bdd_merge_levels(Bdd *into, const Bdd *from, BddRef root, const bool *mer
 Count bdd_count(const Bdd *bdd, BddRef root);
 Count bdd_count_with(const Bdd *bdd, BddRef root, uint32_t level); /* those that have it on */
 double bdd_estimate(const Bdd *bdd, BddRef root);                  /* also past COUNT_MAX */
+Hash bdd_hash(const Bdd *bdd, BddRef root); /* equal for equal sets over the same levels */
 /* Marks each level that some assignment has on. */
 void bdd_levels_on(const Bdd *bdd, BddRef root, bool *on);
 

@@ -375,6 +375,15 @@ Count solution_count_with(const Solution *solution, FunnelStep step, int keyword
     return level < 0 ? 0 : bdd_count_with(solution->bdd, solution->after[step], (uint32_t)level);
 }
 
+Hash solution_hash(const Solution *solution)
+{
+    const Names *names = &solution->space->keywords->names;
+    Hash hash = bdd_hash(solution->bdd, solution->after[STEP_USAGE]);
+    for (uint32_t level = 0; level < solution->bdd->levels; level++)
+        hash = hash_mix(hash, str_from(names->items[solution->keyword_at[level]]));
+    return hash;
+}
+
 static Tally tally_of(const Bdd *bdd, BddRef root)
 {
     Count count = bdd_count(bdd, root);

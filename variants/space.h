@@ -58,6 +58,8 @@ typedef VEC(Mask) Masks;
 Solution *space_solve(Arena *arena, const Space *space);
 Count solution_count(const Solution *solution, FunnelStep step);
 Count solution_count_with(const Solution *solution, FunnelStep step, int keyword);
+/* Stands for the variants that are left at the end, without listing them. */
+Hash solution_hash(const Solution *solution);
 
 typedef struct {
     Count count;
