@@ -30,14 +30,23 @@ static uint32_t slot_value(const Digests *set, size_t number)
     return (first_bits(set->items[number]) & ~mask_of(set)) | (uint32_t)(number + 1);
 }
 
+static void fill_slots(Digests *set)
+{
+    enum { AHEAD = 16 };
+    memset(set->slots, 0, set->capacity * sizeof(uint32_t[2]));
+    for (size_t i = 0; i < set->count; i++) {
+        if (i + AHEAD < set->count)
+            digests_prefetch(set, set->items[i + AHEAD]);
+        *slot_for(set, set->items[i]) = slot_value(set, i);
+    }
+}
+
 static void grow(Digests *set)
 {
     size_t pairs = set->capacity;
     set->slots = arena_regrow(set->arena, set->slots, &pairs, sizeof(uint32_t[2]));
     set->items = arena_regrow(set->arena, set->items, &set->capacity, sizeof(Hash));
-    memset(set->slots, 0, pairs * sizeof(uint32_t[2]));
-    for (size_t i = 0; i < set->count; i++)
-        *slot_for(set, set->items[i]) = slot_value(set, i);
+    fill_slots(set);
 }
 
 size_t digests_add(Digests *set, Hash hash)

@@ -45,11 +45,14 @@ Hash hash_mix_number(Hash key, uint64_t number)
 
 HashHex hash_hex(Hash hash)
 {
+    /* In steps that compilers vectorise, since a build that does nothing spells every shader. */
     HashHex hex = {{0}};
     for (size_t i = 0; i < sizeof hash.bytes; i++) {
-        hex.text[2 * i] = DIGITS[hash.bytes[i] >> 4];
-        hex.text[2 * i + 1] = DIGITS[hash.bytes[i] & 15];
+        hex.text[2 * i] = (char)(hash.bytes[i] >> 4);
+        hex.text[2 * i + 1] = (char)(hash.bytes[i] & 15);
     }
+    for (size_t i = 0; i < 2 * sizeof hash.bytes; i++)
+        hex.text[i] = (char)(hex.text[i] + (hex.text[i] > 9 ? 'a' - 10 : '0'));
     return hex;
 }
 

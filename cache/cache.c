@@ -235,9 +235,11 @@ void cache_use_threads(Cache *cache, Threads *threads)
 static void record_uses(Cache *cache, int64_t unless_since)
 {
     size_t stale = 0;
+    store_hold(cache->store, true);
     while (stale < cache->used.count &&
            store_last_use(cache->store, cache->used.items[stale]) >= unless_since)
         stale++;
+    store_hold(cache->store, false);
     if (stale == cache->used.count)
         return;
     int64_t date = (int64_t)time(NULL);

@@ -66,32 +66,49 @@ void output_write(Output *output, const char *path, Str content)
     arena_destroy(scratch);
 }
 
-/* A material's JSON is written after its shaders are checked, so a shader that is older needs no
- * reading. That holds only while the JSON has the time that a build here saw: a checkout or a copy
- * gives it another. A shader of the same clock tick counts as older if the build went on beyond
- * that tick. */
+/* How a build here left a material's JSON. That is written after its shaders are checked, so
+ * neither it nor an older shader needs reading while it keeps this time: an edit, a checkout or a
+ * copy gives it another. */
+typedef struct {
+    int64_t changed_ns;
+    Hash json;
+} Seen;
+
 static Hash seen_key(const Output *output, const char *file)
 {
-    return hash_mix(hash_mix(hash_of(str_from("output seen 1")), str_from(output->real_folder)),
+    return hash_mix(hash_mix(hash_of(str_from("output seen 2")), str_from(output->real_folder)),
                     str_from(file));
 }
 
-static int64_t trusted_time(Output *output, Arena *scratch, const char *file)
+/* Zero unless it still holds. */
+static Seen find_seen(Output *output, const char *file)
 {
+    Arena *scratch = arena_create();
     int64_t time = fs_info(path_join(scratch, output->folder, file)).changed_ns;
-    Str seen;
-    if (!time || !cache_get_memo(output->cache, scratch, seen_key(output, file), &seen) ||
-        !str_equal(seen, KEY_OF(time)))
-        return 0;
+    Seen seen = {0};
+    Str stored;
+    if (time && cache_get_memo(output->cache, scratch, seen_key(output, file), &stored) &&
+        stored.len == sizeof seen)
+        memcpy(&seen, stored.ptr, sizeof seen);
+    arena_destroy(scratch);
+    if (seen.changed_ns != time)
+        return (Seen){0};
     output->newest_ns = time > output->newest_ns ? time : output->newest_ns;
-    return time + (time < output->receipt.newest_ns);
+    return seen;
 }
 
-static void note_seen(Output *output, Arena *scratch, const char *file)
+/* An edit within the same clock tick leaves the time as it is, so that tick is trusted only if a
+ * build went on beyond it. */
+static int64_t trusted_before(const Output *output, Seen seen)
 {
-    int64_t time = fs_info(path_join(scratch, output->folder, file)).changed_ns;
-    output->newest_ns = time > output->newest_ns ? time : output->newest_ns;
-    cache_put_memo(output->cache, seen_key(output, file), KEY_OF(time));
+    return seen.changed_ns + (seen.changed_ns && seen.changed_ns < output->receipt.newest_ns);
+}
+
+static void note_seen(Output *output, Arena *scratch, const char *file, Hash json)
+{
+    Seen seen = {fs_info(path_join(scratch, output->folder, file)).changed_ns, json};
+    output->newest_ns = seen.changed_ns > output->newest_ns ? seen.changed_ns : output->newest_ns;
+    cache_put_memo(output->cache, seen_key(output, file), KEY_OF(seen));
 }
 
 static bool end_shaders(Output *output, ShaderCheck *check)
@@ -104,20 +121,17 @@ static bool end_shaders(Output *output, ShaderCheck *check)
 
 bool output_mend_shaders(Output *output, const Built *built, const char *file)
 {
-    if (output->failed)
-        return true;
-    Arena *scratch = arena_create();
-    int64_t trusted = trusted_time(output, scratch, file);
-    arena_destroy(scratch);
-    return end_shaders(output, shaders_check(output->shaders, built, trusted));
+    return output->failed ||
+           end_shaders(output, shaders_check(output->shaders, built,
+                                             trusted_before(output, find_seen(output, file))));
 }
 
 struct Addition {
     Output *output;
     const Built *built;
     const char *file;
-    bool trusted, unchanged; /* of the JSON that is there */
-    Hash former;             /* the same */
+    Seen seen;
+    Hash former; /* of the JSON that is there */
     Chore comparing;
     ShaderCheck *shaders; /* NULL after a write has failed */
 };
@@ -129,19 +143,18 @@ static void compare_json(void *context, size_t index)
     Arena *scratch = arena_create();
     const char *path = path_join(scratch, addition->output->folder, addition->file);
     addition->former = fs_hash(path);
-    addition->unchanged = hash_equal(addition->former, addition->built->json);
     arena_destroy(scratch);
 }
 
 Addition *output_add(Output *output, const Built *built)
 {
-    Arena *scratch = arena_create();
     const char *file = material_json_path(output->arena, built->item->name);
-    int64_t trusted = trusted_time(output, scratch, file);
-    arena_destroy(scratch);
+    Seen seen = find_seen(output, file);
+    int64_t trusted = trusted_before(output, seen);
     Addition *addition = NEW(output->arena, Addition);
-    *addition = (Addition){output, built, file, .trusted = trusted != 0,
-                           .comparing = {.run = compare_json, .context = addition, .count = 1}};
+    *addition = (Addition){
+        output, built, file, seen, seen.json,
+        .comparing = {.run = compare_json, .context = addition, .count = trusted == seen.changed_ns}};
     threads_start(output->threads, &addition->comparing);
     if (!output->failed)
         addition->shaders = shaders_check(output->shaders, built, trusted);
@@ -181,15 +194,16 @@ bool output_add_end(Addition *addition)
     threads_wait(output->threads, &addition->comparing);
     Arena *scratch = arena_create();
     Str json = {0};
+    bool unchanged = hash_equal(addition->former, built->json);
     bool ok = (!addition->shaders || end_shaders(output, addition->shaders)) &&
-              (addition->unchanged ||
+              (unchanged ||
                cache_get(output->cache, scratch, built_json_key(built->json), &json));
-    if (ok && !addition->unchanged) {
+    if (ok && !unchanged) {
         note_former_shaders(output, scratch, addition);
         output_write(output, file, json);
     }
-    if (ok && !output->failed && !(addition->unchanged && addition->trusted))
-        note_seen(output, scratch, file);
+    if (ok && !output->failed && !(unchanged && hash_equal(addition->seen.json, built->json)))
+        note_seen(output, scratch, file, built->json);
     if (ok) {
         map_add(&output->wanted, str_from(file));
         VEC_PUSH(output->arena, output->materials,

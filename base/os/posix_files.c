@@ -13,6 +13,9 @@
 #ifdef __APPLE__
 #define st_ctim st_ctimespec
 #endif
+#ifndef O_PATH
+#define O_PATH O_RDONLY
+#endif
 
 static FsInfo info_of(int status, const struct stat *info)
 {
@@ -31,7 +34,7 @@ FsInfo os_info(const char *path)
 
 void os_info_all(const char *folder, const char *const *names, size_t count, FsInfo *infos)
 {
-    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     struct stat info;
     for (size_t i = 0; i < count; i++)
         infos[i] = info_of(fd < 0 ? -1 : fstatat(fd, names[i], &info, 0), &info);
