@@ -1,6 +1,7 @@
 #include "base/arena.h"
 
-#include <assert.h>
+#include "base/os/pages.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,16 +16,19 @@ enum { GUARD = 0 };
 #endif
 
 enum { CHUNK_SIZE = 64 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4, ALIGNMENT = 16 };
+/* An arena that has filled this many chunks goes on with ones that huge pages can back. */
+enum { MANY_CHUNKS = 32, LARGE_CHUNK_SIZE = 16 << 20 };
 
 typedef struct Chunk {
     struct Chunk *next;
+    bool shared;
     _Alignas(ALIGNMENT) char bytes[];
 } Chunk;
 
 struct Arena {
     Chunk *chunks;
     char *cursor;
-    size_t left;
+    size_t left, filled;
     Arena *children, *sibling;
 };
 
@@ -69,23 +73,25 @@ void arena_destroy(Arena *arena)
     free(arena);
 }
 
-static char *add_chunk(Arena *arena, size_t size)
+static char *add_chunk(Arena *arena, size_t size, bool shared)
 {
     Chunk *chunk = checked(size < SIZE_MAX / 2 ? malloc(sizeof(Chunk) + size) : NULL);
+    os_will_fill(chunk->bytes, size);
     chunk->next = arena->chunks;
+    chunk->shared = shared;
     arena->chunks = chunk;
     return chunk->bytes;
 }
 
 void *arena_take(Arena *arena, size_t size)
 {
-    if (size > LARGEST_SHARED)
-        return add_chunk(arena, size);
+    if (size > LARGEST_SHARED && size >= arena->left / 2)
+        return add_chunk(arena, size, false);
     size_t padded = (size + GUARD + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (padded >= arena->left) {
-        arena->cursor = add_chunk(arena, CHUNK_SIZE);
-        arena->left = CHUNK_SIZE;
-        ASAN_POISON_MEMORY_REGION(arena->cursor, CHUNK_SIZE);
+        arena->left = arena->filled++ < MANY_CHUNKS ? CHUNK_SIZE : LARGE_CHUNK_SIZE;
+        arena->cursor = add_chunk(arena, arena->left, true);
+        ASAN_POISON_MEMORY_REGION(arena->cursor, arena->left);
     }
     char *memory = arena->cursor;
     arena->cursor += padded;
@@ -113,14 +119,24 @@ void *arena_grow(Arena *arena, const void *items, size_t *capacity, size_t item_
     return old ? memcpy(memory, items, old * item_size) : memory;
 }
 
+void *arena_resize(Arena *arena, void *memory, size_t old_size, size_t size)
+{
+    if (!old_size || size <= LARGEST_SHARED) {
+        void *other = arena_take(arena, size);
+        return old_size ? memcpy(other, memory, old_size) : other;
+    }
+    Chunk **link = &arena->chunks;
+    while (*link && ((*link)->bytes != memory || (*link)->shared))
+        link = &(*link)->next;
+    if (!*link)
+        return memcpy(add_chunk(arena, size, false), memory, old_size);
+    *link = checked(realloc(*link, sizeof(Chunk) + size));
+    return (*link)->bytes;
+}
+
 void *arena_regrow(Arena *arena, void *items, size_t *capacity, size_t item_size)
 {
-    if (!items || *capacity * item_size <= LARGEST_SHARED)
-        return arena_grow(arena, items, capacity, item_size);
-    Chunk **link = &arena->chunks;
-    for (; (*link)->bytes != items; link = &(*link)->next)
-        assert((*link)->next);
-    *capacity *= 2;
-    *link = checked(realloc(*link, sizeof(Chunk) + *capacity * item_size));
-    return (*link)->bytes;
+    size_t old = items ? *capacity : 0;
+    *capacity = old ? old * 2 : 8;
+    return arena_resize(arena, items, old * item_size, *capacity * item_size);
 }

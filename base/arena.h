@@ -27,6 +27,9 @@ __attribute__((returns_nonnull)) void *arena_grow(Arena *arena, const void *item
 /* The same, but it may free `items`, which must have come from this function and this arena. */
 __attribute__((returns_nonnull)) void *arena_regrow(Arena *arena, void *items, size_t *capacity,
                                                     size_t item_size);
+/* The same, to any larger size. */
+__attribute__((returns_nonnull)) void *arena_resize(Arena *arena, void *memory, size_t old_size,
+                                                    size_t size);
 
 #define NEW(arena, type) ((type *)arena_alloc(arena, sizeof(type)))
 #define NEW_ARRAY(arena, type, count) ((type *)arena_alloc(arena, sizeof(type) * (count)))

@@ -1,5 +1,7 @@
 #include "base/digests.h"
 
+enum { AHEAD = 16 }; /* how many slots are asked for before they are needed */
+
 /* A slot is 0, or a number plus one in the bits of this mask. Its other bits are those of the hash
  * that do not choose the slot, and spare a look at nearly every item that is not the one. */
 static uint32_t mask_of(const Digests *set)
@@ -30,10 +32,19 @@ static uint32_t slot_value(const Digests *set, size_t number)
     return (first_bits(set->items[number]) & ~mask_of(set)) | (uint32_t)(number + 1);
 }
 
-static void fill_slots(Digests *set)
+void digests_reserve(Digests *set, size_t count)
 {
-    enum { AHEAD = 16 };
-    memset(set->slots, 0, set->capacity * sizeof(uint32_t[2]));
+    if (count <= set->capacity)
+        return;
+    size_t capacity = set->capacity ? set->capacity : 8;
+    while (capacity < count)
+        capacity *= 2;
+    set->slots = arena_resize(set->arena, set->slots, set->capacity * sizeof(uint32_t[2]),
+                              capacity * sizeof(uint32_t[2]));
+    set->items = arena_resize(set->arena, set->items, set->capacity * sizeof(Hash),
+                              capacity * sizeof(Hash));
+    set->capacity = capacity;
+    memset(set->slots, 0, capacity * sizeof(uint32_t[2]));
     for (size_t i = 0; i < set->count; i++) {
         if (i + AHEAD < set->count)
             digests_prefetch(set, set->items[i + AHEAD]);
@@ -41,18 +52,9 @@ static void fill_slots(Digests *set)
     }
 }
 
-static void grow(Digests *set)
-{
-    size_t pairs = set->capacity;
-    set->slots = arena_regrow(set->arena, set->slots, &pairs, sizeof(uint32_t[2]));
-    set->items = arena_regrow(set->arena, set->items, &set->capacity, sizeof(Hash));
-    fill_slots(set);
-}
-
 size_t digests_add(Digests *set, Hash hash)
 {
-    if (set->count == set->capacity)
-        grow(set);
+    digests_reserve(set, set->count + 1);
     uint32_t *slot = slot_for(set, hash);
     if (!*slot) {
         set->items[set->count] = hash;

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t *slots; /* twice the capacity; see slot_for */
 } Digests;
 
+void digests_reserve(Digests *set, size_t count); /* growing by steps costs three times as much */
 size_t digests_add(Digests *set, Hash hash); /* gives its number: `count` before, if it is new */
 size_t digests_find(const Digests *set, Hash hash);   /* SIZE_MAX when absent */
 void digests_prefetch(const Digests *set, Hash hash); /* makes either faster, a little later */

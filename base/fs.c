@@ -22,7 +22,6 @@ static const char *read_all(int file, size_t limit, Buf *buf)
         if (info.size > limit || buf->len > limit)
             return text_format(buf->arena, "larger than the limit of %zu MB", limit >> 20);
         char *room = buf_extend(buf, step);
-        os_will_fill(room, step);
         int64_t got = os_read(file, OS_NEXT, room, step);
         buf->len -= step - (got > 0 ? (size_t)got : 0);
         buf->ptr[buf->len] = '\0';

@@ -3,8 +3,9 @@
 #include "base/wire.h"
 
 enum { MAGIC_SIZE = sizeof ENTRY_MAGIC - 1, CHECKED_FROM = MAGIC_SIZE + sizeof(Hash) };
-/* Every shader of a cold build passes through it. */
-enum { LEVEL = 1 };
+/* Every shader of a cold build passes through it. Roots are mostly hashes and frames, on which
+ * the entropy coding of the positive levels is wasted. */
+enum { LEVEL = 1, ROOT_LEVEL = -1 };
 
 Str entry_encode(Arena *arena, ZSTD_CCtx *packer, Hash key, Entry entry, Str value)
 {
@@ -20,7 +21,8 @@ Str entry_encode(Arena *arena, ZSTD_CCtx *packer, Hash key, Entry entry, Str val
     if (links)
         memcpy(bytes + head.len, entry.links, links);
     size_t size = head.len + links,
-           frame = ZSTD_compressCCtx(packer, bytes + size, bound, value.ptr, value.len, LEVEL);
+           frame = ZSTD_compressCCtx(packer, bytes + size, bound, value.ptr, value.len,
+ entry.kind == ENTRY_ROOT ? ROOT_LEVEL : LEVEL);
     size += ZSTD_isError(frame) ? 0 : frame;
     Hash check = hash_mix(key, (Str){bytes + CHECKED_FROM, size - CHECKED_FROM});
     memcpy(bytes + MAGIC_SIZE, check.bytes, sizeof check.bytes);

@@ -37,9 +37,12 @@ Output *output_open(const Workspace *workspace, Cache *cache, Threads *threads,
         return NULL;
     output->real_folder = fs_real_path(arena, output->folder);
     output->lock = lock_or_wait(output->diags, output->folder, true);
-    output->receipt = receipt_find(arena, cache, output->real_folder);
+    output->receipt = receipt_open(arena, cache, output->real_folder);
+    output->swept = receipt_swept(output->receipt);
     output->shaders = shaders_open(arena, workspace->project, cache, threads);
-    if (!output->receipt.holds)
+    if (output->swept)
+        shaders_expect(output->shaders, output->swept->shaders);
+    else
         shaders_list(output->shaders);
     return output;
 }
@@ -49,6 +52,8 @@ void output_close(Output *output)
     if (!output)
         return;
     shaders_close(output->shaders);
+    receipt_save(output->receipt);
+    cache_sync(output->cache);
     fs_unlock(output->lock);
 }
 
@@ -66,51 +71,6 @@ void output_write(Output *output, const char *path, Str content)
     arena_destroy(scratch);
 }
 
-/* How a build here left a material's JSON. That is written after its shaders are checked, so
- * neither it nor an older shader needs reading while it keeps this time: an edit, a checkout or a
- * copy gives it another. */
-typedef struct {
-    int64_t changed_ns;
-    Hash json;
-} Seen;
-
-static Hash seen_key(const Output *output, const char *file)
-{
-    return hash_mix(hash_mix(hash_of(str_from("output seen 2")), str_from(output->real_folder)),
-                    str_from(file));
-}
-
-/* Zero unless it still holds. */
-static Seen find_seen(Output *output, const char *file)
-{
-    Arena *scratch = arena_create();
-    int64_t time = fs_info(path_join(scratch, output->folder, file)).changed_ns;
-    Seen seen = {0};
-    Str stored;
-    if (time && cache_get_memo(output->cache, scratch, seen_key(output, file), &stored) &&
-        stored.len == sizeof seen)
-        memcpy(&seen, stored.ptr, sizeof seen);
-    arena_destroy(scratch);
-    if (seen.changed_ns != time)
-        return (Seen){0};
-    output->newest_ns = time > output->newest_ns ? time : output->newest_ns;
-    return seen;
-}
-
-/* An edit within the same clock tick leaves the time as it is, so that tick is trusted only if a
- * build went on beyond it. */
-static int64_t trusted_before(const Output *output, Seen seen)
-{
-    return seen.changed_ns + (seen.changed_ns && seen.changed_ns < output->receipt.newest_ns);
-}
-
-static void note_seen(Output *output, Arena *scratch, const char *file, Hash json)
-{
-    Seen seen = {fs_info(path_join(scratch, output->folder, file)).changed_ns, json};
-    output->newest_ns = seen.changed_ns > output->newest_ns ? seen.changed_ns : output->newest_ns;
-    cache_put_memo(output->cache, seen_key(output, file), KEY_OF(seen));
-}
-
 static bool end_shaders(Output *output, ShaderCheck *check)
 {
     ShaderOutcome outcome = shaders_check_end(check);
@@ -121,16 +81,14 @@ static bool end_shaders(Output *output, ShaderCheck *check)
 
 bool output_mend_shaders(Output *output, const Built *built, const char *file)
 {
-    return output->failed ||
-           end_shaders(output, shaders_check(output->shaders, built,
-                                             trusted_before(output, find_seen(output, file))));
+    int64_t trusted = receipt_voucher(output->receipt, file).shaders_before;
+    return output->failed || end_shaders(output, shaders_check(output->shaders, built, trusted));
 }
 
 struct Addition {
     Output *output;
     const Built *built;
     const char *file;
-    Seen seen;
     Hash former; /* of the JSON that is there */
     Chore comparing;
     ShaderCheck *shaders; /* NULL after a write has failed */
@@ -149,15 +107,14 @@ static void compare_json(void *context, size_t index)
 Addition *output_add(Output *output, const Built *built)
 {
     const char *file = material_json_path(output->arena, built->item->name);
-    Seen seen = find_seen(output, file);
-    int64_t trusted = trusted_before(output, seen);
+    Voucher voucher = receipt_voucher(output->receipt, file);
     Addition *addition = NEW(output->arena, Addition);
     *addition = (Addition){
-        output, built, file, seen, seen.json,
-        .comparing = {.run = compare_json, .context = addition, .count = trusted == seen.changed_ns}};
+        output, built, file, voucher.json,
+        .comparing = {.run = compare_json, .context = addition, .count = !voucher.settled}};
     threads_start(output->threads, &addition->comparing);
     if (!output->failed)
-        addition->shaders = shaders_check(output->shaders, built, trusted);
+        addition->shaders = shaders_check(output->shaders, built, voucher.shaders_before);
     return addition;
 }
 
@@ -169,13 +126,14 @@ bool output_add_is_ready(const Addition *addition)
 
 static void note_former_shaders(Output *output, Arena *scratch, const Addition *addition)
 {
-    if (!output->receipt.holds || hash_equal(addition->former, (Hash){{0}}))
+    if (!output->swept || hash_equal(addition->former, (Hash){{0}}))
         return;
     const MaterialReflection *material = output_peek_material(
         output, scratch, &(OutputMaterial){.file = addition->file, .json = addition->former});
-    output->receipt.holds = material != NULL;
-    if (!material)
+    if (!material) {
+        output->swept = NULL;
         return;
+    }
     VEC_EACH (module, material->modules) {
         VEC_EACH (target, material->targets) {
             const char *path = module_file_path(scratch, &module->files[target_index(*target)],
@@ -202,8 +160,8 @@ bool output_add_end(Addition *addition)
         note_former_shaders(output, scratch, addition);
         output_write(output, file, json);
     }
-    if (ok && !output->failed && !(unchanged && hash_equal(addition->seen.json, built->json)))
-        note_seen(output, scratch, file, built->json);
+    if (ok && !output->failed)
+        receipt_confirm(output->receipt, file, built->json);
     if (ok) {
         map_add(&output->wanted, str_from(file));
         VEC_PUSH(output->arena, output->materials,
@@ -252,12 +210,12 @@ static void sweep(Output *output)
         if (!hash_equal(material->former, (Hash){{0}}))
             before = hash_mix(before, hash_str(&material->former));
     }
-    bool known = output->receipt.holds && hash_equal(before, output->receipt.materials);
+    bool known = output->swept && hash_equal(before, output->swept->materials);
     Names suspects = shaders_unchecked(output->shaders, known ? &output->former_shaders : NULL);
     /* After an error, the folder may have shaders that no material lists. */
     if (sweep_output(output->folder, &output->wanted, suspects, output->threads) &&
         !output->diags->errors)
-        receipt_renew(&output->receipt, now, output->newest_ns);
+        receipt_note_sweep(output->receipt, (Swept){now, shaders_count(output->shaders)});
 }
 
 void output_commit(Output *output, json_t *extra)

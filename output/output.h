@@ -33,13 +33,13 @@ typedef struct {
     Threads *threads; /* or NULL */
     Recompiler recompiler;
     ShaderFolder *shaders;
-    Receipt receipt;
-    Names former_shaders; /* of the materials that were replaced, while the receipt holds */
+    Receipt *receipt;
+    const Swept *swept;   /* the last sweep, while it spares a listing; or NULL */
+    Names former_shaders; /* of the materials that were replaced, meanwhile */
     const char *folder, *real_folder;
     int lock;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
     Map wanted;        /* paths, from `folder`, that are not stale; `shaders` has more */
-    int64_t newest_ns; /* the latest time that a build has seen a JSON of these have */
     size_t files_written;
     bool spare_all; /* there is no telling which files are stale */
     bool failed;    /* a write failed, which was reported; nothing more is written */

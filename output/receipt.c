@@ -2,38 +2,117 @@
 
 #include "base/fs.h"
 #include "base/path.h"
+#include "base/wire.h"
 
 typedef struct {
-    int64_t changed_ns, newest_ns;
-    Hash materials;
-} Note;
+    const char *file;
+    Hash json;
+    int64_t changed_ns; /* 0 once the file is known to have changed */
+    bool settled;
+    bool asked, confirmed; /* by this build */
+} Line;
 
-static Note stored_note(const Receipt *receipt)
-{
-    Arena *scratch = arena_create();
-    Note note = {0};
+struct Receipt {
+    Arena *arena;
+    Cache *cache;
+    Hash key;
+    const char *output;
     Str stored;
-    if (cache_get_memo(receipt->cache, scratch, receipt->key, &stored) && stored.len == sizeof note)
-        memcpy(&note, stored.ptr, sizeof note);
-    arena_destroy(scratch);
-    return note;
+    Swept swept;
+    int64_t swept_ns; /* the time of the folder of shaders then; 0 once it has another */
+    bool swept_now;
+    VEC(Line *) lines;
+    Map by_file;
+};
+
+static int64_t time_of(const Receipt *receipt, const char *file)
+{
+    return fs_info(path_join(receipt->arena, receipt->output, file)).changed_ns;
 }
 
-Receipt receipt_find(Arena *arena, Cache *cache, const char *real_output)
+static Line *line_for(Receipt *receipt, Str file)
 {
-    Receipt receipt = {cache, hash_mix(hash_of(str_from("output swept 1")), str_from(real_output)),
-                       .folder = path_join(arena, real_output, "shaders")};
-    Note note = stored_note(&receipt);
-    receipt.holds = note.changed_ns && note.changed_ns == fs_info(receipt.folder).changed_ns;
-    receipt.materials = note.materials;
-    receipt.newest_ns = note.newest_ns;
+    Line *line = map_get(&receipt->by_file, file);
+    if (!line) {
+        line = NEW(receipt->arena, Line);
+        line->file = str_dup(receipt->arena, file);
+        VEC_PUSH(receipt->arena, receipt->lines, line);
+        map_put(&receipt->by_file, file, line);
+    }
+    return line;
+}
+
+Receipt *receipt_open(Arena *arena, Cache *cache, const char *real_output)
+{
+    Receipt *receipt = NEW(arena, Receipt);
+    *receipt = (Receipt){arena, cache,
+                         hash_mix(hash_of(str_from("output receipt 1")), str_from(real_output)),
+                         real_output, .by_file = {.arena = arena}};
+    if (!cache_get_memo(cache, arena, receipt->key, &receipt->stored))
+        return receipt;
+    Wire wire = {receipt->stored, false};
+    int64_t swept_ns = (int64_t)wire_u64(&wire);
+    receipt->swept_ns = swept_ns == time_of(receipt, "shaders") ? swept_ns : 0;
+    receipt->swept.materials = wire_hash(&wire);
+    receipt->swept.shaders = wire_u64(&wire);
+    while (wire.rest.len && !wire.failed) {
+        Line *line = line_for(receipt, wire_str(&wire));
+        line->json = wire_hash(&wire);
+        line->changed_ns = (int64_t)wire_u64(&wire);
+        line->settled = wire_u32(&wire);
+    }
     return receipt;
 }
 
-void receipt_renew(const Receipt *receipt, Hash materials, int64_t newest_ns)
+void receipt_save(Receipt *receipt)
 {
-    Note note = {fs_info(receipt->folder).changed_ns, newest_ns, materials},
-         before = stored_note(receipt);
-    if (!str_equal(KEY_OF(note), KEY_OF(before)) && note.changed_ns)
-        cache_put_memo(receipt->cache, receipt->key, KEY_OF(note));
+    int64_t newest_ns = 0;
+    VEC_EACH (line, receipt->lines)
+        if ((*line)->confirmed && (*line)->changed_ns > newest_ns)
+            newest_ns = (*line)->changed_ns;
+    Buf all = {.arena = receipt->arena};
+    wire_put_u64(&all, (uint64_t)receipt->swept_ns);
+    wire_put_hash(&all, receipt->swept.materials);
+    wire_put_u64(&all, receipt->swept.shaders);
+    VEC_EACH (at, receipt->lines) {
+        const Line *line = *at;
+        if (!line->changed_ns || (receipt->swept_now && !line->asked))
+            continue;
+        wire_put_str(&all, str_from(line->file));
+        wire_put_hash(&all, line->json);
+        wire_put_u64(&all, (uint64_t)line->changed_ns);
+        /* The clock has gone on, so any later edit will show. */
+        wire_put_u32(&all, line->settled || (line->confirmed && line->changed_ns < newest_ns));
+    }
+    if (!str_equal(buf_str(&all), receipt->stored))
+        cache_put_memo(receipt->cache, receipt->key, buf_str(&all));
+}
+
+Voucher receipt_voucher(Receipt *receipt, const char *file)
+{
+    Line *line = line_for(receipt, str_from(file));
+    if (line->changed_ns && line->changed_ns != time_of(receipt, file))
+        *line = (Line){.file = line->file};
+    line->asked = true;
+    return (Voucher){line->changed_ns + line->settled, line->settled, line->json};
+}
+
+void receipt_confirm(Receipt *receipt, const char *file, Hash json)
+{
+    Line *line = line_for(receipt, str_from(file));
+    if (!hash_equal(line->json, json) || !line->settled)
+        *line = (Line){line->file, json, time_of(receipt, file), .asked = true};
+    line->confirmed = true;
+}
+
+const Swept *receipt_swept(const Receipt *receipt)
+{
+    return receipt->swept_ns ? &receipt->swept : NULL;
+}
+
+void receipt_note_sweep(Receipt *receipt, Swept swept)
+{
+    receipt->swept = swept;
+    receipt->swept_ns = time_of(receipt, "shaders");
+    receipt->swept_now = true;
 }

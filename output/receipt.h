@@ -1,22 +1,36 @@
-/* Listing a large folder of shaders takes a tenth of a build that has nothing to do. So the cache
- * notes which materials the folder was last swept for. While no name in it has come or gone since,
- * only the shaders of materials that were replaced can be stale. */
+/* What builds on this machine have left in an output folder, noted in the cache so that the next
+ * need not read it all. It goes by the time of a file's last change, which no program can set back:
+ * an edit, a checkout or a copy gives the file another. */
 #ifndef MATGEN_OUTPUT_RECEIPT_H
 #define MATGEN_OUTPUT_RECEIPT_H
 
 #include "cache/cache.h"
 
-typedef struct {
-    Cache *cache;
-    Hash key;
-    const char *folder;
-    bool holds;        /* the folder is as that sweep left it */
-    Hash materials;    /* the hashes of their JSON, mixed in order */
-    int64_t newest_ns; /* the latest time among those files */
-} Receipt;
+typedef struct Receipt Receipt;
 
-Receipt receipt_find(Arena *arena, Cache *cache, const char *real_output);
-void receipt_renew(const Receipt *receipt, Hash materials,
-                   int64_t newest_ns); /* after a whole sweep */
+Receipt *receipt_open(Arena *arena, Cache *cache, const char *real_output);
+void receipt_save(Receipt *receipt);
+
+/* A material's JSON is written after its shaders are checked, so it vouches for those that are
+ * older. All is zero for one that has changed since. */
+typedef struct {
+    int64_t shaders_before;
+    bool settled; /* or it may have been edited within the clock tick in which it was written */
+    Hash json;
+} Voucher;
+
+Voucher receipt_voucher(Receipt *receipt, const char *file);
+/* The file holds `json`, and its shaders have just been checked. */
+void receipt_confirm(Receipt *receipt, const char *file, Hash json);
+
+/* While no name has come or gone in the folder of shaders, only those of materials that were
+ * replaced can be stale, and the folder need not be listed. */
+typedef struct {
+    Hash materials; /* the hashes of their JSON, mixed in order */
+    uint64_t shaders;
+} Swept;
+
+const Swept *receipt_swept(const Receipt *receipt); /* NULL unless the folder is as it was left */
+void receipt_note_sweep(Receipt *receipt, Swept swept); /* after one that left nothing stale */
 
 #endif

@@ -96,6 +96,16 @@ ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, T
     return folder;
 }
 
+void shaders_expect(ShaderFolder *folder, size_t count)
+{
+    digests_reserve(&folder->files, count);
+}
+
+size_t shaders_count(const ShaderFolder *folder)
+{
+    return folder->files.count;
+}
+
 void shaders_list(ShaderFolder *folder)
 {
     if (folder->listing.run)
@@ -212,9 +222,12 @@ static void claim(ShaderCheck *check, Shader shader)
     ShaderFolder *folder = check->folder;
     size_t known = folder->files.count,
            number = digests_add(&folder->files, key_of(folder, &shader));
-    if (number == folder->owners.capacity)
-        folder->owners.items = arena_regrow(folder->arena, folder->owners.items,
-                                            &folder->owners.capacity, sizeof(ShaderCheck *));
+    if (number == folder->owners.capacity) {
+        folder->owners.capacity = folder->files.capacity;
+        folder->owners.items =
+            arena_resize(folder->arena, folder->owners.items, number * sizeof(ShaderCheck *),
+                         folder->owners.capacity * sizeof(ShaderCheck *));
+    }
     ShaderCheck *owner = number < known ? folder->owners.items[number] : NULL;
     if (!owner || (owner->ended && !owner->sound)) {
         folder->owners.items[number] = check;

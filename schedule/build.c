@@ -295,7 +295,6 @@ static void finish_output(Build *build)
     if (!os_interrupted() && !output->failed && build->stats.materials && output_settle(output))
         output_commit(output, artifacts_write(output, build->options->jobs));
     build->stats.files_written = output->files_written;
-    cache_sync(build->run.cache);
     output_close(output);
     trace_step(build->run.trace, "finish output", NULL, start);
 }

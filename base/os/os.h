@@ -24,8 +24,6 @@ void os_sleep(double seconds);                           /* an interrupt ends it
 int os_core_count(void);                                 /* the cores that this process may use */
 bool os_is_terminal(FILE *stream);                       /* one that takes ANSI sequences */
 bool os_enter_folder(const char *path);                  /* makes it the working folder */
-/* A hint that all of this memory is about to be written, which spares most page faults. */
-void os_will_fill(char *memory, size_t size);
 /* The path as a library that opens files by itself should get it, however long it is. */
 const char *os_native_path(Arena *arena, const char *path);
 

@@ -8,7 +8,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __APPLE__
@@ -53,17 +52,6 @@ void os_sleep(double seconds)
 {
     time_t whole = (time_t)seconds;
     nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
-}
-
-void os_will_fill(char *memory, size_t size)
-{
-    enum { HUGE_PAGE = 2 << 20 };
-    size_t skipped = -(uintptr_t)memory % HUGE_PAGE;
-    if (size < skipped + HUGE_PAGE)
-        return;
-#ifdef MADV_HUGEPAGE
-    madvise(memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
 }
 
 int os_core_count(void)

@@ -77,12 +77,6 @@ void os_sleep(double seconds)
 }
 
 /* Large pages need a privilege here. */
-void os_will_fill(char *memory, size_t size)
-{
-    (void)memory;
-    (void)size;
-}
-
 int os_core_count(void)
 {
     DWORD_PTR allowed, all;
