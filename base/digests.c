@@ -41,8 +41,8 @@ void digests_reserve(Digests *set, size_t count)
         capacity *= 2;
     set->slots = arena_resize(set->arena, set->slots, set->capacity * sizeof(uint32_t[2]),
                               capacity * sizeof(uint32_t[2]));
-    set->items = arena_resize(set->arena, set->items, set->capacity * sizeof(Hash),
-                              capacity * sizeof(Hash));
+    set->items =
+        arena_resize(set->arena, set->items, set->capacity * sizeof(Hash), capacity * sizeof(Hash));
     set->capacity = capacity;
     memset(set->slots, 0, capacity * sizeof(uint32_t[2]));
     for (size_t i = 0; i < set->count; i++) {

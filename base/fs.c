@@ -181,18 +181,15 @@ const char *fs_remove(const char *path)
 typedef struct {
     Arena *arena;
     Names names;
-    /* For a walk. An output folder can hold a million files, so unwanted ones cost no further call.
-     */
-    bool walking;
+    Map plain; /* in a walk, the names that are known to be regular files */
     bool (*wanted)(const char *name);
 } Listing;
 
 static void add_entry(void *context, const char *name, bool plain)
 {
+    (void)plain;
     Listing *listing = context;
-    if (!listing->walking ||
-        (*name != '.' && (!plain || !listing->wanted || listing->wanted(name))))
-        VEC_PUSH(listing->arena, listing->names, str_dup(listing->arena, str_from(name)));
+    VEC_PUSH(listing->arena, listing->names, str_dup(listing->arena, str_from(name)));
 }
 
 Names fs_list(Arena *arena, const char *folder)
@@ -224,15 +221,38 @@ static bool is_wanted(const Walk *walk, const char *name)
     return !walk->wanted || walk->wanted(name);
 }
 
-static Names list_candidates(Walk *walk, const char *folder)
+/* An output folder can hold a million files, so plain ones cost no further call. */
+static void add_candidate(void *context, const char *name, bool plain)
 {
-    Listing listing = {walk->arena, .walking = true, .wanted = walk->wanted};
-    if (!os_list(folder, add_entry, &listing) && os_fault() != OS_ABSENT) {
+    Listing *listing = context;
+    if (*name == '.' || (plain && listing->wanted && !listing->wanted(name)))
+        return;
+    add_entry(listing, name, plain);
+    if (plain)
+        map_add(&listing->plain, str_from(name));
+}
+
+static void walk_path(Walk *walk, const char *path, bool is_root);
+
+static void walk_folder(Walk *walk, const char *folder, const char *real)
+{
+    Arena *arena = walk->arena;
+    VEC_PUSH(arena, walk->tree.folders, folder);
+    Listing listing = {arena, .plain = {.arena = arena}, .wanted = walk->wanted};
+    if (!os_list(folder, add_candidate, &listing) && os_fault() != OS_ABSENT) {
         FsObstacle obstacle = {folder, os_fault_text(), true};
-        VEC_PUSH(walk->arena, walk->tree.obstacles, obstacle);
+        VEC_PUSH(arena, walk->tree.obstacles, obstacle);
     }
     names_sort(&listing.names);
-    return listing.names;
+    VEC_EACH (name, listing.names) {
+        const char *path = path_join(arena, folder, *name);
+        if (map_get(&listing.plain, str_from(*name))) {
+            VEC_PUSH(arena, walk->tree.files, path);
+            map_put(&walk->tree.real_paths, str_from(path), path_join(arena, real, *name));
+        } else {
+            walk_path(walk, path, false);
+        }
+    }
 }
 
 static void walk_path(Walk *walk, const char *path, bool is_root)
@@ -241,12 +261,10 @@ static void walk_path(Walk *walk, const char *path, bool is_root)
     if (!is_root && walk->except && text_ends_with(path, walk->except))
         return;
     FsKind kind = fs_info(path).kind;
-    const char *obstacle = kind == FS_ABSENT ? fs_obstacle(path) : NULL;
-    if (kind == FS_FOLDER && map_add(&walk->visited, str_from(fs_real_path(arena, path)))) {
-        VEC_PUSH(arena, walk->tree.folders, path);
-        Names names = list_candidates(walk, path);
-        VEC_EACH (name, names)
-            walk_path(walk, path_join(arena, path, *name), false);
+    const char *obstacle = kind == FS_ABSENT ? fs_obstacle(path) : NULL,
+               *real = kind == FS_FOLDER ? fs_real_path(arena, path) : NULL;
+    if (real && map_add(&walk->visited, str_from(real))) {
+        walk_folder(walk, path, real);
     } else if (kind != FS_FOLDER && !is_root && is_wanted(walk, path_name(path))) {
         VEC_PUSH(arena, walk->tree.files, path);
     } else if (obstacle) {
@@ -257,7 +275,11 @@ static void walk_path(Walk *walk, const char *path, bool is_root)
 FsTree fs_walk(Arena *arena, const char *folder, bool (*wanted)(const char *name),
                const char *except)
 {
-    Walk walk = {.arena = arena, .wanted = wanted, .except = except, .visited = {.arena = arena}};
+    Walk walk = {.arena = arena,
+                 .wanted = wanted,
+                 .except = except,
+                 .visited = {.arena = arena},
+                 .tree = {.real_paths = {.arena = arena}}};
     walk_path(&walk, folder, true);
     return walk.tree;
 }

@@ -3,6 +3,7 @@
 #define MATGEN_BASE_FS_H
 
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/os/os.h"
 
 /* The names of half-written files start with this. */
@@ -34,6 +35,7 @@ typedef struct {
 
 typedef struct {
     Names files, folders; /* sorted; the folders start with the one that was walked */
+    Map real_paths;       /* of those files for which fs_real_path need not be asked */
     VEC(FsObstacle) obstacles;
 } FsTree;
 

@@ -229,7 +229,7 @@ void cache_use_threads(Cache *cache, Threads *threads)
     if (!threads || !cache->store || cache->store->fault)
         return;
     cache->writer = store_open(cache->store->path, true);
-    store_run(cache->store, "PRAGMA cache_size = -4096"); /* each save empties it anyway */
+    store_run(cache->store, "PRAGMA cache_size = -1024"); /* each save empties it anyway */
 }
 
 static void record_uses(Cache *cache, int64_t unless_since)

@@ -22,7 +22,7 @@ Str entry_encode(Arena *arena, ZSTD_CCtx *packer, Hash key, Entry entry, Str val
         memcpy(bytes + head.len, entry.links, links);
     size_t size = head.len + links,
            frame = ZSTD_compressCCtx(packer, bytes + size, bound, value.ptr, value.len,
- entry.kind == ENTRY_ROOT ? ROOT_LEVEL : LEVEL);
+                                     entry.kind == ENTRY_ROOT ? ROOT_LEVEL : LEVEL);
     size += ZSTD_isError(frame) ? 0 : frame;
     Hash check = hash_mix(key, (Str){bytes + CHECKED_FROM, size - CHECKED_FROM});
     memcpy(bytes + MAGIC_SIZE, check.bytes, sizeof check.bytes);

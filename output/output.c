@@ -154,8 +154,7 @@ bool output_add_end(Addition *addition)
     Str json = {0};
     bool unchanged = hash_equal(addition->former, built->json);
     bool ok = (!addition->shaders || end_shaders(output, addition->shaders)) &&
-              (unchanged ||
-               cache_get(output->cache, scratch, built_json_key(built->json), &json));
+              (unchanged || cache_get(output->cache, scratch, built_json_key(built->json), &json));
     if (ok && !unchanged) {
         note_former_shaders(output, scratch, addition);
         output_write(output, file, json);

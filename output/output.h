@@ -39,7 +39,7 @@ typedef struct {
     const char *folder, *real_folder;
     int lock;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */
-    Map wanted;        /* paths, from `folder`, that are not stale; `shaders` has more */
+    Map wanted; /* paths, from `folder`, that are not stale; `shaders` has more */
     size_t files_written;
     bool spare_all; /* there is no telling which files are stale */
     bool failed;    /* a write failed, which was reported; nothing more is written */

@@ -69,14 +69,22 @@ void discover_note_project(Reader *reader, const Discovery *discovery)
     }
 }
 
-void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named)
+/* `real` is NULL where it is not known yet. */
+static void add_file(Reader *reader, Discovery *discovery, MaterialFile file, const char *real)
 {
-    const char *real = fs_settled_path(reader->arena, path), *name = path_name(path);
+    const char *name = path_name(file.path);
+    real = real ? real : fs_settled_path(reader->arena, file.path);
     /* The file names the material, so where letter case makes no difference its own is taken. */
     if (!text_equal(name, path_name(real)) && text_equal_fold(name, path_name(real)))
-        path = text_format(reader->arena, "%.*s%s", (int)(name - path), path, path_name(real));
+        file.path = text_format(reader->arena, "%.*s%s", (int)(name - file.path), file.path,
+                                path_name(real));
     if (map_add(&discovery->seen, str_from(real)))
-        VEC_PUSH(reader->arena, discovery->files, (MaterialFile){path, named});
+        VEC_PUSH(reader->arena, discovery->files, file);
+}
+
+void discover_add(Reader *reader, Discovery *discovery, const char *path, bool named)
+{
+    add_file(reader, discovery, (MaterialFile){path, named}, NULL);
 }
 
 bool discover_has(Reader *reader, const Discovery *discovery, const char *path)
@@ -135,7 +143,8 @@ static size_t add_folder(Reader *reader, Discovery *discovery, const char *folde
         if (material_is_kernels(*file) && !(pattern && material_is_kernels(pattern))) {
             names_add(reader->arena, &discovery->unasked, *file);
         } else {
-            discover_add(reader, discovery, *file, false);
+            add_file(reader, discovery, (MaterialFile){*file, false},
+                     map_get(&tree.real_paths, str_from(*file)));
             found++;
         }
     }
