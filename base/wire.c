@@ -54,7 +54,8 @@ Hash wire_hash(Wire *wire)
 {
     Hash hash = {{0}};
     Str bytes = wire_bytes(wire, sizeof hash.bytes);
-    memcpy(hash.bytes, bytes.ptr, bytes.len);
+    if (bytes.len)
+        memcpy(hash.bytes, bytes.ptr, sizeof hash.bytes);
     return hash;
 }
 

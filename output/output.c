@@ -163,8 +163,9 @@ bool output_add_end(Addition *addition)
         receipt_confirm(output->receipt, file, built->json);
     if (ok) {
         map_add(&output->wanted, str_from(file));
-        VEC_PUSH(output->arena, output->materials,
-                 (OutputMaterial){built->item->name, file, built, built->json, addition->former});
+        VEC_PUSH(
+            output->arena, output->materials,
+            (OutputMaterial){built->item->name, file, built->item, built->json, addition->former});
     }
     arena_destroy(scratch);
     return ok;

@@ -13,9 +13,9 @@
 
 typedef struct {
     const char *name, *file;
-    const Built *built; /* NULL when it is kept from an earlier build */
-    Hash json;          /* of the file */
-    Hash former;        /* of the file as this build found it; zero when there was none */
+    const WorkItem *item; /* NULL when it is kept from an earlier build */
+    Hash json;            /* of the file */
+    Hash former;          /* of the file as this build found it; zero when there was none */
 } OutputMaterial;
 
 /* Compiles a material again, to put shaders that the cache has lost back into it. */
@@ -50,7 +50,7 @@ Output *output_open(const Workspace *workspace, Cache *cache, Threads *threads,
                     Recompiler recompiler);
 void output_close(Output *output); /* accepts NULL */
 
-/* A material is added in the background, and each addition must be ended. */
+/* A material is added in the background, and each addition must be ended while `built` lasts. */
 typedef struct Addition Addition;
 Addition *output_add(Output *output, const Built *built);
 bool output_add_is_ready(const Addition *addition); /* to end without a wait */

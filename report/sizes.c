@@ -80,12 +80,11 @@ static Str load_json(Arena *arena, const Workspace *workspace, Cache *cache, con
     MaterialJob *job = job_create(item, VARIANTS_ALL);
     Inputs inputs = record_inputs(workspace, job);
     sharing_fetch(workspace, cache, &(Wanted){job, &inputs}, 1, false);
-    const Built *built = record_load(arena, workspace, cache, job, &inputs);
+    const Built *built = record_load(workspace, cache, job, &inputs);
+    bool found = built && (hash_equal(hash_of(text), built->json) ||
+                           cache_get(cache, arena, built_json_key(built->json), &text));
     job_destroy(job);
-    return built && (hash_equal(hash_of(text), built->json) ||
-                     cache_get(cache, arena, built_json_key(built->json), &text))
-               ? text
-               : str_from("");
+    return found ? text : str_from("");
 }
 
 static void measure_all(Report *report, Cache *cache)

@@ -96,8 +96,7 @@ static void count_hit(Build *build, const Built *built)
 static void load_record(Build *build, Turn *turn)
 {
     Workspace *workspace = build->workspace;
-    turn->built =
-        record_load(workspace->reader.arena, workspace, build->run.cache, turn->job, &turn->inputs);
+    turn->built = record_load(workspace, build->run.cache, turn->job, &turn->inputs);
     /* Source files are made from the code, which a record does not hold. */
     if (turn->built && build->output && !(workspace->project->emit & EMIT_SOURCE))
         turn->addition = output_add(build->output, turn->built);
@@ -180,8 +179,7 @@ static void store_job(Build *build, Turn *turn)
         VEC_EACH (key, keys)
             VEC_PUSH(job->arena, job->parts, *key);
     }
-    turn->built = record_store(workspace->reader.arena, workspace, build->run.cache, job,
-                               &turn->inputs, turn->json);
+    turn->built = record_store(workspace, build->run.cache, job, &turn->inputs, turn->json);
     sharing_put_record(workspace, build->run.cache, job, &turn->inputs);
     if (build->output && workspace->project->emit & EMIT_SOURCE)
         job_write_sources(job, build->output);

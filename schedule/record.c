@@ -99,9 +99,9 @@ static Hash last_build_key(const Workspace *workspace, const MaterialJob *job)
                     str_from(profile ? profile : ""));
 }
 
-static Built *read_built(Arena *arena, const Workspace *workspace, const MaterialJob *job,
-                         Wire *record)
+static Built *read_built(const Workspace *workspace, const MaterialJob *job, Wire *record)
 {
+    Arena *arena = job->arena;
     size_t targets = workspace->project->targets.count;
     Built *built = NEW(arena, Built);
     *built = (Built){.item = job->item, .json = wire_hash(record)};
@@ -150,7 +150,7 @@ Str record_describe(const Workspace *workspace, MaterialJob *job)
     return material_to_json(job->arena, job->reflection);
 }
 
-Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+Built *record_store(const Workspace *workspace, Cache *cache, MaterialJob *job,
                     const Inputs *inputs, Str json)
 {
     VEC_PUSH(job->arena, job->parts, built_json_key(hash_of(json)));
@@ -178,7 +178,7 @@ Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, Mate
         wire_put_str(&record, str_from(diagnostic->message));
     }
     cache_put_whole(cache, record_key(inputs), buf_str(&record), &job->parts);
-    return read_built(arena, workspace, job,
+    return read_built(workspace, job,
                       &(Wire){{record.ptr + built_at, record.len - built_at}, false});
 }
 
@@ -197,8 +197,7 @@ RecordState record_state(const Workspace *workspace, Cache *cache, const Plan *p
     return state;
 }
 
-Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
-                   const Inputs *inputs)
+Built *record_load(const Workspace *workspace, Cache *cache, MaterialJob *job, const Inputs *inputs)
 {
     Wire record = {0};
     if (!cache_get(cache, job->arena, record_key(inputs), &record.rest))
@@ -208,7 +207,7 @@ Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, Mater
     if (lookups_check(&lookups, &record))
         return NULL;
     answers.len -= record.rest.len;
-    Built *built = read_built(arena, workspace, job, &record);
+    Built *built = read_built(workspace, job, &record);
     Diags *warnings = diags_create(job->arena, NULL);
     while (built && record.rest.len && !record.failed) {
         Diagnostic diagnostic = {.severity =

@@ -26,8 +26,8 @@ Hash record_key(const Inputs *inputs);
 
 /* Sets the job's reflection, and gives its JSON. It changes only the job, so it may be a chore. */
 Str record_describe(const Workspace *workspace, MaterialJob *job);
-/* Stores the result of a job that is described, and gives it in `arena`. */
-Built *record_store(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+/* Stores the result of a job that is described, and gives it in the job's arena. */
+Built *record_store(const Workspace *workspace, Cache *cache, MaterialJob *job,
                     const Inputs *inputs, Str json);
 
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 RecordState record_state(const Workspace *workspace, Cache *cache, const Plan *plan,
                          const Inputs *inputs);
 /* NULL on a miss. A hit adds the warnings of that build to the job's. */
-Built *record_load(Arena *arena, const Workspace *workspace, Cache *cache, MaterialJob *job,
+Built *record_load(const Workspace *workspace, Cache *cache, MaterialJob *job,
                    const Inputs *inputs);
 /* Why the load missed, compared with the material's last build through this cache. */
 const char *record_explain(const Workspace *workspace, Cache *cache, MaterialJob *job,

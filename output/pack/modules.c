@@ -93,14 +93,14 @@ static bool take_from_old_pack(const Fetch *fetch, const char *tool)
 static bool compile_again(const Fetch *fetch)
 {
     const Recompiler *recompiler = &fetch->source->output->recompiler;
-    recompiler->run(recompiler->context, fetch->material->built->item);
+    recompiler->run(recompiler->context, fetch->material->item);
     return take_from_cache(fetch, false);
 }
 
 static bool fetch_texts(const Fetch *fetch)
 {
     if (take_from_cache(fetch, false) || take_loose_files(fetch) || take_from_old_pack(fetch, "") ||
-        (fetch->material->built && compile_again(fetch)))
+        (fetch->material->item && compile_again(fetch)))
         return true;
     return !os_interrupted() &&
            diag_fail(fetch->source->output->diags, EXIT_ENVIRONMENT, (Pos){0}, ID_LOST_SHADER,
@@ -173,7 +173,6 @@ bool modules_fetch(const ModuleSource *source, Arena *arena, const OutputMateria
         return fetch_texts(&fetch);
     /* Only a kept material looks in the old pack, so that --no-cache runs the tool. */
     return take_from_cache(&fetch, true) ||
-           (!material->built &&
-            take_from_old_pack(&fetch, hash_hex(source->tool->identity).text)) ||
+           (!material->item && take_from_old_pack(&fetch, hash_hex(source->tool->identity).text)) ||
            run_tool(&fetch);
 }
