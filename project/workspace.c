@@ -111,45 +111,62 @@ static void report_empty(Diags *diags, const Plan *plan, Solution *solution)
 }
 
 typedef struct {
+    bool countable, empty;
     Count variants;
     Hash hash;
 } Solved;
 
-/* NULL after an error. */
-static const Solved *solve_pass(Reader *reader, const Plan *plan, const PlannedPass *pass)
+static Hash hash_keywords(const Plan *plan)
 {
+    Hash hash = {{0}};
+    VEC_EACH (name, plan->keywords->names)
+        hash = hash_mix(hash, str_from(*name));
+    return hash;
+}
+
+static const Solved *solve(const Workspace *workspace, Hash keywords, const Space *space)
+{
+    Hash key[] = {keywords, space_hash(space)};
+    Solved *solved = map_get(workspace->solved, KEY_OF(key));
+    if (solved)
+        return solved;
+    solved = NEW(workspace->solved->arena, Solved);
+    map_put(workspace->solved, KEY_OF(key), solved);
     Arena *scratch = arena_create();
-    Solution *solution = space_solve(scratch, &pass->space);
-    Solved *solved = NULL;
-    if (!solution) {
-        diag_error(reader->diags, plan->material->name.pos, ID_LIMIT,
-                   "the rules of pass '%s' are too tangled to count", pass->name);
-    } else if (!solution->after[STEP_RULES]) {
-        report_empty(reader->diags, plan, solution);
-    } else {
-        solved = NEW(reader->arena, Solved);
-        *solved = (Solved){solution_count(solution, STEP_USAGE), solution_hash(solution)};
-    }
+    const Solution *solution = space_solve(scratch, space);
+    if (solution)
+        *solved = (Solved){true, !solution->after[STEP_RULES], solution_count(solution, STEP_USAGE),
+                           solution_hash(solution)};
     arena_destroy(scratch);
     return solved;
 }
 
-static bool count_variants(Workspace *workspace, WorkItem *item)
+static bool count_variants(const Workspace *workspace, const Plan *plan, Count *total)
 {
-    Hash keywords = {{0}};
-    VEC_EACH (name, item->plan->keywords->names)
-        keywords = hash_mix(keywords, str_from(*name));
-    item->chosen = keywords;
-    VEC_EACH (pass, item->plan->passes) {
-        Hash key[] = {keywords, space_hash(&pass->space)};
-        const Solved *solved = map_get(&workspace->solved, KEY_OF(key));
-        if (!solved && !(solved = solve_pass(&workspace->reader, item->plan, pass)))
+    Diags *diags = workspace->reader.diags;
+    Hash keywords = hash_keywords(plan);
+    VEC_EACH (pass, plan->passes) {
+        const Solved *solved = solve(workspace, keywords, &pass->space);
+        if (!solved->countable)
+            return diag_error(diags, plan->material->name.pos, ID_LIMIT,
+                              "the rules of pass '%s' are too tangled to count", pass->name);
+        if (solved->empty) {
+            Arena *scratch = arena_create();
+            report_empty(diags, plan, space_solve(scratch, &pass->space));
+            arena_destroy(scratch);
             return false;
-        map_put(&workspace->solved, KEY_OF(key), solved);
-        item->variants = count_add(item->variants, solved->variants);
-        item->chosen = hash_mix(item->chosen, hash_str(&solved->hash));
+        }
+        *total = count_add(*total, solved->variants);
     }
     return true;
+}
+
+Hash workspace_hash_variants(const Workspace *workspace, const Plan *plan)
+{
+    Hash keywords = hash_keywords(plan), hash = keywords;
+    VEC_EACH (pass, plan->passes)
+        hash = hash_mix(hash, hash_str(&solve(workspace, keywords, &pass->space)->hash));
+    return hash;
 }
 
 static int compare_items(const void *a, const void *b)
@@ -173,7 +190,7 @@ static void add_item(Workspace *workspace, Material *material, const Material *f
         return;
     usage_limit(reader->arena, workspace->usage, plan);
     WorkItem item = {.plan = plan, .name = material->name.name};
-    if (count_variants(workspace, &item))
+    if (count_variants(workspace, plan, &item.variants))
         VEC_PUSH(reader->arena, workspace->items, item);
 }
 
@@ -316,7 +333,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     Reader *reader = &workspace->reader;
     *reader =
         (Reader){arena, diags, selection->sources ? selection->sources : sources_create(arena)};
-    workspace->solved.arena = arena;
+    workspace->solved = arena_copy(arena, &(Map){.arena = arena}, sizeof(Map));
     Names paths = workspace->paths = selection->paths;
     const char *project_path = discover_project(reader, &paths);
     if (errors != diags->errors || !read_settings(workspace, project_path, selection))

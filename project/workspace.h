@@ -19,7 +19,6 @@ typedef struct {
     const Plan *plan;
     const char *name;
     Count variants;
-    Hash chosen; /* stands for those variants, and the order of their keywords */
 } WorkItem;
 
 typedef struct Workspace {
@@ -33,7 +32,7 @@ typedef struct Workspace {
     Plans plans;           /* theirs */
     Names folders;         /* those that were searched for materials */
     bool searched_project; /* for more materials than the paths chose */
-    Map solved;            /* what each space came to, since most passes are like some other */
+    Map *solved;           /* what each space came to, since most passes are like some other */
     Doubts doubts;
     /* The items are all the materials there are, but for the doubts. */
     bool whole;
@@ -50,6 +49,8 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
 Workspace *workspace_entire(Workspace *workspace);
 const WorkItem *workspace_find(const Workspace *workspace, const char *name); /* or NULL */
 LintScope workspace_lint_scope(Workspace *workspace);
+/* Stands for the variants that the plan's spaces have now, and for the order of its keywords. */
+Hash workspace_hash_variants(const Workspace *workspace, const Plan *plan);
 Count workspace_variants(const Workspace *workspace);
 /* In the output folder. It is safe on any system, and differs for different names. */
 const char *material_json_path(Arena *arena, const char *name);
