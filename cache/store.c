@@ -159,6 +159,12 @@ static void connect_to(Store *store, const char *query, bool writable)
         disconnect(store);
 }
 
+/* To count its memory, SQLite would have all threads share a mutex at each allocation. */
+void store_set_up(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 Store *store_open(const char *path, bool writable)
 {
     Arena *arena = arena_create();

@@ -39,6 +39,7 @@ typedef struct {
     int64_t transaction_bytes; /* written since store_begin */
 } Store;
 
+void store_set_up(void); /* makes threads faster, if a program calls it before all else here */
 /* Never NULL. With `writable` it makes the file and its folder if need be. */
 Store *store_open(const char *path, bool writable);
 void store_close(Store *store); /* accepts NULL */

@@ -2,6 +2,7 @@
 #include "base/os/os.h"
 #include "base/version.h"
 #include "base/workers.h"
+#include "cache/store.h"
 #include "cli/commands.h"
 #include "compiler/dispatch.h"
 
@@ -63,6 +64,7 @@ int main(int argc, char **argv)
 {
     argv = os_start(&argc, argv);
     workers_serve_if_asked(argc, argv, job_handle);
+    store_set_up();
     server_serve_if_asked(argc, argv);
     if (argc < 2) {
         print_help(stderr);

@@ -4,10 +4,64 @@
 #include "output/pack/filter.h"
 
 #include <stdlib.h>
+#include <zstd.h>
 
-/* Each slice sets zstd and a connection up, which costs as much as a few modules. */
-enum { SMALLEST_SLICE = 32, SLICES_PER_JOB = 32 };
-enum { WORTH_FINDING_FIRST = 256 };
+/* A slice may have to digest the dictionary, which costs as much as a hundred modules. */
+enum { SMALLEST_SLICE = 128, SLICES_PER_JOB = 16 };
+enum { WORTH_FINDING_FIRST = 256, LEVEL = 6 };
+
+struct Compressor {
+    Arena *arena;
+    const ModuleSource *source;
+    Str dictionary;
+    bool hasty;
+    Mutex *mutex; /* for `idle` and the arena */
+    VEC(ZSTD_CCtx *) idle;
+};
+
+Compressor *compressor_create(const ModuleSource *source, Str dictionary, bool hasty)
+{
+    Arena *arena = arena_create();
+    Compressor compressor = {arena, source, dictionary, hasty, .mutex = mutex_create(arena)};
+    return arena_copy(arena, &compressor, sizeof compressor);
+}
+
+void compressor_destroy(Compressor *compressor)
+{
+    if (!compressor)
+        return;
+    VEC_EACH (packer, compressor->idle)
+        ZSTD_freeCCtx(*packer);
+    arena_destroy(compressor->arena);
+}
+
+/* Each has its own digest of the dictionary: one that is shared can have only a level's settings.
+ */
+static ZSTD_CCtx *borrow_packer(Compressor *compressor)
+{
+    mutex_lock(compressor->mutex);
+    ZSTD_CCtx *packer =
+        compressor->idle.count ? compressor->idle.items[--compressor->idle.count] : NULL;
+    mutex_unlock(compressor->mutex);
+    if (packer)
+        return packer;
+    packer = ZSTD_createCCtx();
+    ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, LEVEL);
+    if (compressor->hasty) {
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_strategy, ZSTD_greedy);
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_searchLog, 4);
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_minMatch, 6);
+    }
+    ZSTD_CCtx_loadDictionary(packer, compressor->dictionary.ptr, compressor->dictionary.len);
+    return packer;
+}
+
+static void return_packer(Compressor *compressor, ZSTD_CCtx *packer)
+{
+    mutex_lock(compressor->mutex);
+    VEC_PUSH(compressor->arena, compressor->idle, packer);
+    mutex_unlock(compressor->mutex);
+}
 
 /* Where the cache has a module's text. */
 typedef struct {
@@ -17,7 +71,7 @@ typedef struct {
 
 typedef struct {
     const ModuleSource *source;
-    const ZSTD_CDict *dictionary;
+    Compressor *compressor;
     Compression *items;
     size_t count, per_slice;
     Arena **arenas; /* for each slice's frames */
@@ -56,7 +110,7 @@ static void compress_slice(void *context, size_t index)
     const Work *work = context;
     Arena *arena = work->arenas[index], *scratch = arena_create();
     CacheReader *reader = cache_reader_open(work->source->output->cache, arena);
-    ZSTD_CCtx *packer = ZSTD_createCCtx();
+    ZSTD_CCtx *packer = borrow_packer(work->compressor);
     for (size_t i = index * work->per_slice; i < work->count && i / work->per_slice == index;
          i++, arena_reset(scratch)) {
         Compression *item = &work->items[i];
@@ -66,24 +120,23 @@ static void compress_slice(void *context, size_t index)
         Str plain = pack_filter(scratch, content);
         size_t room = ZSTD_compressBound(plain.len);
         char *frame = arena_take(scratch, room);
-        size_t size =
-            ZSTD_compress_usingCDict(packer, frame, room, plain.ptr, plain.len, work->dictionary);
+        size_t size = ZSTD_compress2(packer, frame, room, plain.ptr, plain.len);
         item->size = (uint32_t)content.len;
         if (!ZSTD_isError(size))
             item->frame = (Str){arena_copy(arena, frame, size), size};
     }
-    ZSTD_freeCCtx(packer);
+    return_packer(work->compressor, packer);
     cache_reader_close(reader);
     arena_destroy(scratch);
 }
 
-void compress_all(const ModuleSource *source, Arena *arena, const ZSTD_CDict *dictionary,
-                  Compression *items, size_t count)
+void compress_all(Compressor *compressor, Arena *arena, Compression *items, size_t count)
 {
+    const ModuleSource *source = compressor->source;
     size_t per_slice = SMALLEST_SLICE + count / (SLICES_PER_JOB * (size_t)source->jobs),
            slices = (count + per_slice - 1) / per_slice;
     Work work = {source,
-                 dictionary,
+                 compressor,
                  items,
                  count,
                  per_slice,

@@ -4,7 +4,12 @@
 
 #include "output/pack/modules.h"
 
-#include <zstd.h>
+typedef struct Compressor Compressor;
+
+/* `dictionary` must outlast it. With `hasty` it takes a fifth less time, for frames that are about
+ * a twentieth larger. */
+Compressor *compressor_create(const ModuleSource *source, Str dictionary, bool hasty);
+void compressor_destroy(Compressor *compressor); /* accepts NULL */
 
 typedef struct {
     PackModule module; /* without content, its text is sought in the cache, and nowhere else */
@@ -12,7 +17,6 @@ typedef struct {
     Str frame;         /* empty when there was no content */
 } Compression;
 
-void compress_all(const ModuleSource *source, Arena *arena, const ZSTD_CDict *dictionary,
-                  Compression *items, size_t count);
+void compress_all(Compressor *compressor, Arena *arena, Compression *items, size_t count);
 
 #endif

@@ -44,6 +44,23 @@ static bool is_ascii(Str text)
     return !(all & 0x8080808080808080);
 }
 
+/* Copies ASCII up to the next underscore, which is seldom far. It may write up to `length`. */
+static size_t copy_plain(unsigned char *out, const char *text, size_t length)
+{
+    const uint64_t ones = 0x0101010101010101;
+    size_t done = 0;
+    for (; done + sizeof ones <= length; done += sizeof ones) {
+        uint64_t others = matgen_u64_((const unsigned char *)text + done) ^ ones * '_',
+                 found = (others - ones) & ones << 7;
+        memcpy(out + done, text + done, sizeof ones);
+        if (found)
+            return done + (size_t)__builtin_ctzll(found) / 8;
+    }
+    for (; done < length && text[done] != '_'; done++)
+        out[done] = (unsigned char)text[done];
+    return done;
+}
+
 static unsigned char *filter_text(unsigned char *out, Str text)
 {
     if (!is_ascii(text))
@@ -51,12 +68,10 @@ static unsigned char *filter_text(unsigned char *out, Str text)
     RecentNames recent = {0};
     *out++ = MATGEN_FILTER_TEXT_;
     for (size_t at = 0; at < text.len;) {
-        const char *next = memchr(text.ptr + at, '_', text.len - at);
-        size_t plain = next ? (size_t)(next - text.ptr) - at : text.len - at;
-        memcpy(out, text.ptr + at, plain);
+        size_t plain = copy_plain(out, text.ptr + at, text.len - at);
         out += plain;
         at += plain;
-        if (!next)
+        if (at == text.len)
             break;
         uint32_t number = 0;
         size_t end = at + 1;

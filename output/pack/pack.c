@@ -8,23 +8,28 @@
 #include "output/pack/origin.h"
 
 #include <stdlib.h>
+#include <zstd.h>
 
 /* The dictionary is a few modules of a few materials, picked by the hashes of their names, so that
  * an edit to any other material leaves the rest of the pack as it is. */
-enum {
-    SAMPLED_MATERIALS = 8,
-    MOST_SAMPLES = 6,
-    MODULES_PER_SAMPLE = 32,
-    DICTIONARY_LIMIT = 1 << 19
-};
-enum { COMPRESSION_LEVEL = 6, MOST_FAILURES = 5, MODULES_AT_ONCE = 8192 };
+enum { SAMPLED_MATERIALS = 8, DICTIONARY_LIMIT = 1 << 19 };
+enum { MOST_FAILURES = 5, MODULES_AT_ONCE = 32768 };
+
+typedef struct {
+    size_t most_samples, modules_per_sample; /* of one material */
+    bool hasty;
+} Effort;
+
+/* In a large pack, more samples win back more than a hasty search loses. */
+enum { LARGE_PACK_MATERIALS = 128 };
+static const Effort SMALL_PACK = {6, 32, false}, LARGE_PACK = {14, 14, true};
 
 typedef struct {
     const ModuleSource *source;
     Arena *arena;
     Cache *cache;
     PackParts *parts;
-    ZSTD_CDict *digested; /* made on first use */
+    Compressor *compressor; /* once there is a dictionary */
 } Packer;
 
 static void keep_those_that_fit(Packer *packer, const PackEntry *entries, size_t count)
@@ -61,11 +66,11 @@ static int compare_name_hashes(const void *a, const void *b)
 }
 
 /* Leaves the largest module of each of a few stretches of its list, one of them a first stage. */
-static void keep_samples(Arena *arena, PackEntry *entry)
+static void keep_samples(Arena *arena, Effort effort, PackEntry *entry)
 {
     PackEntry samples = {.material = entry->material};
-    size_t total = entry->modules.count, stretches = 1 + total / MODULES_PER_SAMPLE;
-    stretches = stretches < MOST_SAMPLES - 1 ? stretches : MOST_SAMPLES - 1;
+    size_t total = entry->modules.count, stretches = 1 + total / effort.modules_per_sample;
+    stretches = stretches < effort.most_samples - 1 ? stretches : effort.most_samples - 1;
     for (size_t part = 0; part <= stretches; part++) {
         const PackModule *best = NULL;
         size_t first = part ? (part - 1) * total / stretches : 0,
@@ -85,6 +90,7 @@ static void keep_samples(Arena *arena, PackEntry *entry)
 static bool choose_dictionary(Packer *packer)
 {
     size_t count = packer->parts->entries.count;
+    Effort effort = count < LARGE_PACK_MATERIALS ? SMALL_PACK : LARGE_PACK;
     PackEntry *sampled = NEW_ARRAY(packer->arena, PackEntry, count);
     for (size_t i = 0; i < count; i++)
         sampled[i] = packer->parts->entries.items[i];
@@ -96,7 +102,7 @@ static bool choose_dictionary(Packer *packer)
     Hash key = hash_mix_number(packer->source->tool ? packer->source->tool->identity : (Hash){{0}},
                                ZSTD_versionNumber());
     for (size_t i = 0; i < count; i++) {
-        keep_samples(packer->arena, &sampled[i]);
+        keep_samples(packer->arena, effort, &sampled[i]);
         key = mix_modules(key, &sampled[i]);
     }
     Hash stored = STEP_KEY(pack_create, "pack dictionary", key);
@@ -120,7 +126,9 @@ static bool choose_dictionary(Packer *packer)
             cache_put(packer->cache, stored, packer->parts->dictionary);
     }
     /* By content, because a post tool need not give the same bytes twice. */
-    packer->parts->dictionary_key = hash_mix(key, packer->parts->dictionary);
+    packer->parts->dictionary_key =
+        hash_mix(hash_mix_number(key, effort.hasty), packer->parts->dictionary);
+    packer->compressor = compressor_create(packer->source, packer->parts->dictionary, effort.hasty);
     return true;
 }
 
@@ -149,13 +157,10 @@ static void add_fresh(const Packer *packer, const PackEntry *entry, Map *seen, P
 /* False unless each of them now has a frame. */
 static bool compress(Packer *packer, Arena *scratch, const PackModules *modules)
 {
-    if (modules->count && !packer->digested)
-        packer->digested = ZSTD_createCDict(packer->parts->dictionary.ptr,
-                                            packer->parts->dictionary.len, COMPRESSION_LEVEL);
     Compression *items = NEW_ARRAY(scratch, Compression, modules->count);
     for (size_t i = 0; i < modules->count; i++)
         items[i].module = modules->items[i];
-    compress_all(packer->source, scratch, packer->digested, items, modules->count);
+    compress_all(packer->compressor, scratch, items, modules->count);
     bool all = true;
     for (const Compression *item = items; item < items + modules->count; item++) {
         all &= item->frame.len != 0;
@@ -302,9 +307,9 @@ PackParts *pack_gather(const ModuleSource *source)
 {
     PackParts *parts = NEW(source->arena, PackParts);
     *parts = (PackParts){source, .hashes = {.arena = source->arena}};
-    Packer packer = {source, source->arena, source->output->cache, parts, NULL};
+    Packer packer = {source, source->arena, source->output->cache, .parts = parts};
     bool ok = gather(&packer);
-    ZSTD_freeCDict(packer.digested);
+    compressor_destroy(packer.compressor);
     return ok ? parts : NULL;
 }
 
