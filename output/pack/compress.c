@@ -133,8 +133,11 @@ static void compress_slice(void *context, size_t index)
 void compress_all(Compressor *compressor, Arena *arena, Compression *items, size_t count)
 {
     const ModuleSource *source = compressor->source;
-    size_t per_slice = SMALLEST_SLICE + count / (SLICES_PER_JOB * (size_t)source->jobs),
-           slices = (count + per_slice - 1) / per_slice;
+    if (!count)
+        return;
+    size_t most = SLICES_PER_JOB * (size_t)source->jobs, slices = count / SMALLEST_SLICE;
+    slices = slices < most ? slices + !slices : most;
+    size_t per_slice = (count + slices - 1) / slices;
     Work work = {source,
                  compressor,
                  items,

@@ -63,6 +63,7 @@ void origin_copy_frames(PackParts *parts)
     assert(!parts->hashes.count);
     uint32_t count;
     matgen_ref_ record = old_list(parts->source, MATGEN_HEAD_MODULES_, &count);
+    digests_reserve(&parts->hashes, count);
     for (; count; count--, record.at += sizeof(uint32_t[FRAME_RECORD_FIELDS])) {
         Hash file;
         memcpy(file.bytes, record.section + record.at, sizeof file.bytes);

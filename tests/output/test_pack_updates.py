@@ -54,3 +54,19 @@ def test_the_other_materials_come_from_the_old_pack_and_not_the_cache(project):
     project.build(*FLAGS)
     # For each target: every other material's frames, and the section of the two that lend no samples.
     assert sql(project, "SELECT count(*) FROM uses WHERE used = 1")[0][0] >= 2 * (10 + 2)
+
+
+def test_a_pack_that_grows_large_and_shrinks_again_equals_one_made_from_nothing(project):
+    """From 128 materials, frames are made in another way, even where the dictionary stays the same."""
+    names = sorted((f"m{i}" for i in range(128)), key=lambda name: xxh3_128(name.encode()))
+    for seed, name in enumerate(names[:-1]):
+        project.write(f"{name}.mat.yaml", toggles(3, seed=seed) if 8 <= seed < 24 else material())
+    project.build(*FLAGS)
+    small = output(project)
+    project.write(f"{names[-1]}.mat.yaml", material())
+    assert_as_from_nothing(project)
+    project.build(*FLAGS, "-j1", "-o", "serial", "--no-cache")
+    assert output(project) == output(project, "serial")
+    (project.folder / f"{names[-1]}.mat.yaml").unlink()
+    project.build(*FLAGS)
+    assert output(project) == small

@@ -108,3 +108,12 @@ def test_a_bad_file_stops_the_build_at_its_line(stone, content, line, words):
 
 def test_a_missing_file_is_an_error(stone):
     assert "gone.txt" in stone.error("--usage", "gone.txt")["message"]
+
+
+def test_as_many_other_variants_are_no_cache_hit(stone):
+    for lines in (["SPOT"], ["POINT"], ["POINT WET"], ["SPOT", "POINT WET"], ["SPOT WET", "POINT"], ["SPOT"]):
+        stone.write("played.txt", "matgen-usage 1\n" + "".join(f"Rock/Wet stone\tforward_add\t{line}\n" for line in lines))
+        result = stone.build("--usage", "played.txt", "-t", "spirv")
+        (added,) = (each for each in stone.output().material["passes"] if each["name"] == "forward_add")
+        assert sorted(sorted(variant["keywords"]) for variant in added["variants"]) == sorted(line.split() for line in lines)
+    assert result["compiled"] == 0
