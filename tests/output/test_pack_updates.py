@@ -3,6 +3,7 @@
 import shutil
 
 from support.hashes import xxh3_128
+from support.packs import read_pack
 from support.tiny import material, output, sql, toggles
 
 FLAGS = "-j3", "-t", "glsl,spirv", "--emit", "pack"
@@ -65,6 +66,8 @@ def test_a_pack_that_grows_large_and_shrinks_again_equals_one_made_from_nothing(
     small = output(project)
     project.write(f"{names[-1]}.mat.yaml", material())
     assert_as_from_nothing(project)
+    for packed in read_pack(project.folder / "matgen-out/glsl410.pack")["materials"].values():
+        assert all(xxh3_128(bytes.fromhex(module["content"])) == module["hash"] for module in packed["modules"])
     project.build(*FLAGS, "-j1", "-o", "serial", "--no-cache")
     assert output(project) == output(project, "serial")
     (project.folder / f"{names[-1]}.mat.yaml").unlink()
