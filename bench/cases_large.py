@@ -48,6 +48,7 @@ def packing(rig: Rig, sites: list[Site]) -> Row:
             old.unlink()
         site.cache = shutil.copytree(caches[which], rig.fresh())
         os.sync()
+        site.build()  # so that the system has the output folder in memory in every round
         done = site.build(*PACK, memory=True)
         peaks[which] = max(peaks[which], done.megabytes)
         return done.seconds

@@ -79,7 +79,7 @@ def test_a_no_op_writes_nothing_to_the_cache_and_a_warm_build_rewrites_no_row(wa
     rows = set(sql(warm, "SELECT * FROM entries"))
     warm.build("-o", "elsewhere")
     after = set(sql(warm, "SELECT * FROM entries"))
-    assert rows <= after and len(after - rows) <= 3  # a memo of each material's output, and one of the folder
+    assert rows <= after and len(after - rows) <= 1  # the receipt of the new output folder
 
 
 def test_comments_labels_and_defaults_compile_nothing(warm):
