@@ -44,7 +44,7 @@ $(BUILD)/tests/loader_walk: $(BUILD)/obj/tests/portable/loader_walk.o
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(ZSTD_LIBS)
 
-CHECKED_BASE := $(patsubst %,base/%.c,arena fs hash map path str subprocess threads workers) $(wildcard base/os/windows_*.c)
+CHECKED_BASE := $(patsubst %,base/%.c,arena fs hash map os/pages path str subprocess threads workers) $(wildcard base/os/windows_*.c)
 $(BUILD)/windows/base_checks.exe: $(CHECKED_BASE) $(wildcard base/*.h base/os/*.h)
 $(BUILD)/windows/loader_walk.exe: runtime/matgen_pack.h
 $(BUILD)/windows/%.exe: tests/portable/%.c | $(CROSS)/include
