@@ -24,39 +24,10 @@ void wire_put_str(Buf *buf, Str text)
     buf_add(buf, text.ptr, text.len);
 }
 
-Str wire_bytes(Wire *wire, size_t size)
-{
-    if (wire->failed || size > wire->rest.len) {
-        wire->failed = true;
-        return str_from("");
-    }
-    Str bytes = {wire->rest.ptr, size};
-    wire->rest = (Str){bytes.ptr + size, wire->rest.len - size};
-    return bytes;
-}
-
-uint32_t wire_u32(Wire *wire)
-{
-    Str bytes = wire_bytes(wire, 4);
-    uint32_t value = 0;
-    for (size_t i = 0; i < bytes.len; i++)
-        value |= (uint32_t)(uint8_t)bytes.ptr[i] << (8 * i);
-    return value;
-}
-
 uint64_t wire_u64(Wire *wire)
 {
     uint64_t low = wire_u32(wire);
     return low | (uint64_t)wire_u32(wire) << 32;
-}
-
-Hash wire_hash(Wire *wire)
-{
-    Hash hash = {{0}};
-    Str bytes = wire_bytes(wire, sizeof hash.bytes);
-    if (bytes.len)
-        memcpy(hash.bytes, bytes.ptr, sizeof hash.bytes);
-    return hash;
 }
 
 Str wire_str(Wire *wire)

@@ -15,10 +15,34 @@ typedef struct {
     bool failed;
 } Wire;
 
-Str wire_bytes(Wire *wire, size_t size); /* points into the record */
-uint32_t wire_u32(Wire *wire);
+/* Points into the record. */
+static inline Str wire_bytes(Wire *wire, size_t size)
+{
+    if (wire->failed || size > wire->rest.len) {
+        wire->failed = true;
+        return (Str){"", 0};
+    }
+    Str bytes = {wire->rest.ptr, size};
+    wire->rest = (Str){bytes.ptr + size, wire->rest.len - size};
+    return bytes;
+}
+
+static inline uint32_t wire_u32(Wire *wire)
+{
+    const uint8_t *at = (const uint8_t *)wire_bytes(wire, 4).ptr;
+    return wire->failed ? 0 : at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+static inline Hash wire_hash(Wire *wire)
+{
+    Hash hash = {{0}};
+    Str bytes = wire_bytes(wire, sizeof hash.bytes);
+    if (bytes.len)
+        memcpy(hash.bytes, bytes.ptr, sizeof hash.bytes);
+    return hash;
+}
+
 uint64_t wire_u64(Wire *wire);
-Hash wire_hash(Wire *wire);
 Str wire_str(Wire *wire);
 
 #endif

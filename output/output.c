@@ -41,7 +41,7 @@ Output *output_open(const Workspace *workspace, Cache *cache, Threads *threads,
     output->swept = receipt_swept(output->receipt);
     output->shaders = shaders_open(arena, workspace->project, cache, threads);
     if (output->swept)
-        shaders_expect(output->shaders, output->swept->shaders);
+        shaders_expect(output->shaders, output->swept->modules);
     else
         shaders_list(output->shaders);
     return output;
@@ -71,9 +71,10 @@ void output_write(Output *output, const char *path, Str content)
     arena_destroy(scratch);
 }
 
-static bool end_shaders(Output *output, ShaderCheck *check)
+static bool end_shaders(Output *output, ShaderCheck *check, int64_t *newest_ns)
 {
     ShaderOutcome outcome = shaders_check_end(check);
+    *newest_ns = outcome.newest_ns;
     output->files_written += outcome.written;
     output_check_write(output, outcome.path, outcome.error);
     return !outcome.lost || output->failed;
@@ -81,8 +82,9 @@ static bool end_shaders(Output *output, ShaderCheck *check)
 
 bool output_mend_shaders(Output *output, const Built *built, const char *file)
 {
-    int64_t trusted = receipt_voucher(output->receipt, file).shaders_before;
-    return output->failed || end_shaders(output, shaders_check(output->shaders, built, trusted));
+    int64_t trusted = receipt_voucher(output->receipt, file).shaders_before, newest_ns;
+    return output->failed ||
+           end_shaders(output, shaders_check(output->shaders, built, trusted), &newest_ns);
 }
 
 struct Addition {
@@ -152,15 +154,16 @@ bool output_add_end(Addition *addition)
     threads_wait(output->threads, &addition->comparing);
     Arena *scratch = arena_create();
     Str json = {0};
+    int64_t newest_ns = 0;
     bool unchanged = hash_equal(addition->former, built->json);
-    bool ok = (!addition->shaders || end_shaders(output, addition->shaders)) &&
+    bool ok = (!addition->shaders || end_shaders(output, addition->shaders, &newest_ns)) &&
               (unchanged || cache_get(output->cache, scratch, built_json_key(built->json), &json));
     if (ok && !unchanged) {
         note_former_shaders(output, scratch, addition);
         output_write(output, file, json);
     }
     if (ok && !output->failed)
-        receipt_confirm(output->receipt, file, built->json);
+        receipt_confirm(output->receipt, file, built->json, newest_ns);
     if (ok) {
         map_add(&output->wanted, str_from(file));
         VEC_PUSH(

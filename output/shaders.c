@@ -7,12 +7,7 @@
 
 #include <assert.h>
 
-enum {
-    FILES_PER_SLICE = 256,
-    NAMES_PER_SLICE = 8192,
-    HEX_LENGTH = 2 * sizeof(Hash),
-    NAME_SIZE = 64
-};
+enum { FILES_PER_SLICE = 256, LOCK_COUNT = 256, HEX_LENGTH = 2 * sizeof(Hash), NAME_SIZE = 64 };
 
 /* What follows the hash in a file's name. */
 typedef struct {
@@ -28,17 +23,18 @@ struct ShaderFolder {
     const char *path;
     bool existed;                              /* when it was opened */
     Ending endings[STAGE_COUNT][TARGET_COUNT]; /* by the project's targets */
-    Digests files;                             /* see file_key */
+    Digests modules;                           /* see module_key */
     struct {
         ShaderCheck **items;
         size_t capacity;
     } owners; /* for each of those, the check that sees to it */
-
-    bool some_absent; /* of those files, when they were checked */
+    VEC(const ShaderCheck *) checks;
+    Mutex *locks[LOCK_COUNT]; /* for writing, by the first byte of a file's hash */
 
     Chore listing;
     Arena *listing_arena;
     Names listed;
+    Digests listed_keys; /* see file_key; a name that is no shader's has the hash of its text */
 };
 
 typedef struct {
@@ -48,7 +44,8 @@ typedef struct {
 
 typedef struct {
     size_t written;
-    bool lost, some_absent;
+    int64_t newest_ns;
+    bool lost;
     const Shader *failed; /* NULL when it is the folder that cannot be made */
     const char *error;
 } Slice;
@@ -60,17 +57,43 @@ struct ShaderCheck {
     Chore chore;
     bool ended, sound; /* sound: each file that it owns is as it should be */
 
+    Hash *keys; /* of those files; see file_key */
+
     Arena *arena;        /* of the rest, until it ends */
     VEC(Shader) shaders; /* those that it owns */
     Slice *slices;
     VEC(ShaderCheck *) others; /* which own some of its files, and had not ended */
 };
 
+/* Stands for the name. */
+static Hash file_key(Hash content, Hash ending)
+{
+    for (size_t i = 0; i < sizeof content.bytes; i++)
+        content.bytes[i] ^= ending.bytes[i];
+    return content;
+}
+
+static void set_listed(ShaderFolder *folder, Names names)
+{
+    folder->listed = (Names){0};
+    folder->listed_keys = (Digests){.arena = folder->listing_arena};
+    digests_reserve(&folder->listed_keys, names.count);
+    VEC_EACH (name, names) {
+        Str text = str_from(*name);
+        Hash content,
+            key = text.len > HEX_LENGTH && hash_parse((Str){text.ptr, HEX_LENGTH}, &content)
+                      ? file_key(content, hash_of(str_from(*name + HEX_LENGTH)))
+                      : hash_of(text);
+        if (digests_add(&folder->listed_keys, key) == folder->listed.count)
+            VEC_PUSH(folder->listing_arena, folder->listed, *name);
+    }
+}
+
 static void list_folder(void *context, size_t index)
 {
     (void)index;
     ShaderFolder *folder = context;
-    folder->listed = fs_list(folder->listing_arena, folder->path);
+    set_listed(folder, fs_list(folder->listing_arena, folder->path));
 }
 
 ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, Threads *threads)
@@ -81,7 +104,7 @@ ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, T
                              .cache = cache,
                              .threads = threads,
                              .path = path_join(arena, project->output, "shaders"),
-                             .files = {.arena = arena},
+                             .modules = {.arena = arena},
                              .listing_arena = arena_create_in(arena)};
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         for (size_t i = 0; i < project->targets.count; i++) {
@@ -92,18 +115,20 @@ ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, T
             folder->endings[stage][i] = (Ending){text, hash_of(text)};
         }
     }
+    for (size_t i = 0; i < LOCK_COUNT; i++)
+        folder->locks[i] = mutex_create(arena);
     folder->existed = fs_info(folder->path).kind != FS_ABSENT;
     return folder;
 }
 
 void shaders_expect(ShaderFolder *folder, size_t count)
 {
-    digests_reserve(&folder->files, count);
+    digests_reserve(&folder->modules, count);
 }
 
 size_t shaders_count(const ShaderFolder *folder)
 {
-    return folder->files.count;
+    return folder->modules.count;
 }
 
 void shaders_list(ShaderFolder *folder)
@@ -127,19 +152,6 @@ static const ModuleFile *file_of(const Shader *shader)
 static const Ending *ending_of(const ShaderFolder *folder, const Shader *shader)
 {
     return &folder->endings[shader->module->stage][shader->target];
-}
-
-/* Stands for the name, which is too costly to spell on the main thread. */
-static Hash file_key(Hash content, Hash ending)
-{
-    for (size_t i = 0; i < sizeof content.bytes; i++)
-        content.bytes[i] ^= ending.bytes[i];
-    return content;
-}
-
-static Hash key_of(const ShaderFolder *folder, const Shader *shader)
-{
-    return file_key(file_of(shader)->hash, ending_of(folder, shader)->hash);
 }
 
 static const char *spell_name(const ShaderFolder *folder, const Shader *shader,
@@ -168,7 +180,7 @@ static bool is_intact(const ShaderCheck *check, Arena *scratch, const Shader *sh
 }
 
 static void write_shader(const ShaderCheck *check, Arena *scratch, CacheReader *reader,
-                         size_t index, bool replace)
+                         size_t index)
 {
     const ShaderFolder *folder = check->folder;
     const Shader *shader = &check->shaders.items[index];
@@ -182,8 +194,14 @@ static void write_shader(const ShaderCheck *check, Arena *scratch, CacheReader *
         return;
     slice->failed = shader;
     const char *path = path_of(scratch, folder, shader);
-    slice->error = replace ? fs_update(path, text, NULL) : fs_write(path, text);
-    slice->written += !slice->error;
+    /* Two modules may come to the same file, so another thread may have written it since. */
+    Mutex *lock = folder->locks[file_of(shader)->hash.bytes[0] % LOCK_COUNT];
+    bool written = true;
+    mutex_lock(lock);
+    slice->error =
+        fs_info(path).kind == FS_ABSENT ? fs_write(path, text) : fs_update(path, text, &written);
+    mutex_unlock(lock);
+    slice->written += written && !slice->error;
 }
 
 static void check_slice(void *context, size_t index)
@@ -195,21 +213,24 @@ static void check_slice(void *context, size_t index)
     const Shader *shaders = check->shaders.items + first;
     char spellings[FILES_PER_SLICE][NAME_SIZE];
     const char *names[FILES_PER_SLICE] = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         names[i] = spell_name(check->folder, &shaders[i], spellings[i]);
+        check->keys[first + i] =
+            file_key(file_of(&shaders[i])->hash, ending_of(check->folder, &shaders[i])->hash);
+    }
     FsInfo infos[FILES_PER_SLICE] = {0};
     if (check->folder->existed)
         fs_info_all(check->folder->path, names, count, infos);
     Arena *arena = arena_create(), *scratch = arena_create();
     CacheReader *reader = NULL;
     for (size_t i = 0; i < count && !slice->lost && !slice->error; i++, arena_reset(scratch)) {
-        bool exists = infos[i].kind != FS_ABSENT;
-        slice->some_absent |= !exists;
-        if (exists ? is_intact(check, scratch, &shaders[i], infos[i])
-                   : !(check->folder->project->emit & EMIT_FILES))
+        if (infos[i].changed_ns > slice->newest_ns)
+            slice->newest_ns = infos[i].changed_ns;
+        if (infos[i].kind == FS_ABSENT ? !(check->folder->project->emit & EMIT_FILES)
+                                       : is_intact(check, scratch, &shaders[i], infos[i]))
             continue;
         reader = reader ? reader : cache_reader_open(check->folder->cache, arena);
-        write_shader(check, scratch, reader, first + i, exists);
+        write_shader(check, scratch, reader, first + i);
     }
     if (reader)
         cache_reader_close(reader);
@@ -217,13 +238,19 @@ static void check_slice(void *context, size_t index)
     arena_destroy(arena);
 }
 
-static void claim(ShaderCheck *check, Shader shader)
+/* By its files, since a material that an earlier build left may have others for the same id. */
+static Hash module_key(const ShaderFolder *folder, const BuiltModule *module)
+{
+    Str files = {(const char *)module->files, folder->project->targets.count * sizeof(ModuleFile)};
+    return file_key(hash_of(files), folder->endings[module->stage][0].hash);
+}
+
+static void claim(ShaderCheck *check, const BuiltModule *module, Hash key)
 {
     ShaderFolder *folder = check->folder;
-    size_t known = folder->files.count,
-           number = digests_add(&folder->files, key_of(folder, &shader));
+    size_t known = folder->modules.count, number = digests_add(&folder->modules, key);
     if (number == folder->owners.capacity) {
-        folder->owners.capacity = folder->files.capacity;
+        folder->owners.capacity = folder->modules.capacity;
         folder->owners.items =
             arena_resize(folder->arena, folder->owners.items, number * sizeof(ShaderCheck *),
                          folder->owners.capacity * sizeof(ShaderCheck *));
@@ -231,7 +258,9 @@ static void claim(ShaderCheck *check, Shader shader)
     ShaderCheck *owner = number < known ? folder->owners.items[number] : NULL;
     if (!owner || (owner->ended && !owner->sound)) {
         folder->owners.items[number] = check;
-        VEC_PUSH(check->arena, check->shaders, shader);
+        for (size_t i = 0; i < folder->project->targets.count; i++)
+            if (module->files[i].size)
+                check->shaders.items[check->shaders.count++] = (Shader){module, i};
     } else if (owner != check && !owner->ended) {
         VEC_PUSH(check->arena, check->others, owner);
     }
@@ -241,18 +270,17 @@ static void claim(ShaderCheck *check, Shader shader)
 static void claim_all(ShaderCheck *check)
 {
     const ShaderFolder *folder = check->folder;
-    VEC(Shader) all = {0};
-    VEC_EACH (module, check->built->modules) {
-        for (size_t i = 0; i < folder->project->targets.count; i++) {
-            Shader shader = {module, i};
-            if (!module->files[i].size)
-                continue;
-            digests_prefetch(&folder->files, key_of(folder, &shader));
-            VEC_PUSH(check->arena, all, shader);
-        }
+    const BuiltModule *modules = check->built->modules.items;
+    size_t count = check->built->modules.count;
+    check->shaders.items =
+        arena_take(check->arena, count * folder->project->targets.count * sizeof(Shader));
+    Hash *keys = arena_take(check->arena, count * sizeof(Hash));
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = module_key(folder, &modules[i]);
+        digests_prefetch(&folder->modules, keys[i]);
     }
-    VEC_EACH (shader, all)
-        claim(check, *shader);
+    for (size_t i = 0; i < count; i++)
+        claim(check, &modules[i], keys[i]);
 }
 
 ShaderCheck *shaders_check(ShaderFolder *folder, const Built *built, int64_t trusted_before)
@@ -263,6 +291,8 @@ ShaderCheck *shaders_check(ShaderFolder *folder, const Built *built, int64_t tru
         claim_all(check);
     size_t slices = (check->shaders.count + FILES_PER_SLICE - 1) / FILES_PER_SLICE;
     check->slices = NEW_ARRAY(folder->arena, Slice, slices);
+    check->keys = arena_take(folder->arena, check->shaders.count * sizeof(Hash));
+    VEC_PUSH(folder->arena, folder->checks, check);
     check->chore = (Chore){.run = check_slice, .context = check, .count = slices};
     threads_start(folder->threads, &check->chore);
     return check;
@@ -282,8 +312,9 @@ static ShaderOutcome wait_for(ShaderCheck *check)
         threads_wait(folder->threads, &check->chore);
     for (const Slice *slice = check->slices; slice < check->slices + check->chore.count; slice++) {
         outcome.written += slice->written;
+        if (slice->newest_ns > outcome.newest_ns)
+            outcome.newest_ns = slice->newest_ns;
         outcome.lost |= slice->lost;
-        folder->some_absent |= slice->some_absent || slice->lost || slice->error;
         outcome.error = outcome.error ? outcome.error : slice->error;
     }
     check->sound = !outcome.lost && !outcome.error;
@@ -317,41 +348,25 @@ ShaderOutcome shaders_check_end(ShaderCheck *check)
     return again;
 }
 
-static bool was_checked(const ShaderFolder *folder, const char *name)
-{
-    size_t length = strlen(name);
-    Hash content;
-    return length > HEX_LENGTH && hash_parse((Str){name, HEX_LENGTH}, &content) &&
-           digests_find(&folder->files, file_key(content, hash_of((Str){name + HEX_LENGTH,
-                                                                        length - HEX_LENGTH}))) !=
-               SIZE_MAX;
-}
-
-static void forget_checked(void *context, size_t index)
-{
-    ShaderFolder *folder = context;
-    Names *names = &folder->listed;
-    for (size_t i = index * NAMES_PER_SLICE; i < names->count && i / NAMES_PER_SLICE == index; i++)
-        if (was_checked(folder, names->items[i]))
-            names->items[i] = NULL;
-}
-
 Names shaders_unchecked(ShaderFolder *folder, const Names *suspects)
 {
     if (!suspects)
         shaders_list(folder);
     threads_wait(folder->threads, &folder->listing);
     if (suspects)
-        folder->listed = *suspects;
-    else if (!folder->some_absent && folder->listed.count == folder->files.count)
+        set_listed(folder, *suspects);
+    if (!folder->listed.count)
         return (Names){0};
-    threads_run(folder->threads, (Chore){.run = forget_checked,
-                                         .context = folder,
-                                         .count = 1 + folder->listed.count / NAMES_PER_SLICE});
+    VEC_EACH (check, folder->checks) {
+        for (size_t i = 0; i < (*check)->shaders.count; i++) {
+            size_t number = digests_find(&folder->listed_keys, (*check)->keys[i]);
+            if (number != SIZE_MAX)
+                folder->listed.items[number] = NULL;
+        }
+    }
     Names names = {0};
     VEC_EACH (name, folder->listed)
         if (*name)
             VEC_PUSH(folder->arena, names, *name);
-    folder->listed = names;
     return names;
 }

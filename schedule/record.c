@@ -106,20 +106,20 @@ static Built *read_built(const Workspace *workspace, const MaterialJob *job, Wir
     Built *built = NEW(arena, Built);
     *built = (Built){.item = job->item, .json = wire_hash(record)};
     uint32_t count = wire_u32(record);
-    built->modules.items = NEW_ARRAY(arena, BuiltModule, count < record->rest.len ? count : 0);
-    for (; built->modules.count < count && count < record->rest.len + built->modules.count &&
-           !record->failed;
-         built->modules.count++) {
-        BuiltModule *module = &built->modules.items[built->modules.count];
+    if (count > record->rest.len)
+        return NULL;
+    built->modules.count = count;
+    built->modules.items = arena_take(arena, count * sizeof(BuiltModule));
+    ModuleFile *file = arena_take(arena, count * targets * sizeof(ModuleFile));
+    VEC_EACH (module, built->modules) {
         module->spirv = wire_hash(record);
         module->stage = wire_u32(record);
-        module->files = NEW_ARRAY(arena, ModuleFile, targets);
-        for (size_t i = 0; i < targets; i++) {
-            module->files[i].hash = wire_hash(record);
-            module->files[i].size = wire_u32(record);
+        for (module->files = file; file < module->files + targets; file++) {
+            file->hash = wire_hash(record);
+            file->size = wire_u32(record);
         }
     }
-    return record->failed || built->modules.count != count ? NULL : built;
+    return record->failed ? NULL : built;
 }
 
 /* The cache folds its own part of the toolchain into keys, but not into memos. */
