@@ -40,7 +40,9 @@ static BuildStats build_workspace(const Session *session, Workspace *workspace)
 Workspace *session_build(const Session *session, BuildStats *stats)
 {
     double start = os_seconds();
-    Workspace *workspace = workspace_open(session->arena, session->diags, &session->selection);
+    Selection selection = session->selection;
+    selection.jobs = session->options.jobs;
+    Workspace *workspace = workspace_open(session->arena, session->diags, &selection);
     trace_step(session->options.trace, "read materials", NULL, start);
     os_catch_interrupts();
     *stats = workspace ? build_workspace(session, workspace) : (BuildStats){0};

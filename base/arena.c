@@ -16,6 +16,7 @@ enum { GUARD = 0 };
 #endif
 
 enum { CHUNK_SIZE = 64 * 1024, LARGEST_SHARED = CHUNK_SIZE / 4, ALIGNMENT = 16 };
+enum { LARGE_ITEM = 128 }; /* vectors of these start smaller */
 /* An arena that has filled this many chunks goes on with ones that huge pages can back. */
 enum { MANY_CHUNKS = 32, LARGE_CHUNK_SIZE = 16 << 20 };
 
@@ -114,7 +115,7 @@ void *arena_copy(Arena *arena, const void *data, size_t size)
 void *arena_grow(Arena *arena, const void *items, size_t *capacity, size_t item_size)
 {
     size_t old = items ? *capacity : 0;
-    *capacity = old ? old * 2 : 8;
+    *capacity = old ? old * 2 : item_size > LARGE_ITEM ? 2 : 8;
     void *memory = arena_take(arena, *capacity * item_size);
     return old ? memcpy(memory, items, old * item_size) : memory;
 }

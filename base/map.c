@@ -21,7 +21,7 @@ static MapEntry *find(const Map *map, Str key, uint32_t hash)
 static void grow(Map *map)
 {
     Map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : 32;
+    map->capacity = old.capacity ? old.capacity * 2 : 16;
     map->entries = NEW_ARRAY(map->arena, MapEntry, map->capacity);
     for (size_t i = 0; i < old.capacity; i++) {
         const MapEntry *entry = &old.entries[i];

@@ -105,21 +105,15 @@ static Hash hash_spellings(Sources *sources, const char *path)
     return hash;
 }
 
-static const Source *load(Sources *sources, const char *path)
+static const Source *add_source(Sources *sources, const char *path, Str text, const char *error)
 {
     Source *source = map_get(&sources->by_path, str_from(path));
-    if (source)
+    if (source) /* another thread was faster */
         return source;
-    const SourceBuffer *buffer = sources_buffer(sources, path);
-    Str text = buffer && buffer->text.len <= SOURCE_MAX_SIZE ? buffer->text : str_from("");
-    const char *error =
-        !buffer ? fs_read(sources->arena, path, SOURCE_MAX_SIZE, &text)
-        : buffer->text.len > SOURCE_MAX_SIZE
-            ? text_format(sources->arena, "larger than the limit of %d MB", SOURCE_MAX_SIZE >> 20)
-            : NULL;
+    error = error ? str_dup(sources->arena, str_from(error)) : NULL;
     source = source_from_text(sources->arena, str_dup(sources->arena, str_from(path)), text);
     if (error) {
-        FsKind kind = buffer ? FS_FILE : fs_info(path).kind;
+        FsKind kind = sources_buffer(sources, path) ? FS_FILE : fs_info(path).kind;
         source->error = error;
         source->absent = kind == FS_ABSENT || kind == FS_FOLDER;
         source->hash = source->absent ? (Hash){{0}} : hash_mix(source->hash, str_from(error));
@@ -134,8 +128,22 @@ static const Source *load(Sources *sources, const char *path)
 const Source *sources_load(Sources *sources, const char *path)
 {
     mutex_lock(sources->mutex);
-    const Source *source = load(sources, path);
+    const Source *source = map_get(&sources->by_path, str_from(path));
+    const SourceBuffer *buffer = source ? NULL : sources_buffer(sources, path);
     mutex_unlock(sources->mutex);
+    if (source)
+        return source;
+    Arena *scratch = arena_create();
+    Str text = buffer && buffer->text.len <= SOURCE_MAX_SIZE ? buffer->text : str_from("");
+    const char *error =
+        !buffer ? fs_read(scratch, path, SOURCE_MAX_SIZE, &text)
+        : buffer->text.len > SOURCE_MAX_SIZE
+            ? text_format(scratch, "larger than the limit of %d MB", SOURCE_MAX_SIZE >> 20)
+            : NULL;
+    mutex_lock(sources->mutex);
+    source = add_source(sources, path, (Str){str_dup(sources->arena, text), text.len}, error);
+    mutex_unlock(sources->mutex);
+    arena_destroy(scratch);
     return source;
 }
 

@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-enum { FILES_PER_SLICE = 256, LOCK_COUNT = 256, HEX_LENGTH = 2 * sizeof(Hash), NAME_SIZE = 64 };
+enum { FILES_PER_SLICE = 320, LOCK_COUNT = 256, HEX_LENGTH = 2 * sizeof(Hash), NAME_SIZE = 64 };
 
 /* What follows the hash in a file's name. */
 typedef struct {

@@ -17,9 +17,10 @@ typedef struct {
 } ShaderOutcome;
 
 ShaderFolder *shaders_open(Arena *arena, const Project *project, Cache *cache, Threads *threads);
-void shaders_close(ShaderFolder *folder);                /* every check must have ended */
-void shaders_expect(ShaderFolder *folder, size_t count); /* about how many modules will be checked */
-size_t shaders_count(const ShaderFolder *folder);        /* how many have been */
+void shaders_close(ShaderFolder *folder); /* every check must have ended */
+void shaders_expect(ShaderFolder *folder,
+                    size_t count);                /* about how many modules will be checked */
+size_t shaders_count(const ShaderFolder *folder); /* how many have been */
 
 /* Starts to write those of the material's shaders that are damaged, or missing where the project
  * emits files. One that last changed before `trusted_before` is not read. */

@@ -18,7 +18,7 @@ static Str place_key(Arena *arena, const char *label, Pos pos)
 
 static Str rule_key(Arena *arena, const Rule *rule)
 {
-    return place_key(arena, rule_limit(arena, rule, STEP_RULES).label, rule->node->pos);
+    return place_key(arena, rule->limit.label, rule->node->pos);
 }
 
 static RuleUses find_uses(Arena *arena, const LintScope *scope)
@@ -123,10 +123,11 @@ void lint_rule_names(const LintScope *scope)
         warn_of_names(scratch, scope->diags, *use);
     VEC_EACH (rule, scope->project->rules)
         lint_project_rule(scratch, scope, rule);
-    VEC_EACH (word, scope->project->late.named)
-        lint_project_rule(
-            scratch, scope,
-            &(Rule){RULE_SKIP, condition_create(scratch, COND_KEYWORD, (*word)->text), *word});
+    VEC_EACH (word, scope->project->late.named) {
+        Rule named = rule_create(scratch, RULE_SKIP,
+                                 condition_create(scratch, COND_KEYWORD, (*word)->text), *word);
+        lint_project_rule(scratch, scope, &named);
+    }
     arena_destroy(scratch);
 }
 
@@ -160,7 +161,7 @@ static void warn_if_idle(Arena *arena, Diags *diags, const RuleEffects *effects,
                       : map_get(&effects->applied, key) ? "matches every variant"
                                                         : "finds no pass with all of its keywords";
     diag_warning(diags, use->rule->node->pos, ID_IDLE_RULE, "%s %s, so it removes nothing",
-                 rule_limit(arena, use->rule, STEP_RULES).label, why);
+                 use->rule->limit.label, why);
 }
 
 void lint_idle_rules(const LintScope *scope, bool is_complete)

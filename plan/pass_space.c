@@ -16,8 +16,11 @@ static void add_group(Describer *describer, const KeywordGroup *group)
         add_named_group(describer, (*name)->text);
     VEC_EACH (declared, group->keywords.sets)
         VEC_PUSH(arena, describer->space->sets, declared->set);
-    VEC_EACH (rule, group->rules)
-        VEC_PUSH(arena, describer->space->limits, rule_limit(arena, rule, STEP_DECLARED));
+    VEC_EACH (rule, group->rules) {
+        Limit limit = rule->limit;
+        limit.step = STEP_DECLARED;
+        VEC_PUSH(arena, describer->space->limits, limit);
+    }
 }
 
 static void add_named_group(Describer *describer, const char *name)
@@ -61,7 +64,7 @@ static const Option *find_option(const Material *material, const Program *option
 {
     const Option *option = program_option(options, name);
     VEC_EACH (program, material->programs)
-        if (!option && str_in(str_from(name), "noskinning nomorphing"))
+        if (!option && (text_equal(name, "noskinning") || text_equal(name, "nomorphing")))
             option = program_option(*program, name);
     return option;
 }
@@ -101,7 +104,7 @@ static void add_rules(Arena *arena, Space *space, const Rules *rules)
     Mask active = any_require ? space_active(space) : (Mask){{0}};
     VEC_EACH (rule, *rules)
         if (rule->kind != RULE_REQUIRE || has_keywords(space, &active, rule->condition))
-            VEC_PUSH(arena, space->limits, rule_limit(arena, rule, STEP_RULES));
+            VEC_PUSH(arena, space->limits, rule->limit);
 }
 
 static void add_instance_limit(Arena *arena, Space *space, const Material *material,

@@ -5,46 +5,12 @@
 
 #include <assert.h>
 
-/* Switches that options set. The library branches on them as it does on keywords. */
-static const char OPTION_SWITCHES[] = "MG_NO_AMBIENT MG_KEEP_ALPHA MG_HALF_AS_VIEW MG_BLEND_ADD "
-                                      "MG_INTERPOLATE_VIEW _ALPHABLEND_ON _ALPHAPREMULTIPLY_ON";
-
 typedef struct {
     Reader *reader;
     const Project *project;
     const Material *fallback;
     Plan *plan;
 } Planner;
-
-static void add_keyword(Planner *planner, const char *keyword, Pos pos)
-{
-    if (keywords_add(planner->plan->keywords, keyword) < 0)
-        diag_error(planner->reader->diags, pos, ID_LIMIT,
-                   "more than the limit of %d keywords, the built-in ones included", KEYWORD_LIMIT);
-}
-
-static void add_set_keywords(Planner *planner, const KeywordList *list)
-{
-    VEC_EACH (declared, list->sets)
-        if (declared->kind != SET_DYNAMIC_BRANCH)
-            VEC_EACH (keyword, declared->set.keywords)
-                add_keyword(planner, *keyword, declared->set.pos);
-}
-
-static void add_builtin_keywords(Planner *planner)
-{
-    const PassTable *table = &planner->project->table;
-    Names switches = names_split(planner->reader->arena, OPTION_SWITCHES, " ");
-    VEC_EACH (name, switches)
-        add_keyword(planner, *name, (Pos){0});
-    VEC_EACH (group, table->groups)
-        add_set_keywords(planner, &group->keywords);
-    VEC_EACH (def, table->passes) {
-        add_set_keywords(planner, &def->own.keywords);
-        VEC_EACH (name, def->defines)
-            add_keyword(planner, *name, (Pos){0});
-    }
-}
 
 static Mask fixed_switches(const Plan *plan, const PassDef *def, const Program *program)
 {
@@ -221,7 +187,7 @@ static void add_pass(Planner *planner, const Layer *layer, const PassEntry *entr
     const char *stem = pass.name;
     for (int number = 2; name_is_taken(plan, pass.name); number++)
         pass.name = text_format(reader->arena, "%s_%d", stem, number);
-    add_set_keywords(planner, &pass.program->keywords);
+    keyword_list_declare(reader->diags, plan->keywords, &pass.program->keywords);
     pass.first_stage = program_computes(own) ? STAGE_COMPUTE : STAGE_VERTEX;
     pass.state = pass_state(def, own, &entry->state);
     pass.fixed = fixed_switches(plan, def, pass.program);
@@ -286,12 +252,12 @@ Plan *plan_create(Reader *reader, const Project *project, const Material *materi
 {
     size_t errors = reader->diags->errors;
     Plan *plan = NEW(reader->arena, Plan);
-    *plan = (Plan){.material = material, .keywords = keywords_create(reader->arena)};
+    *plan = (Plan){.material = material,
+                   .keywords = keywords_extend(reader->arena, project->table.keywords)};
     Planner planner = {reader, project, fallback == material ? NULL : fallback, plan};
-    add_builtin_keywords(&planner);
     plan->builtin_count = (int)plan->keywords->names.count;
     VEC_EACH (program, material->programs)
-        add_set_keywords(&planner, &(*program)->keywords);
+        keyword_list_declare(reader->diags, plan->keywords, &(*program)->keywords);
     VEC_EACH (layer, material->layers) {
         VEC_EACH (entry, layer->passes) {
             if (entry->is_default)

@@ -137,6 +137,7 @@ static void add_inputs(Depfile *depfile)
     }
     VEC_EACH (folder, depfile->workspace->folders)
         add_searched_folder(depfile, *folder);
+    names_sort(&depfile->inputs); /* threads read them in any order */
 }
 
 void depfile_write(const Workspace *workspace, const char *path)

@@ -5,6 +5,7 @@
 #include "generator/create.h"
 #include "generator/unit.h"
 #include "project/discover.h"
+#include "project/readers.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -28,38 +29,54 @@ static bool skip_kernels(Reader *reader, const Project *project, const Source *s
     return false;
 }
 
-/* NULL for a file that is skipped or broken, which joins the doubts. */
-static Material *read_material(Reader *reader, const Project *project, const MaterialFile *file,
-                               Doubts *doubts)
+typedef struct {
+    const Project *project;
+    const MaterialFile *file;
+    const Source *source;
+    const char *name;   /* as the file gives it, even a broken one; or NULL */
+    Material *material; /* NULL for a file that is skipped or broken */
+    bool skipped;
+} Reading;
+
+static void read_material(void *context, Reader *reader, size_t index)
 {
-    const Source *source = sources_load(reader->sources, file->path);
-    if (!file->named && material_is_kernels(file->path) && skip_kernels(reader, project, source)) {
-        doubts_add_skipped(doubts, source);
-        return NULL;
-    }
-    bool skipped = false;
-    const Node *document = material_parse(reader, source, (Pos){0}, file->named ? NULL : &skipped),
+    Reading *reading = (Reading *)context + index;
+    const MaterialFile *file = reading->file;
+    const Source *source = reading->source = sources_load(reader->sources, file->path);
+    reading->skipped = !file->named && material_is_kernels(file->path) &&
+                       skip_kernels(reader, reading->project, source);
+    if (reading->skipped)
+        return;
+    const Node *document =
+                   material_parse(reader, source, (Pos){0}, file->named ? NULL : &reading->skipped),
                *name = node_get(document, "name");
-    Material *material = document ? material_read(reader, project, source, document) : NULL;
-    if (skipped) {
+    reading->name = name ? name->text : NULL;
+    reading->material = document ? material_read(reader, reading->project, source, document) : NULL;
+    if (reading->skipped)
         diag_note(reader->diags, (Pos){0}, ID_SKIPPED, "skipping '%s': it has no surface shader",
                   file->path);
-        doubts_add_skipped(doubts, source);
-    } else if (!material) {
-        doubts_add_broken(doubts, source, name ? name->text : NULL);
-    }
-    return material;
 }
 
 /* Of two files with one name neither is taken, since either may be the one whose output is there.
  */
-static Materials read_materials(Reader *reader, const Project *project, const Discovery *discovery)
+static Materials read_materials(const Workspace *workspace, Reader *reader,
+                                const Discovery *discovery)
 {
+    size_t count = discovery->files.count;
+    Reading *readings = NEW_ARRAY(reader->arena, Reading, count);
+    for (size_t i = 0; i < count; i++)
+        readings[i] = (Reading){workspace->project, .file = &discovery->files.items[i]};
+    Diags **held = readers_run(reader, workspace->jobs, count, read_material, readings);
     Materials materials = {.by_name = {.arena = reader->arena}, .doubts = discovery->doubts};
     VEC(Material *) firsts = {0};
     Map first_by_name = {.arena = reader->arena};
-    VEC_EACH (file, discovery->files) {
-        Material *material = read_material(reader, project, file, &materials.doubts);
+    for (const Reading *reading = readings; reading < readings + count; reading++) {
+        readers_report(reader, *held++);
+        Material *material = reading->material;
+        if (reading->skipped)
+            doubts_add_skipped(&materials.doubts, reading->source);
+        else if (!material)
+            doubts_add_broken(&materials.doubts, reading->source, reading->name);
         if (!material)
             continue;
         const Material *other = map_get(&first_by_name, str_from(material->name.name));
@@ -181,17 +198,32 @@ const WorkItem *workspace_find(const Workspace *workspace, const char *name)
                                   : NULL;
 }
 
-static void add_item(Workspace *workspace, Material *material, const Material *fallback)
+typedef struct {
+    const Workspace *workspace;
+    const Material *material, *fallback;
+    Plan *plan; /* NULL after an error */
+} Planning;
+
+static void plan_material(void *context, Reader *reader, size_t index)
+{
+    Planning *planning = (Planning *)context + index;
+    const Workspace *workspace = planning->workspace;
+    planning->plan =
+        plan_create(reader, workspace->project, planning->material, planning->fallback);
+    if (planning->plan)
+        usage_limit(reader->arena, workspace->usage, planning->plan);
+}
+
+static void add_items(Workspace *workspace, Planning *plannings, size_t count)
 {
     Reader *reader = &workspace->reader;
-    generator_inspect_lighting(workspace->generator, material);
-    Plan *plan = plan_create(reader, workspace->project, material, fallback);
-    if (!plan)
-        return;
-    usage_limit(reader->arena, workspace->usage, plan);
-    WorkItem item = {.plan = plan, .name = material->name.name};
-    if (count_variants(workspace, plan, &item.variants))
-        VEC_PUSH(reader->arena, workspace->items, item);
+    Diags **held = readers_run(reader, workspace->jobs, count, plan_material, plannings);
+    for (size_t i = 0; i < count; i++) {
+        readers_report(reader, held[i]);
+        WorkItem item = {.plan = plannings[i].plan, .name = plannings[i].material->name.name};
+        if (item.plan && count_variants(workspace, item.plan, &item.variants))
+            VEC_PUSH(reader->arena, workspace->items, item);
+    }
 }
 
 /* What is found decides the result, so the folders join the inputs. */
@@ -238,6 +270,7 @@ static void plan_materials(Workspace *workspace, const Materials *materials)
 {
     Reader *reader = &workspace->reader;
     Materials others = {0};
+    VEC(Planning) plannings = {0};
     VEC_EACH (entry, materials->all) {
         Material *material = *entry;
         const char *wanted = material->fallback.name;
@@ -247,14 +280,17 @@ static void plan_materials(Workspace *workspace, const Materials *materials)
             Reader quiet = {reader->arena, diags_create(reader->arena, NULL), reader->sources};
             if (!others.by_name.arena) {
                 Discovery all = search_project(workspace, &quiet);
-                others = read_materials(&quiet, workspace->project, &all);
+                others = read_materials(workspace, &quiet, &all);
             }
             fallback = map_get(&others.by_name, str_from(wanted));
         }
         const Doubts *doubts = workspace->partial ? &others.doubts : &materials->doubts;
-        if (!wanted || fallback || can_do_without_fallback(workspace, material, doubts))
-            add_item(workspace, material, fallback);
+        if (wanted && !fallback && !can_do_without_fallback(workspace, material, doubts))
+            continue;
+        generator_inspect_lighting(workspace->generator, material);
+        VEC_PUSH(reader->arena, plannings, (Planning){workspace, material, fallback, NULL});
     }
+    add_items(workspace, plannings.items, plannings.count);
     if (workspace->items.count > 1)
         qsort(workspace->items.items, workspace->items.count, sizeof(WorkItem), compare_items);
     workspace->plans = (Plans){0};
@@ -334,6 +370,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     *reader =
         (Reader){arena, diags, selection->sources ? selection->sources : sources_create(arena)};
     workspace->solved = arena_copy(arena, &(Map){.arena = arena}, sizeof(Map));
+    workspace->jobs = selection->jobs;
     Names paths = workspace->paths = selection->paths;
     const char *project_path = discover_project(reader, &paths);
     if (errors != diags->errors || !read_settings(workspace, project_path, selection))
@@ -347,7 +384,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
     else if (paths.count && discovery.unasked.count)
         add_projects_kernels(workspace, &discovery);
     discover_note_unasked(reader, &discovery);
-    Materials materials = read_materials(reader, project, &discovery);
+    Materials materials = read_materials(workspace, reader, &discovery);
     bool partial = workspace->partial = (project_path || selection->of_folder) && paths.count;
     if (errors == diags->errors && !materials.all.count) {
         diag_error(diags, (Pos){0}, ID_NO_MATERIALS,
@@ -390,7 +427,7 @@ Workspace *workspace_entire(Workspace *workspace)
     Discovery discovery = search_project(workspace, &entire->reader);
     VEC_EACH (item, workspace->items)
         discover_add(&entire->reader, &discovery, item->plan->material->source->path, true);
-    Materials materials = read_materials(&entire->reader, entire->project, &discovery);
+    Materials materials = read_materials(entire, &entire->reader, &discovery);
     plan_materials(entire, &materials);
     entire->failed |= entire->reader.diags->errors > 0;
     return entire;

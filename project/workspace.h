@@ -13,6 +13,7 @@ typedef struct {
     const Node *flags;   /* project settings from the command line, or NULL */
     Sources *sources;    /* to read through, or NULL for new ones */
     bool of_folder;      /* without a project file, the paths are a part of the working folder */
+    int jobs;            /* threads to read with; 0 is one */
 } Selection;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct Workspace {
     Reader reader;
     Names paths; /* as the selection gave them */
+    int jobs;
     Project *project;
     SourceList setting_files; /* those that its settings name and that were read with it */
     Generator *generator;

@@ -241,6 +241,29 @@ KeywordList keyword_list_read(Reader *reader, const Node *node)
     return list;
 }
 
+void keyword_declare(Diags *diags, Keywords *keywords, const char *name, Pos pos)
+{
+    if (keywords_add(keywords, name) < 0)
+        diag_error(diags, pos, ID_LIMIT,
+                   "more than the limit of %d keywords, the built-in ones included", KEYWORD_LIMIT);
+}
+
+void keyword_list_declare(Diags *diags, Keywords *keywords, const KeywordList *list)
+{
+    VEC_EACH (declared, list->sets)
+        if (declared->kind != SET_DYNAMIC_BRANCH)
+            VEC_EACH (name, declared->set.keywords)
+                keyword_declare(diags, keywords, *name, declared->set.pos);
+}
+
+Rule rule_create(Arena *arena, RuleKind kind, const Condition *condition, const Node *node)
+{
+    static const char *const KEYS[] = {"exclude", "require", "skip"};
+    Limit limit = {STEP_RULES, kind == RULE_REQUIRE ? condition : condition_not(arena, condition),
+                   text_format(arena, "rule '%s: %s'", KEYS[kind], node->text), node->pos};
+    return (Rule){kind, condition, node, limit};
+}
+
 Rules rules_read(Reader *reader, const Node *map)
 {
     Rules rules = {0};
@@ -253,7 +276,7 @@ Rules rules_read(Reader *reader, const Node *map)
             const Condition *condition =
                 text ? condition_parse(reader->arena, str_from(text), &error) : NULL;
             if (condition)
-                VEC_PUSH(reader->arena, rules, (Rule){kind, condition, *item});
+                VEC_PUSH(reader->arena, rules, rule_create(reader->arena, kind, condition, *item));
             else if (text)
                 diag_error(reader->diags, node_pos_at(*item, error.offset), ID_CONDITION, "%s",
                            error.message);
@@ -263,15 +286,8 @@ Rules rules_read(Reader *reader, const Node *map)
     VEC_EACH (word, skipped)
         if (read_identifier(reader, *word, NULL))
             VEC_PUSH(reader->arena, rules,
-                     (Rule){RULE_SKIP, condition_create(reader->arena, COND_KEYWORD, (*word)->text),
-                            *word});
+                     rule_create(reader->arena, RULE_SKIP,
+                                 condition_create(reader->arena, COND_KEYWORD, (*word)->text),
+                                 *word));
     return rules;
-}
-
-Limit rule_limit(Arena *arena, const Rule *rule, FunnelStep step)
-{
-    static const char *const KEYS[] = {"exclude", "require", "skip"};
-    return (Limit){
-        step, rule->kind == RULE_REQUIRE ? rule->condition : condition_not(arena, rule->condition),
-        text_format(arena, "rule '%s: %s'", KEYS[rule->kind], rule->node->text), rule->node->pos};
 }

@@ -50,18 +50,23 @@ KeywordList keyword_list_read(Reader *reader, const Node *node);
 const Option *keyword_list_option(const KeywordList *list, const char *name); /* or NULL */
 const char *option_label(Arena *arena, const Option *option); /* "option 'alpha: fade'" */
 
+/* These add to the table, and report when it is full. */
+void keyword_declare(Diags *diags, Keywords *keywords, const char *name, Pos pos);
+void keyword_list_declare(Diags *diags, Keywords *keywords, const KeywordList *list);
+
 typedef enum { RULE_EXCLUDE, RULE_REQUIRE, RULE_SKIP } RuleKind;
 
 typedef struct {
     RuleKind kind;
     const Condition *condition;
     const Node *node; /* as it was written */
+    Limit limit;
 } Rule;
 
 typedef VEC(Rule) Rules;
 
 /* Reads the `exclude`, `require` and `skip` keys of `map`. */
 Rules rules_read(Reader *reader, const Node *map);
-Limit rule_limit(Arena *arena, const Rule *rule, FunnelStep step);
+Rule rule_create(Arena *arena, RuleKind kind, const Condition *condition, const Node *node);
 
 #endif

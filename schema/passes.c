@@ -7,6 +7,9 @@ static const char GROUP_KEYS[] = "include keywords exclude";
 static const char PASS_KEYS[] =
     "path role default needs source defines outputs include keywords exclude unlit with state";
 static const char EFFECT_KEYS[] = "remove path except drop";
+/* Switches that options set. The library branches on them as it does on keywords. */
+static const char OPTION_SWITCHES[] = "MG_NO_AMBIENT MG_KEEP_ALPHA MG_HALF_AS_VIEW MG_BLEND_ADD "
+                                      "MG_INTERPOLATE_VIEW _ALPHABLEND_ON _ALPHAPREMULTIPLY_ON";
 
 const PassDef *pass_table_find(const PassTable *table, const char *name)
 {
@@ -177,6 +180,22 @@ static unsigned add_features(Reader *reader, const Node *project, const Node *li
     return features;
 }
 
+static const Keywords *builtin_keywords(Reader *reader, const PassTable *table)
+{
+    Keywords *keywords = keywords_create(reader->arena);
+    Names switches = names_split(reader->arena, OPTION_SWITCHES, " ");
+    VEC_EACH (name, switches)
+        keywords_add(keywords, *name);
+    VEC_EACH (group, table->groups)
+        keyword_list_declare(reader->diags, keywords, &group->keywords);
+    VEC_EACH (def, table->passes) {
+        keyword_list_declare(reader->diags, keywords, &def->own.keywords);
+        VEC_EACH (name, def->defines)
+            keyword_declare(reader->diags, keywords, *name, (Pos){0});
+    }
+    return keywords;
+}
+
 PassTable pass_table_read(Reader *reader, const Node *project, const Node *listed)
 {
     Arena *arena = reader->arena;
@@ -200,5 +219,6 @@ PassTable pass_table_read(Reader *reader, const Node *project, const Node *liste
     VEC_EACH (entry, sections[EFFECTS]->entries)
         if (read_mapping(reader, entry->value, "an option's effect", EFFECT_KEYS))
             VEC_PUSH(arena, table.effects, read_effect(reader, entry));
+    table.keywords = builtin_keywords(reader, &table);
     return table;
 }

@@ -63,7 +63,8 @@ typedef struct {
     VEC(PassDef) passes;
     VEC(KeywordGroup) groups;
     VEC(OptionEffect) effects;
-    unsigned features; /* the project's, and those that its passes imply */
+    const Keywords *keywords; /* the built-in ones, with which each material's begin */
+    unsigned features;        /* the project's, and those that its passes imply */
 } PassTable;
 
 /* A flag of the preview's, which can draw any pass of a project that does not list its own. */

@@ -7,10 +7,20 @@ Keywords *keywords_create(Arena *arena)
     return keywords;
 }
 
+Keywords *keywords_extend(Arena *arena, const Keywords *base)
+{
+    Keywords *keywords = keywords_create(arena);
+    size_t count = base->names.count;
+    keywords->base = base;
+    keywords->names.items = arena_copy(arena, base->names.items, count * sizeof(const char *));
+    keywords->names.count = keywords->names.capacity = count;
+    return keywords;
+}
+
 int keywords_find(const Keywords *keywords, Str name)
 {
     const int *index = map_get(&keywords->index, name);
-    return index ? *index : -1;
+    return index ? *index : keywords->base ? keywords_find(keywords->base, name) : -1;
 }
 
 int keywords_add(Keywords *keywords, const char *name)

@@ -11,12 +11,14 @@ typedef struct {
     uint64_t words[MASK_WORDS];
 } Mask;
 
-typedef struct {
+typedef struct Keywords {
     Names names;
-    Map index;
+    Map index; /* of those that `base` lacks */
+    const struct Keywords *base;
 } Keywords;
 
 Keywords *keywords_create(Arena *arena);
+Keywords *keywords_extend(Arena *arena, const Keywords *base); /* begins with those of `base` */
 /* The keyword's index, adding it if it is new. -1 when the table is full. */
 int keywords_add(Keywords *keywords, const char *name);
 int keywords_find(const Keywords *keywords, Str name);                   /* -1 when absent */
