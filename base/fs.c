@@ -102,11 +102,14 @@ static Str only_piece(void *context)
     return piece;
 }
 
-static const char *write_pieces(const char *path, NextPiece *next, void *context)
+static const char *write_pieces(const char *path, size_t size, NextPiece *next, void *context)
 {
+    enum { WORTH_RESERVING = 1 << 20 };
     int file = os_open(path, OS_REPLACE);
     if (file < 0)
         return os_fault_text();
+    if (size > WORTH_RESERVING)
+        os_reserve(file, size);
     const char *error = NULL;
     for (Str piece; !error && (piece = next(context)).len;)
         error = fs_give(file, piece) ? NULL : os_fault_text();
@@ -119,21 +122,21 @@ static const char *write_pieces(const char *path, NextPiece *next, void *context
 
 const char *fs_write(const char *path, Str content)
 {
-    return write_pieces(path, only_piece, &content);
+    return write_pieces(path, content.len, only_piece, &content);
 }
 
 const char *fs_replace(const char *path, Str content)
 {
-    return fs_replace_by_pieces(path, only_piece, &content);
+    return fs_replace_by_pieces(path, content.len, only_piece, &content);
 }
 
-const char *fs_replace_by_pieces(const char *path, NextPiece *next, void *context)
+const char *fs_replace_by_pieces(const char *path, size_t size, NextPiece *next, void *context)
 {
     Arena *arena = arena_create();
     const char *temporary =
         text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld-%.8s", path_folder(arena, path),
                     (long)os_process_id(), hash_hex(hash_of(str_from(path))).text);
-    const char *error = write_pieces(temporary, next, context);
+    const char *error = write_pieces(temporary, size, next, context);
     if (!error && !os_rename(temporary, path)) {
         error = os_fault_text();
         os_remove(temporary);

@@ -17,7 +17,7 @@ Hash fs_hash(const char *path); /* of its content, which it does not hold; zero 
 /* Writes in place, so a crash can leave a part of the file. */
 const char *fs_write(const char *path, Str content);
 const char *fs_replace(const char *path, Str content); /* in one step */
-const char *fs_replace_by_pieces(const char *path, NextPiece *next, void *context);
+const char *fs_replace_by_pieces(const char *path, size_t size, NextPiece *next, void *context);
 /* The same, unless it already holds `content`. `written` may be NULL. */
 const char *fs_update(const char *path, Str content, bool *written);
 const char *fs_make_folders(const char *path);

@@ -76,6 +76,8 @@ int os_open(const char *path, OsOpening opening);
 FsInfo os_file_info(int file);
 int64_t os_read(int file, int64_t offset, char *bytes, size_t size); /* 0 at the end */
 int64_t os_write(int file, int64_t offset, Str bytes);
+/* A hint that so much will be written. Without it, ext4 makes a rename wait for the disk. */
+void os_reserve(int file, size_t size);
 bool os_close(int file);
 
 /* Of a folder, or of a file, which is made if need be. OS_TAKEN is the fault where it would have to

@@ -128,6 +128,16 @@ int64_t os_write(int file, int64_t offset, Str bytes)
     return done;
 }
 
+void os_reserve(int file, size_t size)
+{
+#ifdef FALLOC_FL_KEEP_SIZE
+    (void)!fallocate(file, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+#else
+    (void)file;
+    (void)size;
+#endif
+}
+
 bool os_close(int file)
 {
     return close(file) == 0;

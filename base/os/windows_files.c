@@ -227,6 +227,12 @@ int64_t os_write(int file, int64_t offset, Str bytes)
                                                                                   : -1;
 }
 
+void os_reserve(int file, size_t size)
+{
+    (void)file;
+    (void)size;
+}
+
 bool os_close(int file)
 {
     return CloseHandle(handle_of(file));

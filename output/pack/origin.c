@@ -58,15 +58,24 @@ Hash origin_copy_entries(const ModuleSource *source, PackEntry *entries)
     return dictionary_key;
 }
 
+static Hash file_at(matgen_ref_ frame, size_t later)
+{
+    Hash file;
+    memcpy(file.bytes, frame.section + frame.at + later * sizeof(uint32_t[FRAME_RECORD_FIELDS]),
+           sizeof file.bytes);
+    return file;
+}
+
 void origin_copy_frames(PackParts *parts)
 {
+    enum { AHEAD = 16 };
     assert(!parts->hashes.count);
     uint32_t count;
     matgen_ref_ record = old_list(parts->source, MATGEN_HEAD_MODULES_, &count);
-    digests_reserve(&parts->hashes, count);
+    parts_reserve(parts, count);
     for (; count; count--, record.at += sizeof(uint32_t[FRAME_RECORD_FIELDS])) {
-        Hash file;
-        memcpy(file.bytes, record.section + record.at, sizeof file.bytes);
-        parts_add_frame(parts, file, matgen_field_(record, 6), bytes_at(record, 4));
+        if (count > AHEAD)
+            digests_prefetch(&parts->hashes, file_at(record, AHEAD));
+        parts_add_frame(parts, file_at(record, 0), matgen_field_(record, 6), bytes_at(record, 4));
     }
 }

@@ -15,12 +15,19 @@ typedef struct {
     bool slots_vary, has_constants; /* in some material */
 } Assembler;
 
+void parts_reserve(PackParts *parts, size_t count)
+{
+    size_t before = parts->hashes.capacity;
+    digests_reserve(&parts->hashes, count);
+    if (parts->hashes.capacity != before)
+        parts->frames = arena_resize(parts->hashes.arena, parts->frames, before * sizeof(Frame),
+                                     parts->hashes.capacity * sizeof(Frame));
+}
+
 void parts_add_frame(PackParts *parts, Hash file, uint32_t size, Str bytes)
 {
+    parts_reserve(parts, parts->hashes.count + 1);
     size_t number = digests_add(&parts->hashes, file);
-    if (number == parts->frame_capacity)
-        parts->frames =
-            arena_regrow(parts->hashes.arena, parts->frames, &parts->frame_capacity, sizeof(Frame));
     parts->frames[number] = (Frame){bytes, size, 0};
 }
 

@@ -21,9 +21,9 @@ typedef struct {
     Hash dictionary_key;
     Digests hashes; /* of the modules' files */
     Frame *frames;  /* for each of those */
-    size_t frame_capacity;
 } PackParts;
 
+void parts_reserve(PackParts *parts, size_t count); /* room for so many frames */
 void parts_add_frame(PackParts *parts, Hash file, uint32_t size, Str bytes); /* does not copy */
 Frame *parts_frame(const PackParts *parts, Hash file);                       /* or NULL */
 /* It may be a chore, and changes the entries' sections, also in the old pack. NULL when the pack

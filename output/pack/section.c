@@ -91,7 +91,10 @@ Str section_next_piece(void *reader)
 {
     SectionReader *own = reader;
     size_t size = 0;
-    for (Str run; (run = next_run(own, sizeof own->piece - size)).len; size += run.len)
+    for (Str run; (run = next_run(own, sizeof own->piece - size)).len; size += run.len) {
+        if (run.len == sizeof own->piece)
+            return run;
         memcpy(own->piece + size, run.ptr, run.len);
+    }
     return (Str){own->piece, size};
 }

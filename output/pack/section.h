@@ -38,7 +38,7 @@ typedef struct {
     char piece[1 << 17];
 } SectionReader;
 
-/* Each piece fills the reader's, but for the last. Empty at the end. */
+/* Each piece is as large as the reader's, but for the last. Empty at the end. */
 Str section_next_piece(void *reader);
 
 #endif
