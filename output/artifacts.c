@@ -70,8 +70,9 @@ static void artifact_replace(Artifact *artifact, const Section *content, bool ma
     artifact->made = true;
     artifact->written = may_write && !hash_equal(hash, artifact->hash);
     if (artifact->written)
-        artifact->error = fs_replace_by_pieces(artifact->path, section_size(content), section_next_piece,
-                                               &(SectionReader){.section = content});
+        artifact->error =
+            fs_replace_by_pieces(artifact->path, section_size(content), section_next_piece,
+                                 &(SectionReader){.section = content});
     artifact->size = section_size(content);
     artifact->hash = hash;
 }

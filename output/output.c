@@ -51,6 +51,7 @@ void output_close(Output *output)
 {
     if (!output)
         return;
+    formers_take(output->arena, &output->formers, output->threads, &(Names){0});
     shaders_close(output->shaders);
     receipt_save(output->receipt);
     cache_sync(output->cache);
@@ -126,26 +127,6 @@ bool output_add_is_ready(const Addition *addition)
            (!addition->shaders || shaders_check_is_done(addition->shaders));
 }
 
-static void note_former_shaders(Output *output, Arena *scratch, const Addition *addition)
-{
-    if (!output->swept || hash_equal(addition->former, (Hash){{0}}))
-        return;
-    const MaterialReflection *material = output_peek_material(
-        output, scratch, &(OutputMaterial){.file = addition->file, .json = addition->former});
-    if (!material) {
-        output->swept = NULL;
-        return;
-    }
-    VEC_EACH (module, material->modules) {
-        VEC_EACH (target, material->targets) {
-            const char *path = module_file_path(scratch, &module->files[target_index(*target)],
-                                                module->stage, *target);
-            VEC_PUSH(output->arena, output->former_shaders,
-                     str_dup(output->arena, str_from(path_name(path))));
-        }
-    }
-}
-
 bool output_add_end(Addition *addition)
 {
     Output *output = addition->output;
@@ -159,7 +140,9 @@ bool output_add_end(Addition *addition)
     bool ok = (!addition->shaders || end_shaders(output, addition->shaders, &newest_ns)) &&
               (unchanged || cache_get(output->cache, scratch, built_json_key(built->json), &json));
     if (ok && !unchanged) {
-        note_former_shaders(output, scratch, addition);
+        if (output->swept && !hash_equal(addition->former, (Hash){{0}}))
+            formers_add(output->arena, &output->formers, output->threads,
+                        path_join(scratch, output->folder, file), addition->former);
         output_write(output, file, json);
     }
     if (ok && !output->failed)
@@ -213,8 +196,10 @@ static void sweep(Output *output)
         if (!hash_equal(material->former, (Hash){{0}}))
             before = hash_mix(before, hash_str(&material->former));
     }
-    bool known = output->swept && hash_equal(before, output->swept->materials);
-    Names suspects = shaders_unchecked(output->shaders, known ? &output->former_shaders : NULL);
+    Names former = {0};
+    bool known = formers_take(output->arena, &output->formers, output->threads, &former) &&
+                 output->swept && hash_equal(before, output->swept->materials);
+    Names suspects = shaders_unchecked(output->shaders, known ? &former : NULL);
     /* After an error, the folder may have shaders that no material lists. */
     if (sweep_output(output->folder, &output->wanted, suspects, output->threads) &&
         !output->diags->errors)

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "cache/cache.h"
 #include "output/built.h"
+#include "output/former.h"
 #include "output/names.h"
 #include "output/receipt.h"
 #include "output/shaders.h"
@@ -34,8 +35,8 @@ typedef struct {
     Recompiler recompiler;
     ShaderFolder *shaders;
     Receipt *receipt;
-    const Swept *swept;   /* the last sweep, while it spares a listing; or NULL */
-    Names former_shaders; /* of the materials that were replaced, meanwhile */
+    const Swept *swept; /* the last sweep, while it spares a listing; or NULL */
+    Formers formers;    /* noted meanwhile */
     const char *folder, *real_folder;
     int lock;
     VEC(OutputMaterial) materials; /* by name, once output_settle has run */

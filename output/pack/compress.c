@@ -9,6 +9,9 @@
 /* A slice may have to digest the dictionary, which costs as much as a hundred modules. */
 enum { SMALLEST_SLICE = 128, SLICES_PER_JOB = 16 };
 enum { WORTH_FINDING_FIRST = 256, LEVEL = 6 };
+/* ZSTD_c_enableDedicatedDictSearch and ZSTD_c_useRowMatchFinder, by number, as an older zstd lacks
+ * the names and merely refuses them. Together they save up to a quarter of the time. */
+enum { DICTIONARY_SEARCH = 1005, ROW_SEARCH = 1011, SWITCH_OFF = 2 };
 
 struct Compressor {
     Arena *arena;
@@ -51,6 +54,10 @@ static ZSTD_CCtx *borrow_packer(Compressor *compressor)
         ZSTD_CCtx_setParameter(packer, ZSTD_c_strategy, ZSTD_greedy);
         ZSTD_CCtx_setParameter(packer, ZSTD_c_searchLog, 4);
         ZSTD_CCtx_setParameter(packer, ZSTD_c_minMatch, 6);
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_hashLog, 19);
+        ZSTD_CCtx_setParameter(packer, ZSTD_c_chainLog, 18);
+        ZSTD_CCtx_setParameter(packer, (ZSTD_cParameter)DICTIONARY_SEARCH, 1);
+        ZSTD_CCtx_setParameter(packer, (ZSTD_cParameter)ROW_SEARCH, SWITCH_OFF);
     }
     ZSTD_CCtx_loadDictionary(packer, compressor->dictionary.ptr, compressor->dictionary.len);
     return packer;

@@ -109,6 +109,7 @@ static bool choose_dictionary(Packer *packer)
     cache_prefetch(packer->cache, &stored, 1);
     if (!cache_get(packer->cache, packer->arena, stored, &packer->parts->dictionary)) {
         Buf all = {.arena = packer->arena};
+        Map seen = {.arena = packer->arena};
         buf_add(&all, "", 1); /* so that it cannot start like a trained dictionary */
         for (PackEntry *entry = sampled; entry < sampled + count; entry++) {
             if (!modules_fetch(packer->source, packer->arena, entry->material, entry->modules.items,
@@ -116,8 +117,8 @@ static bool choose_dictionary(Packer *packer)
                 return false;
             VEC_EACH (module, entry->modules) {
                 Str sample = pack_filter(packer->arena, module->content);
-                if (all.len + sample.len <= DICTIONARY_LIMIT &&
-                    str_find(buf_str(&all), sample) == SIZE_MAX)
+                Hash content = hash_of(sample);
+                if (all.len + sample.len <= DICTIONARY_LIMIT && map_add(&seen, hash_str(&content)))
                     buf_add(&all, sample.ptr, sample.len);
             }
         }
@@ -147,10 +148,11 @@ static void add_frame(Packer *packer, Hash hash, uint32_t size, Str bytes)
 typedef VEC(PackModule) PackModules;
 
 /* Adds those of its modules that have no frame, and are not yet `seen`. */
-static void add_fresh(const Packer *packer, const PackEntry *entry, Map *seen, PackModules *fresh)
+static void add_fresh(const Packer *packer, const PackEntry *entry, Digests *seen,
+                      PackModules *fresh)
 {
     VEC_EACH (module, entry->modules)
-        if (!frame_of(packer, module) && map_add(seen, hash_str(&module->file.hash)))
+        if (!frame_of(packer, module) && digests_add(seen, module->file.hash) == fresh->count)
             VEC_PUSH(seen->arena, *fresh, *module);
 }
 
@@ -199,7 +201,7 @@ static bool load_frames(Packer *packer, Arena *scratch, const PackEntry *entry, 
 static bool complete_frames(Packer *packer, Arena *scratch, const PackEntry *entry)
 {
     PackModules fresh = {0};
-    add_fresh(packer, entry, &(Map){.arena = scratch}, &fresh);
+    add_fresh(packer, entry, &(Digests){.arena = scratch}, &fresh);
     if (!modules_fetch(packer->source, scratch, entry->material, fresh.items, fresh.count))
         return false;
     if (!compress(packer, scratch, &fresh))
@@ -253,7 +255,7 @@ static EntryList load_all_frames(Packer *packer, Arena *scratch)
  * that it left. */
 static size_t compress_ahead(Packer *packer, Arena *scratch, const EntryList *list, size_t next)
 {
-    Map seen = {.arena = scratch};
+    Digests seen = {.arena = scratch};
     PackModules fresh = {0};
     while (next < list->count && fresh.count < MODULES_AT_ONCE)
         add_fresh(packer, list->items[next++], &seen, &fresh);
