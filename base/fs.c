@@ -102,10 +102,10 @@ static Str only_piece(void *context)
     return piece;
 }
 
-static const char *write_pieces(const char *path, size_t size, NextPiece *next, void *context)
+static const char *write_pieces(int file, const char *path, size_t size, NextPiece *next,
+                                void *context)
 {
     enum { WORTH_RESERVING = 1 << 20 };
-    int file = os_open(path, OS_REPLACE);
     if (file < 0)
         return os_fault_text();
     if (size > WORTH_RESERVING)
@@ -122,7 +122,7 @@ static const char *write_pieces(const char *path, size_t size, NextPiece *next, 
 
 const char *fs_write(const char *path, Str content)
 {
-    return write_pieces(path, content.len, only_piece, &content);
+    return write_pieces(os_open(path, OS_REPLACE), path, content.len, only_piece, &content);
 }
 
 const char *fs_replace(const char *path, Str content)
@@ -136,7 +136,8 @@ const char *fs_replace_by_pieces(const char *path, size_t size, NextPiece *next,
     const char *temporary =
         text_format(arena, "%s/" FS_TEMPORARY_PREFIX "%ld-%.8s", path_folder(arena, path),
                     (long)os_process_id(), hash_hex(hash_of(str_from(path))).text);
-    const char *error = write_pieces(temporary, size, next, context);
+    const char *error =
+        write_pieces(os_open(temporary, OS_REPLACE), temporary, size, next, context);
     if (!error && !os_rename(temporary, path)) {
         error = os_fault_text();
         os_remove(temporary);
@@ -154,6 +155,16 @@ const char *fs_update(const char *path, Str content, bool *written)
     if (written)
         *written = !same && !error;
     arena_destroy(arena);
+    return error;
+}
+
+const char *fs_create(const char *path, Str content, bool *written)
+{
+    int file = os_open(path, OS_NEW);
+    if (file < 0 && os_fault() == OS_EXISTS)
+        return fs_update(path, content, written);
+    const char *error = write_pieces(file, path, content.len, only_piece, &content);
+    *written = !error;
     return error;
 }
 

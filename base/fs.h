@@ -20,6 +20,8 @@ const char *fs_replace(const char *path, Str content); /* in one step */
 const char *fs_replace_by_pieces(const char *path, size_t size, NextPiece *next, void *context);
 /* The same, unless it already holds `content`. `written` may be NULL. */
 const char *fs_update(const char *path, Str content, bool *written);
+/* As fs_write where there is no such file, and else as fs_update. */
+const char *fs_create(const char *path, Str content, bool *written);
 const char *fs_make_folders(const char *path);
 const char *fs_rename(const char *from, const char *to);
 const char *fs_remove(const char *path); /* a file, or an empty folder */

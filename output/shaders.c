@@ -196,12 +196,11 @@ static void write_shader(const ShaderCheck *check, Arena *scratch, CacheReader *
     const char *path = path_of(scratch, folder, shader);
     /* Two modules may come to the same file, so another thread may have written it since. */
     Mutex *lock = folder->locks[file_of(shader)->hash.bytes[0] % LOCK_COUNT];
-    bool written = true;
+    bool written;
     mutex_lock(lock);
-    slice->error =
-        fs_info(path).kind == FS_ABSENT ? fs_write(path, text) : fs_update(path, text, &written);
+    slice->error = fs_create(path, text, &written);
     mutex_unlock(lock);
-    slice->written += written && !slice->error;
+    slice->written += written;
 }
 
 static void check_slice(void *context, size_t index)

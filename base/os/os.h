@@ -69,7 +69,7 @@ bool os_rename(const char *from, const char *to);
 bool os_remove(const char *path); /* a file, a link or an empty folder */
 
 /* A scratch file must be new, and is gone once it is closed. */
-typedef enum { OS_READ, OS_REPLACE, OS_SCRATCH } OsOpening;
+typedef enum { OS_READ, OS_REPLACE, OS_NEW, OS_SCRATCH } OsOpening;
 enum { OS_NEXT = -1 }; /* as an offset: where the last transfer ended */
 
 int os_open(const char *path, OsOpening opening);

@@ -96,6 +96,7 @@ int os_open(const char *path, OsOpening opening)
 {
     static const int FLAGS[] = {[OS_READ] = O_RDONLY | O_NONBLOCK,
                                 [OS_REPLACE] = O_WRONLY | O_CREAT | O_TRUNC,
+                                [OS_NEW] = O_WRONLY | O_CREAT | O_EXCL,
                                 [OS_SCRATCH] = O_RDWR | O_CREAT | O_EXCL};
     int fd = open(path, FLAGS[opening] | O_CLOEXEC, opening == OS_SCRATCH ? 0600 : 0666);
     if (fd >= 0 && opening == OS_SCRATCH)

@@ -192,6 +192,7 @@ int os_open(const char *path, OsOpening opening)
     static const DWORD WAYS[][3] = {
         [OS_READ] = {GENERIC_READ, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS},
         [OS_REPLACE] = {GENERIC_WRITE, CREATE_ALWAYS, 0},
+        [OS_NEW] = {GENERIC_WRITE, CREATE_NEW, 0},
         [OS_SCRATCH] = {GENERIC_READ | GENERIC_WRITE, CREATE_NEW,
                         FILE_ATTRIBUTE_TEMPORARY | FILE_FLAG_DELETE_ON_CLOSE}};
     const DWORD *way = WAYS[opening];
