@@ -1,57 +1,18 @@
-#include "cache/cache.h"
+#include "cache/state.h"
 
 #include "base/fs.h"
 #include "base/library.h"
 #include "base/lock.h"
 #include "base/os/os.h"
 #include "base/path.h"
-#include "cache/bundle.h"
-#include "cache/overflow.h"
-#include "cache/remote.h"
-#include "cache/unsaved.h"
 #include "cache/upkeep.h"
 
 #include <time.h>
 
 /* Puts gather in memory and are saved in one short transaction, so a kill loses little and other
  * builds hardly wait. A use is recorded once an hour, so a warm build writes nothing. */
-enum { UNSAVED_BYTES = 4 << 20, USE_SECONDS = 3600, MOST_SPARE = 64, PUT_BITS = 1 << 22 };
+enum { UNSAVED_BYTES = 4 << 20, USE_SECONDS = 3600, PUT_BITS = 1 << 22 };
 static const double UNSAVED_SECONDS = 0.5, POLL_SECONDS = 0.004;
-
-struct Cache {
-    Arena *arena, *scratch;
-    Diags *diags;
-    CacheSettings settings;
-    Hash toolchain;
-    ZSTD_CCtx *packer;
-    ZSTD_DCtx *unpacker;
-
-    Threads *threads; /* or NULL */
-
-    /* A get tries these four in turn. Any thread may, so using the store, or changing the others,
-     * takes the mutex. */
-    Mutex *mutex;
-    UnsavedBatch *unsaved, *saving;
-    size_t most_unsaved; /* bytes, beyond which a put waits for the save before */
-    Overflow overflow;
-    Store *store; /* NULL without a folder */
-
-    Store *writer; /* a second connection, with threads, so that no get waits for a save */
-    Store *spare[MOST_SPARE]; /* more connections, which readers borrow under the mutex */
-    size_t spare_count;
-    Remote *remote; /* or NULL */
-
-    /* A new store has only what this build put: a key whose bit is clear is not in it. */
-    uint8_t *put_bits; /* NULL unless it is new */
-    bool held;
-
-    int lock;
-    int64_t opened;
-    double last_poll;
-    CacheKeys used; /* roots */
-    bool grew;
-    StoreFault reported;
-};
 
 static void report_fault(Cache *cache)
 {
@@ -131,7 +92,7 @@ static size_t bit_of(Hash key)
     return ((size_t)key.bytes[0] << 16 | (size_t)key.bytes[1] << 8 | key.bytes[2]) % PUT_BITS;
 }
 
-static void keep(Cache *cache, Hash key, Entry entry, Str value, bool matters)
+void cache_keep(Cache *cache, Hash key, Entry entry, Str value, bool matters)
 {
     if (cache->put_bits)
         cache->put_bits[bit_of(key) / 8] |= 1U << bit_of(key) % 8;
@@ -143,46 +104,6 @@ static void keep(Cache *cache, Hash key, Entry entry, Str value, bool matters)
         (cache->unsaved->bytes > UNSAVED_BYTES &&
          threads_done(cache->threads, &cache->saving->writing)))
         start_save(cache);
-}
-
-static const Unsaved *find_unsaved(const Cache *cache, Hash key)
-{
-    const Unsaved *unsaved = unsaved_find(cache->unsaved, key);
-    return unsaved ? unsaved : unsaved_find(cache->saving, key);
-}
-
-static void ask_unless_here(Cache *cache, Hash key)
-{
-    mutex_lock(cache->mutex);
-    bool here = find_unsaved(cache, key) || overflow_has(&cache->overflow, key) ||
-                (cache->store && store_row(cache->store, key));
-    mutex_unlock(cache->mutex);
-    if (!here)
-        remote_ask(cache->remote, key);
-}
-
-/* Also what is here already is kept anew: that copy may be damaged. */
-static void unbundle(Cache *cache, Str bundle)
-{
-    Wire wire = {bundle, false};
-    for (Bundled item; bundle_next(&wire, &item);)
-        keep(cache, item.key, item.entry, item.value, true);
-}
-
-/* A root that comes alone has its parts under their own keys, as the first release stored them. */
-static void receive(void *context, Hash key, const Entry *entry)
-{
-    Cache *cache = context;
-    for (size_t i = 0; i < entry->link_count; i++)
-        ask_unless_here(cache, entry->links[i]);
-    Arena *arena = arena_create();
-    Str value;
-    bool whole = entry_value(arena, cache->unpacker, entry, &value);
-    if (whole && entry->kind == ENTRY_BUNDLE)
-        unbundle(cache, value);
-    else if (whole)
-        keep(cache, key, *entry, value, true);
-    arena_destroy(arena);
 }
 
 static const char *path_of(Cache *cache, const char *file)
@@ -219,7 +140,7 @@ Cache *cache_open(const CacheSettings *settings, Diags *diags)
             cache->put_bits = arena_alloc(arena, PUT_BITS / 8);
     }
     if (settings->remote.url)
-        cache->remote = remote_create(&settings->remote, diags, receive, cache);
+        cache->remote = remote_create(&settings->remote, diags, cache_receive, cache);
     return cache;
 }
 
@@ -297,6 +218,12 @@ static void tidy_store(Cache *cache)
     report_fault(cache);
 }
 
+void cache_hurry(Cache *cache)
+{
+    if (threads_done(cache->threads, &cache->saving->writing))
+        start_save(cache);
+}
+
 void cache_sync(Cache *cache)
 {
     mutex_lock(cache->mutex);
@@ -351,84 +278,20 @@ Hash cache_toolchain(const Cache *cache)
     return cache->toolchain;
 }
 
-static Hash stored_key(const Cache *cache, Hash key)
+Hash cache_stored_key(const Cache *cache, Hash key)
 {
     for (size_t i = 0; i < sizeof key.bytes; i++)
         key.bytes[i] ^= cache->toolchain.bytes[i];
     return key;
 }
 
-static Entry linking(const Cache *cache, Arena *arena, EntryKind kind, const Hash *keys,
-                     size_t count)
+Entry cache_linking(const Cache *cache, Arena *arena, EntryKind kind, const Hash *keys,
+                    size_t count)
 {
     Hash *links = NEW_ARRAY(arena, Hash, count);
     for (size_t i = 0; i < count; i++)
-        links[i] = stored_key(cache, keys[i]);
+        links[i] = cache_stored_key(cache, keys[i]);
     return (Entry){.kind = kind, .links = links, .link_count = count};
-}
-
-typedef enum { FOUND_NOTHING, FOUND_DAMAGED, FOUND_WHOLE } Found;
-
-struct CacheReader {
-    Cache *cache;
-    ZSTD_DCtx *unpacker;
-    Store *store; /* its own connection, so that readers do not wait for each other; or NULL */
-};
-
-static bool copy_stored(Store *store, Arena *arena, Hash key, Str *bytes)
-{
-    if (!store || !store_get(store, key, bytes))
-        return false;
-    bytes->ptr = arena_copy(arena, bytes->ptr, bytes->len);
-    store_release(store);
-    return true;
-}
-
-static Store *borrow_store(Cache *cache)
-{
-    mutex_lock(cache->mutex);
-    Store *store = cache->spare_count ? cache->spare[--cache->spare_count] : NULL;
-    mutex_unlock(cache->mutex);
-    if (!store) {
-        store = store_open(cache->writer->path, false);
-        store_run(store, "PRAGMA cache_size = -1024");
-    }
-    return store;
-}
-
-/* Copies into `arena`, so that the costly part needs no mutex. */
-static Found look_up(CacheReader *reader, Arena *arena, Hash key, Bundled *item)
-{
-    Cache *cache = reader->cache;
-    Str bytes = {0};
-    item->key = key;
-    mutex_lock(cache->mutex);
-    const Unsaved *unsaved = find_unsaved(cache, key);
-    if (unsaved) {
-        item->entry = unsaved->entry;
-        item->entry.links =
-            arena_copy(arena, unsaved->entry.links, unsaved->entry.link_count * sizeof(Hash));
-        item->value = (Str){str_dup(arena, unsaved->value), unsaved->value.len};
-    }
-    bool stored = !unsaved && (overflow_get(&cache->overflow, arena, key, &bytes) ||
-                               (!reader->store && copy_stored(cache->store, arena, key, &bytes)));
-    mutex_unlock(cache->mutex);
-    stored = stored || (!unsaved && copy_stored(reader->store, arena, key, &bytes));
-    if (!stored)
-        return unsaved ? FOUND_WHOLE : FOUND_NOTHING;
-    return entry_open(key, bytes, &item->entry) &&
-                   entry_value(arena, reader->unpacker, &item->entry, &item->value)
-               ? FOUND_WHOLE
-               : FOUND_DAMAGED;
-}
-
-static bool find(Cache *cache, Arena *arena, Hash key, Bundled *item)
-{
-    Found found = look_up(&(CacheReader){cache, cache->unpacker, NULL}, arena, key, item);
-    if (found == FOUND_DAMAGED)
-        diag_warning(cache->diags, (Pos){0}, ID_CACHE_DAMAGED,
-                     "the cache has damaged entries; they count as misses");
-    return found == FOUND_WHOLE;
 }
 
 static bool get(Cache *cache, Arena *arena, Hash key, Str *value)
@@ -437,7 +300,7 @@ static bool get(Cache *cache, Arena *arena, Hash key, Str *value)
         !(cache->put_bits[bit_of(key) / 8] >> bit_of(key) % 8 & 1))
         return false;
     Bundled item;
-    bool found = find(cache, arena, key, &item);
+    bool found = cache_find(cache, arena, key, &item);
     if (found)
         *value = item.value;
     if (found && item.entry.kind == ENTRY_ROOT)
@@ -449,70 +312,13 @@ static void put(Cache *cache, Hash key, Entry entry, Str value, bool matters)
 {
     if (entry.kind == ENTRY_ROOT)
         VEC_PUSH(cache->arena, cache->used, key);
-    keep(cache, key, entry, value, matters);
+    cache_keep(cache, key, entry, value, matters);
     arena_reset(cache->scratch);
 }
 
 bool cache_get(Cache *cache, Arena *arena, Hash key, Str *value)
 {
-    return get(cache, arena, stored_key(cache, key), value);
-}
-
-CacheReader *cache_reader_open(Cache *cache, Arena *arena)
-{
-    CacheReader reader = {cache, ZSTD_createDCtx(), cache->writer ? borrow_store(cache) : NULL};
-    if (reader.store && reader.store->fault) {
-        store_close(reader.store);
-        reader.store = NULL;
-    }
-    if (reader.store) /* what is saved meanwhile, cache_read finds through the shared one */
-        store_hold(reader.store, true);
-    return arena_copy(arena, &reader, sizeof reader);
-}
-
-void cache_reader_close(CacheReader *reader)
-{
-    Cache *cache = reader->cache;
-    ZSTD_freeDCtx(reader->unpacker);
-    if (reader->store)
-        store_hold(reader->store, false);
-    mutex_lock(cache->mutex);
-    bool kept = reader->store && cache->spare_count < MOST_SPARE;
-    if (kept)
-        cache->spare[cache->spare_count++] = reader->store;
-    mutex_unlock(cache->mutex);
-    if (!kept)
-        store_close(reader->store);
-}
-
-bool cache_read(CacheReader *reader, Arena *arena, Hash key, Str *value)
-{
-    Bundled item;
-    key = stored_key(reader->cache, key);
-    /* The shared connection must meet any damage too, or the build would go on saving into it. */
-    CacheReader shared = {reader->cache, reader->unpacker, NULL};
-    if (look_up(reader, arena, key, &item) != FOUND_WHOLE &&
-        (!reader->store || look_up(&shared, arena, key, &item) != FOUND_WHOLE))
-        return false;
-    *value = item.value;
-    return true;
-}
-
-int64_t cache_place(CacheReader *reader, Hash key)
-{
-    return reader->store ? store_row(reader->store, stored_key(reader->cache, key)) : 0;
-}
-
-bool cache_read_at(CacheReader *reader, Arena *arena, Hash key, int64_t place, Str *value)
-{
-    Str bytes;
-    Entry entry;
-    if (!place || !reader->store || !store_get_row(reader->store, place, &bytes))
-        return cache_read(reader, arena, key, value);
-    bool whole = entry_open(stored_key(reader->cache, key), bytes, &entry) &&
-                 entry_value(arena, reader->unpacker, &entry, value);
-    store_release(reader->store);
-    return whole || cache_read(reader, arena, key, value);
+    return get(cache, arena, cache_stored_key(cache, key), value);
 }
 
 void cache_put(Cache *cache, Hash key, Str value)
@@ -523,13 +329,13 @@ void cache_put(Cache *cache, Hash key, Str value)
 
 void cache_put_part(Cache *cache, Hash key, Str value)
 {
-    put(cache, stored_key(cache, key), (Entry){.kind = ENTRY_PART}, value, true);
+    put(cache, cache_stored_key(cache, key), (Entry){.kind = ENTRY_PART}, value, true);
 }
 
 void cache_put_whole(Cache *cache, Hash key, Str value, const CacheKeys *parts)
 {
-    put(cache, stored_key(cache, key),
-        linking(cache, cache->scratch, ENTRY_ROOT, parts->items, parts->count), value, true);
+    put(cache, cache_stored_key(cache, key),
+        cache_linking(cache, cache->scratch, ENTRY_ROOT, parts->items, parts->count), value, true);
 }
 
 bool cache_get_memo(Cache *cache, Arena *arena, Hash key, Str *value)
@@ -540,65 +346,4 @@ bool cache_get_memo(Cache *cache, Arena *arena, Hash key, Str *value)
 void cache_put_memo(Cache *cache, Hash key, Str value)
 {
     put(cache, key, (Entry){.kind = ENTRY_ROOT}, value, false);
-}
-
-bool cache_has_remote(const Cache *cache)
-{
-    return cache->remote;
-}
-
-bool cache_uploads(const Cache *cache)
-{
-    return cache->remote && !cache->settings.remote.read_only;
-}
-
-void cache_prefetch(Cache *cache, const Hash *keys, size_t count)
-{
-    if (!cache->remote)
-        return;
-    for (size_t i = 0; i < count; i++)
-        ask_unless_here(cache, stored_key(cache, keys[i]));
-    remote_wait(cache->remote);
-}
-
-static void upload(Cache *cache, Hash key, Entry entry, Str value)
-{
-    remote_put(cache->remote, key, entry_encode(cache->scratch, cache->packer, key, entry, value));
-    arena_reset(cache->scratch);
-}
-
-void cache_share(Cache *cache, Hash key)
-{
-    if (!cache_uploads(cache))
-        return;
-    Arena *arena = arena_create(), *scratch = arena_create_in(arena);
-    Buf bundle = {.arena = arena};
-    Map seen = {.arena = arena};
-    CacheKeys others = {0};
-    Bundled root, part;
-    if (find(cache, arena, stored_key(cache, key), &root)) {
-        for (size_t i = 0; i < root.entry.link_count; i++, arena_reset(scratch)) {
-            const Hash *link = &root.entry.links[i];
-            if (map_add(&seen, hash_str(link)) && find(cache, scratch, *link, &part))
-                bundle_put(&bundle, &part);
-            if (bundle.len < BUNDLE_BYTES)
-                continue;
-            VEC_PUSH(arena, others, hash_of(buf_str(&bundle)));
-            upload(cache, others.items[others.count - 1], (Entry){.kind = ENTRY_BUNDLE},
-                   buf_str(&bundle));
-            bundle.len = 0;
-        }
-        bundle_put(&bundle, &root);
-        upload(cache, root.key,
-               (Entry){.kind = ENTRY_BUNDLE, .links = others.items, .link_count = others.count},
-               buf_str(&bundle));
-    }
-    arena_destroy(arena);
-}
-
-void cache_share_lead(Cache *cache, Hash name, const Hash *keys, size_t count)
-{
-    if (cache_uploads(cache))
-        upload(cache, stored_key(cache, name),
-               linking(cache, cache->scratch, ENTRY_BUNDLE, keys, count), str_from(""));
 }

@@ -16,6 +16,7 @@ void cache_close(Cache *cache); /* saves what was put; accepts NULL */
 void cache_use_threads(Cache *cache, Threads *threads);
 /* Call it often: it saves what was put a moment ago, and moves uploads on. */
 void cache_poll(Cache *cache);
+void cache_hurry(Cache *cache); /* starts to save now, unless a save is under way */
 /* For builds that take turns: saves what was put, and from now on sees what others have saved. */
 void cache_sync(Cache *cache);
 

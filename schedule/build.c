@@ -15,6 +15,7 @@
  * a few are listed ahead so that threads can check their output meanwhile. */
 enum { AHEAD_MATERIALS = 48, AHEAD_VARIANTS = 16384, AHEAD_LOCALLY = 12 };
 enum { JOBS_PER_DRAFTER = 4 };
+enum { JOBS_TO_WRITE = 2 }; /* that the last output keeps busy; more can save the cache meanwhile */
 
 typedef struct {
     const Workspace *workspace;
@@ -363,6 +364,8 @@ BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *opt
         return build.stats;
     cache_sync(cache);
     compile_run(&build.run);
+    if (options->jobs > JOBS_TO_WRITE)
+        cache_hurry(cache);
     write_compiled(&build, 0);
     print_reports(&build, true);
     for (const Turn *turn = build.turns + build.started; turn < build.turns + build.listed;
