@@ -9,6 +9,7 @@ import pytest
 from support.hashes import xxh3_128
 from support.packs import STONE, plain, stamps
 from support.project import ROOT, tree
+from support.tiny import clean_output, material
 
 
 @pytest.fixture
@@ -135,6 +136,29 @@ def test_stale_shaders_go_from_a_folder_that_the_last_build_left_tidy(project, o
     project.build()
     project.build("-o", "fresh")
     assert tree(out) == tree(project.folder / "fresh")
+
+
+def test_a_file_that_several_modules_share_is_written_once_and_stays_while_one_needs_it(project):
+    """GLSL does not show the slot of a texture, so there these materials have one fragment shader."""
+    project.write("matgen.yaml", "targets: [glsl, hlsl]")
+    out = project.folder / "matgen-out"
+
+    def write(count, shade):
+        others = "".join(f"_Other{i}: cubemap, " for i in range(count))
+        body = f"o.Albedo = texCUBE(_Sky, IN.uv_MainTex.xyx).rgb * {shade};"
+        project.write(f"m{count}.mat.yaml", material(body, head=f"properties: {{{others}_MainTex: texture2d, _Sky: cubemap}}\n"))
+
+    for count in range(6):
+        write(count, 0.5)
+    assert project.build("-j6")["files_written"] == len(tree(out))
+    assert [len(list(out.glob(f"shaders/*.frag.{ending}"))) for ending in ("glsl", "hlsl")] == [1, 6]
+    write(0, 0.25)
+    project.build()
+    assert tree(out) == clean_output(project)
+    for path in out.glob("shaders/*.frag.glsl"):
+        path.write_text("edited")
+    assert project.build("-j6")["files_written"] == 2
+    assert tree(out) == clean_output(project)
 
 
 def test_a_partial_build_keeps_the_rest(project, out):

@@ -1,5 +1,6 @@
 """A build does not read output that is as it was left, and yet misses no edit, however coarse the clock."""
 
+import ctypes
 import os
 import subprocess
 import time
@@ -79,3 +80,39 @@ def test_files_of_an_earlier_tick_are_not_read(project, clock):
     edit_output_of_a(project)
     clock.tick()
     assert project.build(env=clock.env)["files_written"] == 0
+
+
+def touch_shaders(project):
+    for path in (project.folder / "matgen-out/shaders").iterdir():
+        path.touch()
+        time.sleep(0.02)
+
+
+def test_an_edit_in_the_tick_of_a_copy_is_undone(project, clock):
+    clock.tick()
+    touch_shaders(project)
+    for _ in range(3):
+        project.build(env=clock.env)
+    for path in (project.folder / "matgen-out/shaders").iterdir():
+        path.write_bytes(path.read_bytes().replace(b"0.25", b"0.99"))
+    assert project.build(env=clock.env)["files_written"] == 1
+    assert output(project) == clean_output(project)
+
+
+def count_shaders_read(project):
+    libc, in_access = ctypes.CDLL(None), 1
+    with open(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as events:
+        assert libc.inotify_add_watch(events.fileno(), bytes(project.folder / "matgen-out/shaders"), in_access) > 0
+        assert project.build()["files_written"] == 0
+        return (events.read(1 << 16) or b"").count(b".glsl")
+
+
+def test_shaders_that_a_copy_left_newer_than_their_json_are_not_read_for_ever(project):
+    project.write("matgen.yaml", "targets: glsl")
+    for index in range(4):
+        project.write(f"m{index}.mat.yaml", plain(f"m{index}", index + 0.5))
+    project.build()
+    time.sleep(0.05)
+    touch_shaders(project)
+    first, _, third = (count_shaders_read(project) for _ in range(3))
+    assert (first, third) == (5, 1)  # no time that it met is later than that of the last one

@@ -14,6 +14,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from support.packs import plain
 from support.project import MATGEN, ROOT, Output, Project, tree
 from support.releases import FOLDER, SETS, STORED, names, run_commands
 
@@ -181,6 +182,16 @@ def read_packs(engine, output):
 def test_either_loader_reads_either_pack(release, today, engines, loader, pack):
     output = {"released": release, "today": today}[pack] / "output"
     assert read_packs(engines[loader], output) == read_packs(engines["released"], release / "output")
+
+
+def test_the_released_loader_reads_a_large_pack(release, upgraded, engines):
+    """From 128 materials, modules are compressed in another way."""
+    for index in range(128):
+        upgraded.write(f"materials/more{index}.mat.yaml", plain(f"more{index}"))
+    upgraded.write("matgen.yaml", (upgraded.folder / "matgen.yaml").read_text().replace("variants: 100", "variants: 1000"))
+    upgraded.build()
+    large, stored = (read_packs(engines["released"], folder / "output") for folder in (upgraded.folder, release))
+    assert all(len(large[name]) > len(stored[name]) + 128 for name in stored)
 
 
 def test_building_one_material_keeps_the_stored_others_in_the_packs(release, upgraded, engines):

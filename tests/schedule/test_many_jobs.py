@@ -1,11 +1,15 @@
 """With four jobs or more, threads write the stages. Nothing that a build gives may show that."""
 
 from support.project import tree
-from support.tiny import glsl_material, material, toggles
+from support.tiny import glsl_material, ids, material, toggles
 
 
 def build_both(project, *flags, **options):
     return [project.build("-j", jobs, "-o", f"out{jobs}", "--no-cache", "--depfile", f"{jobs}.d", *flags, **options) for jobs in (1, 12)]
+
+
+def depfile_of(project, jobs):
+    return (project.folder / f"{jobs}.d").read_text().split()[1:]
 
 
 def test_output_and_inputs_are_those_of_one_job(project):
@@ -19,7 +23,7 @@ def test_output_and_inputs_are_those_of_one_job(project):
     one, many = build_both(project)
     assert one["diagnostics"] == many["diagnostics"] and one["variants"] == many["variants"]
     assert tree(project.folder / "out1") == tree(project.folder / "out12")
-    inputs = [sorted((project.folder / f"{jobs}.d").read_text().split()[1:]) for jobs in (1, 12)]
+    inputs = [depfile_of(project, jobs) for jobs in (1, 12)]
     assert inputs[0] == inputs[1] and any(name.endswith("late.hlsl") for name in inputs[0])
 
 
@@ -33,4 +37,27 @@ def test_each_kind_of_fault_is_reported_as_with_one_job(project):
     one, many = build_both(project, "-t", "glsl", status=1)
     assert one["diagnostics"] == many["diagnostics"]
     assert len({each["file"] for each in many["diagnostics"] if each["severity"] == "error"}) == 9
+    assert tree(project.folder / "out1") == tree(project.folder / "out12")
+
+
+def test_many_materials_are_read_as_with_one_job(project):
+    """From 32 materials, threads read and plan them too."""
+    project.write("matgen.yaml", "targets: glsl\n")
+    project.write("base.yaml", material())
+    for index in range(24):
+        project.write(f"code{index}.yaml", material())
+        project.write(f"m{index}-heir.mat.yaml", f"extends: {'base' if index % 2 else f'code{index}'}.yaml")
+        project.write(f"m{index}-lends.mat.yaml", "extends: base.yaml\npasses: [forward_base, shadow_caster]\nfallback: none-such")
+        project.write(f"m{index}-other.shader", 'Shader "Other" { SubShader { Pass {} } }')
+    one, many = build_both(project)
+    assert ids(one).count("skipped") == ids(one).count("fallback") == 24
+    assert one["diagnostics"] == many["diagnostics"]
+    assert tree(project.folder / "out1") == tree(project.folder / "out12")
+    assert depfile_of(project, 1) == depfile_of(project, 12)
+    for index in range(24):
+        project.write(f"m{index}-broken.mat.yaml", "[" if index % 2 else "extends: base.yaml\nexclude: [pass == forward_base]")
+        project.write(f"m{index}-twin.mat.yaml", f"extends: base.yaml\nname: twin{index // 2}")
+    one, many = build_both(project, status=1)
+    assert [ids(one).count(kind) for kind in ("yaml", "empty-pass", "repeated-name")] == [12, 12, 12]
+    assert one["diagnostics"] == many["diagnostics"]
     assert tree(project.folder / "out1") == tree(project.folder / "out12")
