@@ -1,5 +1,22 @@
-/* Finding an entry on this machine, from any thread. */
+#include "cache/find.h"
+
 #include "cache/state.h"
+
+Hash cache_stored_key(const Cache *cache, Hash key)
+{
+    for (size_t i = 0; i < sizeof key.bytes; i++)
+        key.bytes[i] ^= cache->toolchain.bytes[i];
+    return key;
+}
+
+Entry cache_linking(const Cache *cache, Arena *arena, EntryKind kind, const Hash *keys,
+                    size_t count)
+{
+    Hash *links = NEW_ARRAY(arena, Hash, count);
+    for (size_t i = 0; i < count; i++)
+        links[i] = cache_stored_key(cache, keys[i]);
+    return (Entry){.kind = kind, .links = links, .link_count = count};
+}
 
 static const Unsaved *find_unsaved(const Cache *cache, Hash key)
 {

@@ -1,4 +1,5 @@
-/* What goes to the remote, and what comes from it. */
+#include "cache/share.h"
+
 #include "cache/state.h"
 
 static void ask_unless_here(Cache *cache, Hash key)
@@ -63,7 +64,7 @@ void cache_share(Cache *cache, Hash key)
     Arena *arena = arena_create(), *scratch = arena_create_in(arena);
     Buf bundle = {.arena = arena};
     Map seen = {.arena = arena};
-    CacheKeys others = {0};
+    VEC(Hash) others = {0};
     Bundled root, part;
     if (cache_find(cache, arena, cache_stored_key(cache, key), &root)) {
         for (size_t i = 0; i < root.entry.link_count; i++, arena_reset(scratch)) {

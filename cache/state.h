@@ -3,12 +3,14 @@
 #define MATGEN_CACHE_STATE_H
 
 #include "cache/bundle.h"
-#include "cache/cache.h"
 #include "cache/overflow.h"
 #include "cache/remote.h"
 #include "cache/unsaved.h"
+#include "schema/cache_settings.h"
 
-enum { MOST_SPARE = 64 };
+enum { UNSAVED_BYTES = 4 << 20, MOST_SPARE = 64, PUT_BITS = 1 << 22 };
+
+typedef struct Cache Cache;
 
 struct Cache {
     Arena *arena, *scratch;
@@ -40,7 +42,7 @@ struct Cache {
     int lock;
     int64_t opened;
     double last_poll;
-    CacheKeys used; /* roots */
+    VEC(Hash) used; /* roots */
     bool grew;
     StoreFault reported;
 };
@@ -49,10 +51,14 @@ Hash cache_stored_key(const Cache *cache, Hash key); /* with the toolchain folde
 Entry cache_linking(const Cache *cache, Arena *arena, EntryKind kind, const Hash *keys,
                     size_t count);
 
+void cache_save(Cache *cache);         /* and waits for that */
+void cache_report_fault(Cache *cache); /* the store's, once */
+
 /* These take stored keys. */
 void cache_keep(Cache *cache, Hash key, Entry entry, Str value, bool matters);
+bool cache_surely_lacks(const Cache *cache, Hash key); /* costs no look-up */
 bool cache_has(Cache *cache, Hash key);
 bool cache_find(Cache *cache, Arena *arena, Hash key, Bundled *item); /* warns of damage */
-void cache_receive(void *context, Hash key, const Entry *entry); /* from the remote */
+void cache_receive(void *context, Hash key, const Entry *entry);      /* from the remote */
 
 #endif

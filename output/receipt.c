@@ -118,7 +118,7 @@ void receipt_confirm(Receipt *receipt, const char *file, Hash json, int64_t shad
     if (!hash_equal(line->json, json) || !line->settled)
         *line = (Line){line->file, json, time_of(receipt, file), .asked = true};
     /* A copy or a restore can leave them all newer than the JSON. */
-    if (shaders_ns >= shaders_before(line))
+    if (shaders_ns > line->changed_ns && shaders_ns >= line->shaders_ns)
         line->shaders_ns = later(shaders_ns, receipt->earlier_ns);
     line->confirmed = true;
 }

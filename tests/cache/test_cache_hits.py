@@ -72,7 +72,8 @@ def test_nothing_compiles_after_a_move_a_touch_or_a_deleted_output(warm):
 
 def test_a_no_op_writes_nothing_to_the_cache_and_a_warm_build_rewrites_no_row(warm):
     database = warm.folder / ".matgen/cache.db"
-    warm.build()
+    for _ in range(2):  # these learn the times of the copied output
+        warm.build()
     before = database.read_bytes(), database.stat().st_mtime_ns
     warm.build()
     assert (database.read_bytes(), database.stat().st_mtime_ns) == before
