@@ -13,7 +13,7 @@ void cache_hurry(Cache *cache); /* starts to save now, unless a save is under wa
 /* For builds that take turns: saves what was put, and from now on sees what others have saved. */
 void cache_sync(Cache *cache);
 
-/* it was empty at its opening and each sync, and has no remote */
+/* It was empty at its opening and each sync, and has no remote. */
 bool cache_is_new(const Cache *cache);
 /* Around a short run of many gets of parts, to make them cheaper. They may miss what other builds
  * have put since this one began. */
