@@ -61,7 +61,12 @@ static void *serve(void *context)
 
 static bool add_thread(Threads *threads)
 {
-    bool added = pthread_create(&threads->all[threads->count], NULL, serve, threads) == 0;
+    enum { STACK_SIZE = 8 << 20 }; /* as the main thread's, since chores parse users' files too */
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    bool added = pthread_create(&threads->all[threads->count], &attributes, serve, threads) == 0;
+    pthread_attr_destroy(&attributes);
     threads->count += added;
     return added;
 }
