@@ -23,6 +23,7 @@ static BuildStats build_workspace(const Session *session, Workspace *workspace)
                        : NULL;
     if (!cache)
         return (BuildStats){0};
+    options.plans_as_read = true;
     options.threads = threads_create(options.jobs);
     cache_use_threads(cache, options.threads);
     BuildStats stats = build_run(workspace, cache, &options);

@@ -13,7 +13,7 @@ from measure import Run, Series, run
 from rig import Rig, Row, Site, against, result_of
 
 PACK = ("--emit", "pack")
-SHORT_ROUNDS = 2  # times the usual number
+SHORT_ROUNDS, NO_OP_ROUNDS = 2, 11  # times the usual number
 
 
 def generated(rig: Rig, variants: int) -> Path:
@@ -67,7 +67,7 @@ def large(rig: Rig) -> Iterator[Row]:
     graph = rig.fresh()
     peers.prepare_finished_graph(graph, counts["variants"])
     os.sync()
-    idle = rig.in_turn(*(functools.partial(seconds, site) for site in sites), rounds=3 * rig.rounds)
+    idle = rig.in_turn(*(functools.partial(seconds, site) for site in sites), rounds=NO_OP_ROUNDS * rig.rounds)
     yield against("Nothing changed", *idle)
     finished = run(["ninja"], graph)
     assert "no work to do" in finished.output

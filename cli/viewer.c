@@ -77,11 +77,6 @@ static void build(const Arguments *arguments, Workspace *workspace, const Names 
     VEC_EACH (item, workspace->items) {
         Names start = viewer_start_keywords(arena, item->plan->material, keywords);
         viewer_choose_variants(arena, item->plan, &start);
-        item->variants = 0;
-        VEC_EACH (pass, item->plan->passes) {
-            const Solution *solution = space_solve(arena, &pass->space);
-            item->variants += solution ? solution_count(solution, STEP_USAGE) : 0;
-        }
     }
     Cache *cache = cli_open_cache(arguments, workspace);
     if (!cache)

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "generator/create.h"
 #include "generator/unit.h"
+#include "plan/headcount.h"
 #include "project/discover.h"
 #include "project/readers.h"
 
@@ -104,86 +105,17 @@ static Materials read_materials(const Workspace *workspace, Reader *reader,
     return materials;
 }
 
-/* The first limit after which nothing is left. */
-static void report_empty(Diags *diags, const Plan *plan, Solution *solution)
+static WorkItem count_item(const Workspace *workspace, const Plan *plan, const Hash *keys)
 {
-    const Space *space = solution->space;
-    BddRef kept = solution->after[STEP_DECLARED];
-    for (FunnelStep step = STEP_OPTIONS; step < STEP_COUNT && kept; step++) {
-        VEC_EACH (limit, space->limits) {
-            if (limit->step != step)
-                continue;
-            kept = bdd_and(solution->bdd, kept, solution_condition(solution, limit->keep));
-            if (kept)
-                continue;
-            diag_error(diags, limit->pos, ID_EMPTY_PASS,
-                       "%s leaves pass '%s' of '%s' with no variants",
-                       solution->bdd->exhausted ? "the sum of the rules" : limit->label,
-                       space->pass, plan->material->name.name);
-            return;
-        }
-    }
-    diag_error(diags, plan->material->name.pos, ID_EMPTY_PASS,
-               "the keyword sets of pass '%s' contradict each other", space->pass);
+    Headcount count = headcount_take(workspace->solved, plan, keys);
+    return (WorkItem){plan, plan->material->name.name, count.variants, count.hash};
 }
 
-typedef struct {
-    bool countable, empty;
-    Count variants;
-    Hash hash;
-} Solved;
-
-static Hash hash_keywords(const Plan *plan)
+void workspace_count_again(Workspace *workspace)
 {
-    Hash hash = {{0}};
-    VEC_EACH (name, plan->keywords->names)
-        hash = hash_mix(hash, str_from(*name));
-    return hash;
-}
-
-static const Solved *solve(const Workspace *workspace, Hash keywords, const Space *space)
-{
-    Hash key[] = {keywords, space_hash(space)};
-    Solved *solved = map_get(workspace->solved, KEY_OF(key));
-    if (solved)
-        return solved;
-    solved = NEW(workspace->solved->arena, Solved);
-    map_put(workspace->solved, KEY_OF(key), solved);
-    Arena *scratch = arena_create();
-    const Solution *solution = space_solve(scratch, space);
-    if (solution)
-        *solved = (Solved){true, !solution->after[STEP_RULES], solution_count(solution, STEP_USAGE),
-                           solution_hash(solution)};
-    arena_destroy(scratch);
-    return solved;
-}
-
-static bool count_variants(const Workspace *workspace, const Plan *plan, Count *total)
-{
-    Diags *diags = workspace->reader.diags;
-    Hash keywords = hash_keywords(plan);
-    VEC_EACH (pass, plan->passes) {
-        const Solved *solved = solve(workspace, keywords, &pass->space);
-        if (!solved->countable)
-            return diag_error(diags, plan->material->name.pos, ID_LIMIT,
-                              "the rules of pass '%s' are too tangled to count", pass->name);
-        if (solved->empty) {
-            Arena *scratch = arena_create();
-            report_empty(diags, plan, space_solve(scratch, &pass->space));
-            arena_destroy(scratch);
-            return false;
-        }
-        *total = count_add(*total, solved->variants);
-    }
-    return true;
-}
-
-Hash workspace_hash_variants(const Workspace *workspace, const Plan *plan)
-{
-    Hash keywords = hash_keywords(plan), hash = keywords;
-    VEC_EACH (pass, plan->passes)
-        hash = hash_mix(hash, hash_str(&solve(workspace, keywords, &pass->space)->hash));
-    return hash;
+    VEC_EACH (item, workspace->items)
+        *item =
+            count_item(workspace, item->plan, headcount_keys(workspace->reader.arena, item->plan));
 }
 
 static int compare_items(const void *a, const void *b)
@@ -202,6 +134,7 @@ typedef struct {
     const Workspace *workspace;
     const Material *material, *fallback;
     Plan *plan; /* NULL after an error */
+    const Hash *keys;
 } Planning;
 
 static void plan_material(void *context, Reader *reader, size_t index)
@@ -210,8 +143,10 @@ static void plan_material(void *context, Reader *reader, size_t index)
     const Workspace *workspace = planning->workspace;
     planning->plan =
         plan_create(reader, workspace->project, planning->material, planning->fallback);
-    if (planning->plan)
-        usage_limit(reader->arena, workspace->usage, planning->plan);
+    if (!planning->plan)
+        return;
+    usage_limit(reader->arena, workspace->usage, planning->plan);
+    planning->keys = headcount_keys(reader->arena, planning->plan);
 }
 
 static void add_items(Workspace *workspace, Planning *plannings, size_t count)
@@ -220,9 +155,10 @@ static void add_items(Workspace *workspace, Planning *plannings, size_t count)
     Diags **held = readers_run(reader, workspace->jobs, count, plan_material, plannings);
     for (size_t i = 0; i < count; i++) {
         readers_report(reader, held[i]);
-        WorkItem item = {.plan = plannings[i].plan, .name = plannings[i].material->name.name};
-        if (item.plan && count_variants(workspace, item.plan, &item.variants))
-            VEC_PUSH(reader->arena, workspace->items, item);
+        const Plan *plan = plannings[i].plan;
+        if (plan && headcount_check(workspace->solved, reader->diags, plan, plannings[i].keys))
+            VEC_PUSH(reader->arena, workspace->items,
+                     count_item(workspace, plan, plannings[i].keys));
     }
 }
 
@@ -288,7 +224,7 @@ static void plan_materials(Workspace *workspace, const Materials *materials)
         if (wanted && !fallback && !can_do_without_fallback(workspace, material, doubts))
             continue;
         generator_inspect_lighting(workspace->generator, material);
-        VEC_PUSH(reader->arena, plannings, (Planning){workspace, material, fallback, NULL});
+        VEC_PUSH(reader->arena, plannings, (Planning){workspace, material, .fallback = fallback});
     }
     add_items(workspace, plannings.items, plannings.count);
     if (workspace->items.count > 1)

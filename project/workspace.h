@@ -20,6 +20,7 @@ typedef struct {
     const Plan *plan;
     const char *name;
     Count variants;
+    Hash variants_hash; /* see Headcount */
 } WorkItem;
 
 typedef struct Workspace {
@@ -34,7 +35,7 @@ typedef struct Workspace {
     Plans plans;           /* theirs */
     Names folders;         /* those that were searched for materials */
     bool searched_project; /* for more materials than the paths chose */
-    Map *solved;           /* what each space came to, since most passes are like some other */
+    Map *solved;           /* for plan/headcount.h */
     Doubts doubts;
     /* The items are all the materials there are, but for the doubts. */
     bool whole;
@@ -51,8 +52,7 @@ Workspace *workspace_open(Arena *arena, Diags *diags, const Selection *selection
 Workspace *workspace_entire(Workspace *workspace);
 const WorkItem *workspace_find(const Workspace *workspace, const char *name); /* or NULL */
 LintScope workspace_lint_scope(Workspace *workspace);
-/* Stands for the variants that the plan's spaces have now, and for the order of its keywords. */
-Hash workspace_hash_variants(const Workspace *workspace, const Plan *plan);
+void workspace_count_again(Workspace *workspace); /* brings the items up to date with their plans */
 Count workspace_variants(const Workspace *workspace);
 /* In the output folder. It is safe on any system, and differs for different names. */
 const char *material_json_path(Arena *arena, const char *name);

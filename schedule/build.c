@@ -360,8 +360,12 @@ BuildStats build_run(Workspace *workspace, Cache *cache, const BuildOptions *opt
         .next = next_job,
         .finished = finish_job,
         .progress = note_compiled};
+    if (!options->plans_as_read)
+        workspace_count_again(workspace);
     if (!workspace->items.count || !prepare(&build))
         return build.stats;
+    if (build.output && build.output->swept)
+        digests_reserve(&build.modules, build.output->swept->modules);
     cache_sync(cache);
     compile_run(&build.run);
     if (options->jobs > JOBS_TO_WRITE)

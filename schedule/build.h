@@ -23,6 +23,7 @@ typedef struct {
     Trace *trace;    /* or NULL */
     void (*progress)(void *context, const BuildProgress *progress); /* or NULL */
     void *context;
+    bool plans_as_read; /* nothing has changed them since, so their counts still hold */
 } BuildOptions;
 
 /* Of the materials that built. */

@@ -52,10 +52,10 @@ static Hash hash_settings(const Workspace *workspace, Arena *scratch)
 }
 
 /* The variants themselves stand for every rule, skip, instance and usage file that chose them. */
-static Hash hash_variants(const Workspace *workspace, const MaterialJob *job, Arena *scratch)
+static Hash hash_variants(const MaterialJob *job, Arena *scratch)
 {
     Buf all = {.arena = scratch};
-    wire_put_hash(&all, workspace_hash_variants(workspace, job->item->plan));
+    wire_put_hash(&all, job->item->variants_hash);
     wire_put_u32(&all, job->choice);
     VEC_EACH (pass, job->item->plan->passes) {
         wire_put_str(&all, str_from(pass->name));
@@ -81,7 +81,7 @@ Inputs record_inputs(const Workspace *workspace, const MaterialJob *job)
         inputs.parts[INPUT_TARGETS] =
             hash_mix(inputs.parts[INPUT_TARGETS], str_from((*target)->name));
     inputs.parts[INPUT_SETTINGS] = hash_settings(workspace, scratch);
-    inputs.parts[INPUT_VARIANTS] = hash_variants(workspace, job, scratch);
+    inputs.parts[INPUT_VARIANTS] = hash_variants(job, scratch);
     arena_destroy(scratch);
     return inputs;
 }
