@@ -275,6 +275,34 @@ const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)
     return unit->diags->errors ? NULL : unit;
 }
 
+/* Whether the tokens go on as `.Member`, for a member that is neither Normal nor a way to it. */
+static bool is_another_member(const Token *at, const Token *end)
+{
+    return end - at > 2 && str_is(at[0].text, ".") && !str_is(at[1].text, "Normal") &&
+           !str_in(at[2].text, "( : ::");
+}
+
+bool unit_needs_probe(const Unit *unit)
+{
+    const Program *program = unit->program;
+    if (!program->surface.name)
+        return false;
+    const Symbol *surface =
+        table_find(&unit->part->globals, str_from(program->surface.name), WANT_FUNCTION, SIZE_MAX);
+    if (program->language != LANGUAGE_HLSL || !surface || surface->previous ||
+        surface->parameters.count != 2)
+        return true;
+    const Field *output = &surface->parameters.items[1]->self;
+    if (!(output->qualifiers & IS_IN))
+        return true;
+    const Span *body = &surface->source;
+    VEC_EACH (token, *body)
+        if (str_equal(token->text, output->name) &&
+            !is_another_member(token + 1, body->items + body->count))
+            return true;
+    return false;
+}
+
 static bool defines_lighting(Arena *arena, const Unit *unit, const char *model, const char *suffix)
 {
     Str name = str_from(text_format(arena, "Lighting%s%s", model, suffix));

@@ -15,6 +15,8 @@ const Unit *code_unit(MaterialCode *code, const PlannedPass *pass, Mask variant)
 /* Adds the names in the code that the unit's entry points may reach. It goes by names alone, as the
  * code can be typed only once the layout is known. */
 void unit_add_reached_names(Arena *arena, const Unit *unit, Map *names);
+/* False without a surface function, or where its words show that it leaves Normal alone. */
+bool unit_needs_probe(const Unit *unit);
 
 /* Sets `deferred` and `prepass` of each program with custom lighting. Call it before planning. */
 void generator_inspect_lighting(Generator *generator, Material *material);

@@ -39,7 +39,8 @@ static Hash hash_keywords(const Keywords *keywords)
 
 const Hash *headcount_keys(Arena *arena, const Plan *plan)
 {
-    Hash keywords = hash_keywords(plan->keywords), *keys = NEW_ARRAY(arena, Hash, plan->passes.count);
+    Hash keywords = hash_keywords(plan->keywords),
+         *keys = NEW_ARRAY(arena, Hash, plan->passes.count);
     for (size_t i = 0; i < plan->passes.count; i++) {
         Hash space = space_hash(&plan->passes.items[i].space);
         keys[i] = hash_mix(keywords, hash_str(&space));

@@ -71,7 +71,7 @@ void start_probes(Batch *batch)
     Map probed = {.arena = batch->arena};
     batch->drafts = drafts_create(batch->arena, batch->job);
     VEC_EACH (pipeline, batch->pipelines)
-        if ((*pipeline)->unit->program->surface.name && map_add(&probed, KEY_OF((*pipeline)->unit)))
+        if (map_add(&probed, KEY_OF((*pipeline)->unit)) && unit_needs_probe((*pipeline)->unit))
             drafts_add(batch->drafts, (Draft){(*pipeline)->unit, .subject = *pipeline});
     continue_compiles(batch);
 }

@@ -91,6 +91,28 @@ def test_writing_the_normal_moves_it_and_the_view_into_tangent_space(studio, lan
         assert_close(picture, value)
 
 
+def test_a_normal_that_is_written_in_a_roundabout_way_is_in_tangent_space_too(studio):
+    helpers = f"""void bump(inout SurfaceOutput o) {{ {WRITE_BUMP} }}
+        SurfaceOutput bumped(SurfaceOutput o) {{ bump(o); return o; }}
+        #define SURFACE o"""
+    ways = ["bump(o);", "o = bumped(o);", WRITE_BUMP.replace("o.", "(o).", 1), WRITE_BUMP.replace("o.", "SURFACE.", 1)]
+    for index, way in enumerate([*ways, "{ SurfaceOutput o = (SurfaceOutput)0; bump(o); }"]):
+        studio.material(f"m{index}", f"{way} o.Emission = IN.viewDir;", inputs=MEMBERS, code=helpers)
+    *bumpy, flat = studio.draw(*(f"m{index}" for index in range(len(ways) + 1)), rotation=[0, 0, 180])
+    view = unit(EYE - POSITION)
+    assert_close(flat, view)
+    for picture in bumpy:
+        assert_close(picture, view * [-1, -1, 1])
+
+
+def test_code_that_plainly_leaves_the_normal_alone_is_not_probed(studio, project):
+    def compiles(body):
+        studio.material("a", body, lighting="Unlit", passes=["forward_base"])
+        return project.build("-t", "glsl", "--no-cache")["shaderc_calls"]
+
+    assert [compiles("o.Albedo = 1;"), compiles("(o).Albedo = 1;")] == [2, 3]
+
+
 def test_the_normals_space_is_decided_for_each_keyword(studio):
     studio.material("a", f"o.Albedo = 1; o.Emission = IN.viewDir;\n#ifdef BUMPY\n{WRITE_BUMP}\n#endif\n", "shader_feature BUMPY", inputs=MEMBERS)
     flat, bumpy = studio.draw({}, {"keywords": ["BUMPY"]}, rotation=[0, 0, 180], lights=[{"type": "directional", "direction": [1, 0, -1]}])
