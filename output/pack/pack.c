@@ -117,8 +117,7 @@ static bool choose_dictionary(Packer *packer)
                 return false;
             VEC_EACH (module, entry->modules) {
                 Str sample = pack_filter(packer->arena, module->content);
-                Hash content = hash_of(sample);
-                if (all.len + sample.len <= DICTIONARY_LIMIT && map_add(&seen, hash_str(&content)))
+                if (all.len + sample.len <= DICTIONARY_LIMIT && map_add(&seen, sample))
                     buf_add(&all, sample.ptr, sample.len);
             }
         }

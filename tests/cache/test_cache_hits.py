@@ -70,6 +70,15 @@ def test_nothing_compiles_after_a_move_a_touch_or_a_deleted_output(warm):
     assert work(Project(warm.folder.parent).build(warm.folder)) == NOTHING
 
 
+def test_the_first_no_op_after_a_build_writes_nothing_to_the_cache(warm):
+    database = warm.folder / ".matgen/cache.db"
+    shutil.rmtree(warm.folder / "matgen-out")
+    warm.build()
+    before = database.read_bytes(), database.stat().st_mtime_ns
+    warm.build()
+    assert (database.read_bytes(), database.stat().st_mtime_ns) == before
+
+
 def test_a_no_op_writes_nothing_to_the_cache_and_a_warm_build_rewrites_no_row(warm):
     database = warm.folder / ".matgen/cache.db"
     for _ in range(2):  # these learn the times of the copied output
