@@ -26,7 +26,9 @@ void unsaved_add(UnsavedBatch *batch, Hash key, Entry entry, Str value)
     if (batch->bytes >= batch->slices.count * SLICE_BYTES)
         VEC_PUSH(arena, batch->slices, (Slice){arena_create_in(arena), batch->all.count});
     entry.links = arena_copy(arena, entry.links, entry.link_count * sizeof(Hash));
-    value.ptr = arena_copy(arena, value.ptr, value.len);
+    /* One arena for all values would take fresh pages from the system for each batch. */
+    value.ptr =
+        arena_copy(batch->slices.items[batch->slices.count - 1].arena, value.ptr, value.len);
     Unsaved *unsaved = arena_copy(arena, &(Unsaved){key, entry, value, {0}}, sizeof(Unsaved));
     VEC_PUSH(arena, batch->all, unsaved);
     map_put(&batch->by_key, hash_str(&key), unsaved);

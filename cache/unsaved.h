@@ -15,7 +15,7 @@ typedef struct {
 } Unsaved;
 
 typedef struct {
-    Arena *arena;
+    Arena *arena; /* of their values and bytes */
     size_t first; /* of the entries */
 } Slice;
 
