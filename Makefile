@@ -69,7 +69,7 @@ $(LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/embedded.o $(BUILD)/iden
 	@$(AR) rcs $@ $^
 
 $(BUILD)/matgen: $(call objects,$(wildcard cli/*.c) $(if $(SANITIZE),,cli/allocator.cpp)) $(LIBRARY)
-	$(LINK) -o $@ $^ $(if $(SANITIZE),,$(ALLOCATOR)) $(LIBRARY_LIBS)
+	$(LINK) -o $@ $^ $(if $(SANITIZE),,$(SPEED_LIBS)) $(LIBRARY_LIBS)
 
 deps:
 	@if command -v dpkg-query >/dev/null; then sh tools/install-packages.sh $(wildcard tools/packages/build*.txt); \

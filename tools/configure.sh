@@ -92,10 +92,15 @@ links -u ${symbol_prefix}spvc_context_create $shaderc $tools $cross &&
     agree $cross_module spirv_cross_c.h libspirv-cross && agree shaderc shaderc/shaderc.h libshaderc &&
     agree SPIRV-Tools spirv-tools/libspirv.h libSPIRV-Tools || give_up "${mixed:-$classes}"
 
+# A static C++ library saves 2% of a build's time. A shared shaderc would bring a second copy.
+runtime=-static-libstdc++
+[ $system = linux ] && ! echo "$linked" | grep -q '\.so[^/]*$' &&
+    $CXX ${LDFLAGS:-} -o "$probe" "$probe.o" $shaderc $tools $runtime 2>/dev/null || runtime=
+
 echo "SYSTEM := $system"
 echo "LIBRARY_CFLAGS := $cflags"
 echo "LIBRARY_LIBS := $shaderc $tools $cross $rpath $(pkg-config --libs $modules) $system_libs -lm -pthread"
-echo "ALLOCATOR := $allocator"
+echo "SPEED_LIBS := $allocator $runtime"
 # shaderc cannot tell its version, so the libraries' own bytes identify the toolchain.
 echo TOOLCHAIN_FILES := $linked
 for module in $modules; do

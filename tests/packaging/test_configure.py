@@ -51,6 +51,7 @@ def test_the_shaderc_that_pkg_config_names_is_the_one_that_is_linked_and_loaded(
     variables = dict(line.split(" := ") for line in done.stdout.splitlines() if " := " in line)
     assert [file for file in variables["TOOLCHAIN_FILES"].split() if "shaderc" in file] == [f"{prefix}/lib/libshaderc.so"]
     assert f"-Wl,-rpath,{prefix}/lib" in variables["LIBRARY_LIBS"].split()
+    assert "-static-libstdc++" not in variables["SPEED_LIBS"]
 
 
 def test_headers_without_their_library_are_refused(prefix):
