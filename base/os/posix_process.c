@@ -142,7 +142,9 @@ static pid_t start_copy(const int ends[2], OsServe *serve, void *context)
         return pid;
     close(ends[0]);
 #ifdef __linux__
-    /* It keeps its share of the cores, but no longer takes that of the thread that wakes it. */
+    /* The parent's threads feed all children and hold locks, so they go first. */
+    enum { NICER = 5 };
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICER);
     if (sched_getscheduler(0) == SCHED_OTHER)
         sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
 #endif

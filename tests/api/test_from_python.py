@@ -93,6 +93,15 @@ def test_a_build_takes_what_was_compiled_on_demand_from_the_cache(project, opene
     assert work(project.build("-t", "glsl")) == (0, 0, 0)
 
 
+def test_only_the_workers_lower_their_priority(project, opened):
+    project.write("a.mat.yaml", material())
+    own = os.getpriority(os.PRIO_PROCESS, 0)
+    editor = opened()
+    assert editor.build().status == lib.DONE
+    assert {os.getpriority(os.PRIO_PROCESS, worker) for worker in lib.children_of(editor.server())} == {min(own + 5, 19)}
+    assert os.getpriority(os.PRIO_PROCESS, editor.server()) == os.getpriority(os.PRIO_PROCESS, 0) == own
+
+
 def test_an_idle_project_keeps_no_other_matgen_waiting(project, opened):
     project.write("a.mat.yaml", material())
     editor = opened()
